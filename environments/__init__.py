@@ -1,0 +1,40 @@
+"""Tasks, and the types that cross the border between a task and its players."""
+
+from .beliefs import Belief, Beliefs, Estimate, Level, Quote, Reader, Strategy, Tracker
+from .corpus import Dialogue
+from .errors import IllegalMove, InputError, MindDialError
+from .inference import Posterior
+from .moves import Action, ActionForm, Move, Played
+from .registry import load_task
+from .scores import Metric, Score
+from .slots import Slot
+from .task import State, Task
+from .view import Table, View
+
+__all__ = [
+    "Action",
+    "ActionForm",
+    "Belief",
+    "Beliefs",
+    "Dialogue",
+    "Estimate",
+    "IllegalMove",
+    "InputError",
+    "Level",
+    "Metric",
+    "MindDialError",
+    "Move",
+    "Played",
+    "Posterior",
+    "Quote",
+    "Reader",
+    "Score",
+    "Slot",
+    "State",
+    "Strategy",
+    "Table",
+    "Task",
+    "Tracker",
+    "View",
+    "load_task",
+]

@@ -1,0 +1,98 @@
+"""Finding a task by name or path, and setting its options."""
+
+import dataclasses
+import importlib
+import inspect
+from collections.abc import Mapping
+from typing import Any, get_type_hints
+
+from . import plugins
+from .errors import InputError, unknown_name
+from .task import Task
+
+BUILT_IN = {
+    "mutualfriend": ".mutualfriend.task:MutualFriend",
+    "casino": ".casino.task:Casino",
+    "dealornodeal": ".dealornodeal.task:DealOrNoDeal",
+    "meeting": ".meeting.task:Meeting",
+}
+DEMO = "mutualfriend"
+
+
+def task_names() -> list[str]:
+    """The built-in tasks, then those of installed plug-ins."""
+    return list(dict.fromkeys([*BUILT_IN, *sorted(plugins.installed("tasks"))]))
+
+
+def load_task(task: str, options: Mapping[str, object] | None = None) -> Task[Any]:
+    """A built-in task, a plug-in's, or the one in a `.py` file. Option values may be text."""
+    kind = task_class(task)
+    values = _typed(kind, options or {})
+    with plugins.blamed_on(f"The task '{task}'"):
+        return kind(**values)
+
+
+def task_class(task: str) -> type[Task[Any]]:
+    name = task.lower()
+    found: object
+    if name in BUILT_IN:
+        module, _, attribute = BUILT_IN[name].partition(":")
+        found = getattr(importlib.import_module(module, __package__), attribute)
+    elif ".py:" in name:
+        found = plugins.load_attribute(task)
+    elif name.endswith(".py"):
+        found = _only_task_in(task)
+    elif point := plugins.installed("tasks").get(name):
+        found = plugins.load_entry(point)
+    else:
+        error = unknown_name("task", task, task_names())
+        raise InputError(f"{error} Or give the path of a .py file.")
+    if not (inspect.isclass(found) and issubclass(found, Task)):
+        raise InputError(f"'{task}' is not a subclass of minddial.environments.Task. Make it one.")
+    if inspect.isabstract(found):
+        missing = ", ".join(sorted(found.__abstractmethods__))
+        raise InputError(f"The task '{task}' lacks these methods: {missing}. Add them.")
+    if not isinstance(getattr(found, "name", None), str):
+        raise InputError(f"The task '{task}' has no name. Add name = \"...\" to its class.")
+    return found
+
+
+def option_names(task: Task[Any] | type[Task[Any]]) -> list[str]:
+    fields = dataclasses.fields(task) if dataclasses.is_dataclass(task) else ()
+    return [field.name for field in fields if field.init]
+
+
+def _only_task_in(path: str) -> type[Task[Any]]:
+    module = plugins.load_module(path)
+    defined = [
+        value
+        for value in vars(module).values()
+        if inspect.isclass(value) and issubclass(value, Task)
+        if value.__module__ == module.__name__
+    ]
+    leaves = [one for one in defined if not any(one in other.__mro__[1:] for other in defined)]
+    if not leaves:
+        raise InputError(f"{path} defines no Task. `minddial task new NAME` writes one to copy.")
+    if len(leaves) > 1:
+        names = ", ".join(kind.__name__ for kind in leaves)
+        raise InputError(f"{path} defines several tasks: {names}. Choose one as {path}:CLASS.")
+    return leaves[0]
+
+
+def _typed(kind: type[Task[Any]], options: Mapping[str, object]) -> dict[str, object]:
+    if not options:
+        return {}
+    from pydantic import TypeAdapter, ValidationError
+
+    names, hints = option_names(kind), get_type_hints(kind)
+    values = {}
+    for given, value in options.items():
+        name = given if given in names else given.lower().replace("-", "_")
+        if name not in names:
+            raise unknown_name(f"option of {kind.name}", given, names)
+        try:
+            values[name] = TypeAdapter(hints[name]).validate_python(value)
+        except ValidationError as error:
+            problem = error.errors()[0]["msg"]
+            raise InputError(f"The option {name} cannot be '{value}'. {problem}.") from None
+    return values

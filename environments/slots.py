@@ -1,0 +1,105 @@
+"""Slots: the named blanks that beliefs and actions fill in."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from .errors import IllegalMove
+
+_SHARES = re.compile(r"(-?\d{1,6}(?:\.\d+)?)(?:\s*/\s*(-?\d{1,6}(?:\.\d+)?))?")
+_DECORATION = " \t*_`\"'“”‘’.,;:!?<>[]"
+
+
+def fold(text: str) -> str:
+    """The spelling under which values are compared: no case, markup or outer punctuation."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(_DECORATION)
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One part of a task's solution, or one argument of an action.
+
+    `values` are those that the seat knows of. An `open` slot takes any other text too, because
+    a player can think that its partner believes a value that its own table lacks.
+    """
+
+    name: str
+    values: Sequence[str] = ()
+    open: bool = False
+    total: int | None = None
+    """Set by `Slot.share`."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", tuple(dict.fromkeys(map(str, self.values))))
+
+    @classmethod
+    def share(cls, name: str, total: int, *, complete: bool = False) -> "Slot":
+        """A split of `total` things between two seats, like `2/1`, the holder's own share first.
+
+        Unless it must be `complete`, a split may leave things unclaimed.
+        """
+        splits = [
+            f"{own}/{other}"
+            for own in range(total + 1)
+            for other in range(total - own + 1)
+            if own + other == total or not complete
+        ]
+        return cls(name, splits, total=total)
+
+    def mirror(self, value: str) -> str:
+        """The same value as the other seat would write it."""
+        return value if self.total is None else "/".join(reversed(value.split("/")))
+
+    def find(self, text: str) -> str | None:
+        """The listed value that `text` spells, if there is one."""
+        if text in self.values:
+            return text
+        # "C" and "C++" stay apart, and so do "A" and "a" where a task lists both.
+        bare = text.strip(_DECORATION)
+        wanted = fold(text)
+        matches = [value for value in self.values if fold(value) == wanted]
+        return bare if bare in matches else next(iter(matches), None)
+
+    def read(self, text: str) -> str:
+        """The value that `text` means, in the slot's spelling. Raises `IllegalMove` if none."""
+        if self.total is not None and text not in self.values:
+            return self._read_share(text, self.total)
+        if (value := self.find(text)) is not None:
+            return value
+        if self.open and (bare := " ".join(text.split()).strip(_DECORATION)):
+            return bare
+        raise IllegalMove(
+            f"'{text.strip()[:60]}' is not a possible {self.name}. "
+            f"Choose from: {', '.join(self.values)}."
+        )
+
+    def _read_share(self, text: str, total: int) -> str:
+        match = _SHARES.fullmatch(text.lstrip(" *_`\"'").rstrip(_DECORATION))
+        if not match:
+            raise IllegalMove(f"Write {self.name} as your share, a slash, and the other's share.")
+        own = float(match[1])
+        other = float(match[2]) if match[2] else max(total - own, 0)
+        if own < 0 or other < 0:
+            raise IllegalMove(f"A share of {self.name} cannot be negative.")
+        if own % 1 or other % 1:
+            raise IllegalMove(f"Shares of {self.name} must be whole numbers.")
+        if own + other > total:
+            raise IllegalMove(f"That hands out {own + other:.0f} {self.name}, of only {total}.")
+        value = f"{own:.0f}/{other:.0f}"
+        if value not in self.values:
+            raise IllegalMove(f"The shares of {self.name} must add up to {total}.")
+        return value
+
+
+def labelled(slots: Sequence[Slot]) -> bool:
+    """Whether answers name each slot. Bare shares would be too easy to mix up."""
+    return any(slot.total is not None for slot in slots)
+
+
+def write_values(slots: Sequence[Slot], values: Mapping[str, str | None]) -> str:
+    """Values in the answer form: `Surfing|unknown|Outdoor`, or `water:0/3, food:2/1`."""
+    texts = {slot.name: values.get(slot.name) or "unknown" for slot in slots}
+    if labelled(slots):
+        return ", ".join(f"{name}:{text}" for name, text in texts.items())
+    return "|".join(texts.values())

@@ -1,0 +1,246 @@
+"""The contract that every task keeps, and the rules of turn-taking that all tasks share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import ClassVar, Generic
+
+from .beliefs import Beliefs, Reader, Strategy, Tracker
+from .corpus import Dialogue, Download, ScenarioT
+from .errors import IllegalMove, InputError
+from .moves import Action, ActionForm, Move, Played
+from .scores import Metric, Published, Score
+from .slots import Slot
+from .view import Table, View
+
+NAMES = ("Alice", "Bob", "Carol", "Dave", "Erin", "Frank")
+MAX_UTTERANCE = 4000
+TURN_LIMIT = "turn_limit"
+
+
+@dataclass(frozen=True)
+class State(Generic[ScenarioT]):
+    """One playthrough so far. Only the task and the referee ever hold one."""
+
+    scenario: ScenarioT
+    openings: tuple[View, ...]
+    """Each seat's view before the first move."""
+    history: tuple[Played, ...] = ()
+    opener: int = 0
+    reason: str | None = None
+    """Why the game ended, or None while it goes on."""
+
+    @property
+    def seat(self) -> int:
+        """The seat that has the floor."""
+        return (self.opener + len(self.history)) % len(self.openings)
+
+    @property
+    def turns(self) -> int:
+        """The utterances so far."""
+        return sum(1 for played in self.history if played.utterance)
+
+    def latest(self, name: str) -> dict[int, Mapping[str, str]]:
+        """The values of each seat's last action called `name`, for the seats that made one."""
+        return {p.seat: p.action.values for p in self.history if p.action and p.action.name == name}
+
+
+class Task(ABC, Generic[ScenarioT]):
+    """The rules of a dialogue game.
+
+    Write the abstract methods; everything else is optional. A scenario is an immutable value,
+    usually a frozen dataclass of tuples, strings and numbers. A task keeps no state between calls.
+    To give it options, make it a frozen dataclass: each field becomes `--option NAME=VALUE`.
+
+    Hooks that take a table or a view speak to a seat, and so cannot leak. Hooks that take a
+    scenario or a state see everything.
+    """
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it when rules, scenarios or scores change, so that old and new games never mix."""
+    seats: int = 2
+    max_turns: int = 20
+    metrics: ClassVar[Sequence[Metric]] = ()
+    """By default `success` and each true-or-false measure is a percentage, and others a mean."""
+    published: ClassVar[Sequence[Published]] = ()
+    downloads: ClassVar[Sequence[Download]] = ()
+
+    # What every task says
+
+    @abstractmethod
+    def generate(self, rng: Random) -> ScenarioT:
+        """A new scenario. All chance must come from `rng`."""
+
+    @abstractmethod
+    def table(self, scenario: ScenarioT, seat: int) -> Table:
+        """All that `seat` knows of the scenario."""
+
+    @abstractmethod
+    def rules(self, table: Table) -> str:
+        """The goal and the rules, addressed to the player who holds `table`."""
+
+    @abstractmethod
+    def slots(self, table: Table) -> Sequence[Slot]:
+        """The parts of the solution, about which players hold beliefs."""
+
+    @abstractmethod
+    def actions(self, table: Table) -> Sequence[ActionForm]:
+        """Every formal action of the game."""
+
+    @abstractmethod
+    def ending(self, state: State[ScenarioT]) -> str | None:
+        """One word for why the last move ended the game, or None if the game goes on."""
+
+    @abstractmethod
+    def score(self, state: State[ScenarioT]) -> Score:
+        """The result of a game that is over, be it by its `ending` or by the turn limit."""
+
+    # Finer rules
+
+    def forbids(self, view: View, name: str) -> str | None:
+        """Why the action called `name` is not allowed now, or None if it is."""
+        return None
+
+    def demands(self, view: View) -> str | None:
+        """Why this move must include an action, or None if talk alone will do."""
+        return None
+
+    def objects(self, view: View, action: Action) -> str | None:
+        """Why values that fit the action's form are illegal all the same, or None."""
+        return None
+
+    def feedback(self, state: State[ScenarioT]) -> str:
+        """What the seat that has just acted learns from its action. No other seat hears it."""
+        return ""
+
+    def failure(self, state: State[ScenarioT]) -> Score:
+        """The score when a player forfeits: by default, as if nobody had ever acted."""
+        talk = tuple(Played(played.seat, played.utterance) for played in state.history)
+        return self.score(replace(state, history=talk))
+
+    # For the checker and the views
+
+    def solution(self, scenario: ScenarioT, seat: int) -> Mapping[str, str] | None:
+        """The true or best value of each slot, as `seat` would write it."""
+        return None
+
+    def redraw(self, scenario: ScenarioT, seat: int, rng: Random) -> ScenarioT | None:
+        """A valid scenario with a new secret for `seat`, and all else kept. It tests privacy."""
+        return None
+
+    # Model-free play
+
+    def reader(self) -> Reader | None:
+        return None
+
+    def tracker(self) -> Tracker | None:
+        return None
+
+    def strategy(self) -> Strategy | None:
+        return None
+
+    def prompts(self) -> Path | None:
+        """A folder of templates that replace the general ones of the same name."""
+        return None
+
+    # Corpora
+
+    def dialogues(self, path: Path) -> Sequence[Dialogue[ScenarioT]]:
+        """The recorded dialogues of a corpus file. Raises `InputError` for a bad file."""
+        raise InputError(f"The task '{self.name}' has no corpus reader, so it cannot read {path}.")
+
+    def scenarios(self, path: Path) -> Sequence[ScenarioT]:
+        """The scenarios of a corpus file."""
+        return [dialogue.scenario for dialogue in self.dialogues(path)]
+
+    def grade(
+        self, dialogue: Dialogue[ScenarioT], beliefs: Sequence[Sequence[Beliefs]]
+    ) -> Mapping[str, tuple[float, float]]:
+        """Marks for a mind, where `beliefs[n][seat]` was held just after utterance `n + 1`.
+
+        Each mark is a numerator and a denominator, which are summed apart over a corpus.
+        """
+        return {}
+
+    # Turn-taking, the same for every task
+
+    def start(
+        self, scenario: ScenarioT, max_turns: int | None = None, opener: int = 0
+    ) -> State[ScenarioT]:
+        """The state before the first move, with the task's own turn limit unless one is given."""
+        limit = self.max_turns if max_turns is None else max_turns
+        return State(scenario, self._openings(scenario, limit), opener=opener)
+
+    def recorded(self, dialogue: Dialogue[ScenarioT]) -> State[ScenarioT]:
+        """The state at the end of a recorded dialogue, which had no turn limit."""
+        return State(dialogue.scenario, self._openings(dialogue.scenario, None), dialogue.history)
+
+    def view(self, state: State[ScenarioT], seat: int) -> View:
+        """All that `seat` may know now."""
+        history = tuple(played.seen_by(seat) for played in state.history)
+        view = replace(state.openings[seat], history=history)
+        legal = tuple(form.name for form in view.actions if not self.forbids(view, form.name))
+        return replace(view, legal=legal, must_act=bool(self.demands(view)))
+
+    def step(self, state: State[ScenarioT], move: Move) -> State[ScenarioT]:
+        """The state after the seat with the floor makes `move`. Raises `IllegalMove`."""
+        if state.reason:
+            raise IllegalMove("The game is over.")
+        view = self.view(state, state.seat)
+        played = self._checked(view, move)
+        after = replace(state, history=(*state.history, played))
+        if played.action and (feedback := self.feedback(after)):
+            after = replace(state, history=(*state.history, replace(played, feedback=feedback)))
+        if reason := self.ending(after):
+            return replace(after, reason=reason)
+        if not played.utterance and view.must_speak:
+            raise IllegalMove("Your last move was silent too. Say something with this one.")
+        last_round = after.history[-len(state.openings) :]
+        if not view.may_speak and not any(earlier.utterance for earlier in last_round):
+            return replace(after, reason=TURN_LIMIT)
+        return after
+
+    def _openings(self, scenario: ScenarioT, max_turns: int | None) -> tuple[View, ...]:
+        names = tuple(
+            NAMES[seat] if seat < len(NAMES) else f"Player{seat + 1}" for seat in range(self.seats)
+        )
+        tables = [self.table(scenario, seat) for seat in range(self.seats)]
+        return tuple(
+            View(
+                seat=seat,
+                names=names,
+                rules=self.rules(table),
+                table=table,
+                slots=tuple(self.slots(table)),
+                actions=tuple(self.actions(table)),
+                max_turns=max_turns,
+            )
+            for seat, table in enumerate(tables)
+        )
+
+    def _checked(self, view: View, move: Move) -> Played:
+        # One line of valid Unicode, so that no utterance can pose as a line of another seat's.
+        utterance = " ".join(move.utterance.split()).encode(errors="replace").decode()
+        if len(utterance) > MAX_UTTERANCE:
+            raise IllegalMove(f"An utterance may have at most {MAX_UTTERANCE} characters.")
+        if utterance and not view.may_speak:
+            raise IllegalMove("The turns have run out. Act without a word, or pass.")
+        if move.action is None:
+            if view.may_speak and (demand := self.demands(view)):
+                raise IllegalMove(demand)
+            if view.may_speak and not utterance:
+                raise IllegalMove("A move needs an utterance or an action.")
+            return Played(view.seat, utterance)
+        names = [form.name for form in view.actions]
+        if move.action.name not in names:
+            raise IllegalMove(f"No action '{move.action.name}'. There are: {', '.join(names)}.")
+        if reason := self.forbids(view, move.action.name):
+            raise IllegalMove(reason)
+        form = view.form(move.action.name)
+        action = form.fill(move.action.values)
+        if reason := self.objects(view, action):
+            raise IllegalMove(reason)
+        return Played(view.seat, utterance, action, form.hidden)
