@@ -1,0 +1,1 @@
+"""MutualFriend: find the one friend whom both players know."""
