@@ -1,12 +1,13 @@
 """Tasks, and the types that cross the border between a task and its players."""
 
 from .beliefs import Belief, Beliefs, Estimate, Level, Quote, Reader, Strategy, Tracker
-from .corpus import Dialogue
+from .corpus import Dialogue, Download
 from .errors import IllegalMove, InputError, MindDialError
+from .files import read_json, read_text
 from .inference import Posterior
 from .moves import Action, ActionForm, Move, Played
 from .registry import load_task
-from .scores import Metric, Score
+from .scores import Measure, Metric, Published, Score
 from .slots import Slot
 from .task import State, Task
 from .view import Table, View
@@ -17,15 +18,18 @@ __all__ = [
     "Belief",
     "Beliefs",
     "Dialogue",
+    "Download",
     "Estimate",
     "IllegalMove",
     "InputError",
     "Level",
+    "Measure",
     "Metric",
     "MindDialError",
     "Move",
     "Played",
     "Posterior",
+    "Published",
     "Quote",
     "Reader",
     "Score",
@@ -37,4 +41,6 @@ __all__ = [
     "Tracker",
     "View",
     "load_task",
+    "read_json",
+    "read_text",
 ]

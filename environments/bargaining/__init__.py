@@ -1,0 +1,1 @@
+"""What two-seat negotiations over counted items share: splits, scores, reading and trading."""

@@ -1,0 +1,1 @@
+"""CaSiNo: two campers split food, water and firewood. The rules are in `task`."""
