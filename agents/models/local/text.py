@@ -1,0 +1,49 @@
+"""Text to tokens and back. Special tokens come from the chat template, never from a player."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ..protocol import Message, StopRun
+
+# A lone surrogate cannot occur in text that has been through `_valid`.
+_BREAK = "\ud800"
+
+
+def encode_raw(tokenizer: Any, text: str) -> list[int]:
+    """The whole input of a fine-tuned model."""
+    return list(tokenizer(_valid(text), split_special_tokens=True)["input_ids"])
+
+
+def encode_chat(tokenizer: Any, messages: Sequence[Message]) -> list[int]:
+    if not tokenizer.chat_template:
+        raise StopRun(
+            f"The model '{tokenizer.name_or_path}' has no chat template, so it cannot be "
+            "prompted. Choose its chat or instruct version, or fine-tune it."
+        )
+    specials = {t.content: i for i, t in tokenizer.added_tokens_decoder.items() if t.special}
+    longest_first = sorted(specials, key=len, reverse=True)
+    special = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+    chat = [
+        {"role": m.role, "content": special.sub(lambda s: _BREAK.join(s[0]), _valid(m.content))}
+        for m in messages
+    ]
+    text = tokenizer.apply_chat_template(
+        chat, tokenize=False, add_generation_prompt=True, enable_thinking=False
+    )
+    if _BREAK not in text:
+        return list(tokenizer(text, add_special_tokens=False)["input_ids"])
+    tokens: list[int] = []
+    for index, piece in enumerate(special.split(text)):
+        if index % 2:
+            tokens.append(specials[piece])
+        else:
+            plain = piece.replace(_BREAK, "")
+            tokens += tokenizer(
+                plain, add_special_tokens=False, split_special_tokens=True
+            ).input_ids
+    return tokens
+
+
+def _valid(text: str) -> str:
+    return text.encode(errors="replace").decode()
