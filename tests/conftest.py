@@ -12,3 +12,9 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("MINDDIAL_CACHE", str(tmp_path / "user-cache"))
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+
+
+@pytest.fixture
+def no_retry_waits(monkeypatch):
+    """Retries of server calls follow at once, here and in subprocesses."""
+    monkeypatch.setenv("MINDDIAL_RETRY_WAIT_SCALE", "0")

@@ -1,0 +1,114 @@
+"""What a run may spend, and what it has spent."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from minddial.environments import InputError
+
+from .protocol import Reply, Request
+
+# English runs at about four bytes a token. Three errs on the side of stopping early.
+_BYTES_PER_TOKEN = 3
+_TEMPLATE_TOKENS_PER_MESSAGE = 4
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Limits on one pool's calls. With neither limit, it only puts prices on them."""
+
+    tokens: int | None = None
+    money: float | None = None
+    prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """Each model's name, to the price of a million input and of a million output tokens."""
+
+    def __post_init__(self) -> None:
+        for kind, limit in (("token", self.tokens), ("money", self.money)):
+            if limit is not None and not 0 <= limit < math.inf:
+                raise InputError(f"The {kind} budget is {limit}. Give a number from 0 up.")
+        for name, price in self.prices.items():
+            if len(price) != 2 or not all(0 <= part < math.inf for part in price):
+                raise InputError(
+                    f"The price of '{name}' must be two numbers from 0 up: for a million input "
+                    "tokens, and for a million output tokens."
+                )
+
+    def share(self, workers: int) -> "Budget":
+        """One worker's equal part, where each has a pool of its own."""
+        return replace(
+            self,
+            tokens=None if self.tokens is None else math.ceil(self.tokens / workers),
+            money=None if self.money is None else self.money / workers,
+        )
+
+    def require_price(self, model: str) -> None:
+        if self.money is not None and model not in self.prices:
+            raise InputError(
+                f"A money budget needs a price for the model '{model}'. Give its price for a "
+                "million input and output tokens (0 if it is free), or set a budget in tokens."
+            )
+
+    def exhausted_by(self, spent: "Spent") -> str | None:
+        """The message to stop with, once a limit is reached."""
+        if self.tokens is not None and spent.tokens >= self.tokens:
+            limit = f"{self.tokens:,} tokens is spent ({spent.tokens:,} used)"
+        elif self.money is not None and spent.money >= self.money:
+            limit = f"{self.money:g} is spent ({spent.money:.4g} used)"
+        else:
+            return None
+        return f"The budget of {limit}. Run the command again to go on with a fresh budget."
+
+    def charge(self, model: str, request: Request, reply: Reply) -> "Spent":
+        """What one call cost. A count that the server left out is estimated."""
+        if reply.finish == "overflow":
+            return Spent(calls=1)
+        sent, received = reply.input_tokens, reply.output_tokens
+        # Some servers fill in zeros for what they do not count.
+        estimated = not sent or received is None or (not received and bool(reply.text))
+        sent = sent or sum(
+            estimate_tokens(message.content) + _TEMPLATE_TOKENS_PER_MESSAGE
+            for message in request.messages
+        )
+        received = received or estimate_tokens(reply.reasoning + reply.text)
+        price_in, price_out = self.prices.get(model, (0.0, 0.0))
+        return Spent(
+            calls=1,
+            estimated_calls=int(estimated),
+            input_tokens=sent,
+            output_tokens=received,
+            money=(sent * price_in + received * price_out) / 1e6,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Spent:
+    """A running total. The totals of several pools add up with `+`."""
+
+    calls: int = 0
+    """Calls that a model answered. Those that the cache answered are apart, and free."""
+    cached_calls: int = 0
+    estimated_calls: int = 0
+    """The calls whose tokens are our estimate."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    money: float = 0.0
+    """For the models that have a price."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Spent") -> "Spent":
+        return Spent(
+            self.calls + other.calls,
+            self.cached_calls + other.cached_calls,
+            self.estimated_calls + other.estimated_calls,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.money + other.money,
+        )
+
+
+def estimate_tokens(text: str) -> int:
+    """A generous count, with no tokenizer."""
+    return math.ceil(len(text.encode(errors="replace")) / _BYTES_PER_TOKEN)
