@@ -1,10 +1,10 @@
 """When a call may go out: the pool's gate, and each server's throttle."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from time import monotonic
 
 from .budget import Budget, Spent
 from .protocol import Listener, StopRun
@@ -58,7 +58,7 @@ class Throttle:
             await self._take_place()
             ticket = self._cuts
             try:
-                while (pause := self._paused_until - time.monotonic()) > 0:
+                while (pause := self._paused_until - monotonic()) > 0:
                     if pause >= 1:
                         listener.waiting(f"Waiting {pause:.0f} s for a rate limit to pass.")
                     await asyncio.sleep(pause)
@@ -72,7 +72,7 @@ class Throttle:
 
     def slow_down(self, ticket: int, pause: float) -> None:
         """After a rate limit. Calls that went out together count as one."""
-        self._paused_until = max(self._paused_until, time.monotonic() + pause)
+        self._paused_until = max(self._paused_until, monotonic() + pause)
         if ticket == self._cuts:
             self._cuts += 1
             self._limit = max(1.0, self._limit / 2)
