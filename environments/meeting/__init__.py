@@ -1,0 +1,1 @@
+"""Agreeing on a meeting time, for two to six players."""

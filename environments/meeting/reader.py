@@ -1,0 +1,234 @@
+"""Words to evidence: what each utterance says about its speaker's calendar and choice."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import lru_cache
+
+from .. import Played, Quote, View
+from .phrases import Phrase, find_phrases
+from .week import TIMES
+
+
+class Stance(Enum):
+    BUSY = auto()
+    POOR = auto()
+    GOOD = auto()
+    BEST = auto()
+    FREE = auto()
+    LIKES = auto()
+    ASKS = auto()
+    CHOOSES = auto()
+
+
+RATED = (Stance.BUSY, Stance.POOR, Stance.GOOD, Stance.BEST)
+"""The stances that give away a time's points, in their order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a seat said about one time."""
+
+    seat: int
+    time: str
+    stance: Stance
+    exact: bool
+    """The time was singled out, and not swept in with its day or with "the rest"."""
+    quote: Quote
+
+
+_NOT = r"(?:\b(?:not|no|never|cannot|(?:ca|do|does|wo|is|are|would|ai|could)n'?t)\b)"
+# The first that matches decides. `#` stands for a phrase that refers to times.
+_CUES = [
+    (stance, re.compile(pattern))
+    for stance, pattern in [
+        (Stance.FREE, rf"{_NOT} (\w+ )?(busy|booked|bad|problem|mind|conflicts?|issue|plans)"),
+        (Stance.FREE, r"\bwhy not\b|\bnothing (on|planned|booked)\b"),
+        (Stance.POOR, rf"{_NOT} (\w+ ){{0,2}}(great|ideal|best|keen|love|like|fan|fav\w+|prefer)"),
+        (Stance.POOR, r"\b(rather|prefer) not\b"),
+        (Stance.BUSY, rf"{_NOT}|\b(busy|booked|out|away|bad|nope|nah|none|neither|impossible)\b"),
+        (Stance.BUSY, r"\b(unavailable|blocked|taken|full|conflicts?|clash\w*|tied up|nothing)\b"),
+        (Stance.BUSY, r"\b(have|got) (an? |another )?(meeting|class|appointment|dentist|plans)"),
+        (Stance.CHOOSES, r"\b(let'?s|(select|pick|choos|settl)\w*|chose|book|agreed?|deal)\b"),
+        (Stance.CHOOSES, r"\b(go(ing)? (with|for)|propose|vote|lock\w*|see you)\b|# (it is|then$)"),
+        (Stance.POOR, r"\b(poor|meh|awkward|pinch|last resort|worst|barely|inconvenient)\b"),
+        (Stance.POOR, r"\bif (i|we) (must|have to)|\bif need|\b(1|one) (point|pt)|\b(a|worth) 1\b"),
+        (Stance.GOOD, r"\b(2|two) (point|pt)|\b(a|worth) 2\b"),
+        (Stance.BEST, r"\b(3|three) (point|pt)|\b(a|worth) 3\b"),
+        (Stance.BEST, r"\b(best|ideal|perfect|fav\w*|top|love)\b"),
+        (Stance.FREE, r"\b(sounds|looks|all) (good|great)\b"),
+        (Stance.LIKES, r"\b(great|prefer\w*|like|better|rather|nice)\b"),
+        (Stance.GOOD, r"\b(good|decent)\b"),
+        (Stance.FREE, r"\b(works?|free|fine|ok\w*|can|could|available|open|possible|suits?)\b"),
+        (Stance.FREE, r"\b(yes|yeah?|yep|yup|ya|sure|doable|alright|same|me too|does|k)\b"),
+    ]
+]
+_UNSURE = re.compile(rf"{_NOT} (idea|clue|know|sure|understand|care|worries|hurry)")
+_ASKING = re.compile(r"^\W*((how|what) about|(can|could|are|do|would) (you|u|we)|any(one|body))\b")
+_OF_OTHERS = r"^\W*(?:(?:since|as|if|so|because) )?(?:{})(?:'s|'re| is| are| can| has| said| do)"
+_ALL = re.compile(r"\b(any ?(time|day|thing)|every ?(thing|day)|whenever|all week|the rest)\b")
+_EXCEPT = ("except", "apart from", "other than", "besides")
+_BREAK = re.compile(
+    r"([.;!?]+|,? ?\b(?:but|though|although|however|so|except|apart from|other than|besides)\b"
+    r"|,? ?\b(?:and|or|nor)\b|[,—–]| - )"
+)
+# People leave the commas out: "mon 10 works tue 11 doesnt", "tue works not fri".
+_RUN_ON = re.compile(
+    r"(#\d+ (?:is |are )?(?:works?|ok|fine|good|best|poor|busy|bad|out)(?: for me)?)"
+    r" (?=#|(?:not?|i|i'?m|can'?t|busy)\b[^,.;]*#)"
+    r"|((?:can'?t do|can do|busy|free|not?) #\d+) (?=(?:not?|i|i'?m|can'?t|busy|free)\b[^,.;]*#"
+    r"|#\d+ (?:is|works?)\b)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Clause:
+    text: str
+    phrases: tuple[Phrase, ...]
+    stance: Stance | None
+    link: str
+    """The word or mark that joins it to the clause before."""
+
+
+class MeetingReader:
+    """Reads ratings, refusals, questions, choices, and a bare yes or no."""
+
+    def meaning(self, view: View, utterance: str) -> frozenset[tuple[str, Stance]]:
+        history = (*view.history, Played(view.seat, utterance))
+        reports = read(replace(view, history=history))
+        return frozenset((r.time, r.stance) for r in reports if r.quote.move == len(view.history))
+
+
+def read(view: View, since: int = 0) -> list[Report]:
+    """What the moves of a dialogue report, in order, from the move numbered `since`."""
+    reports: list[Report] = []
+    topic: tuple[str, ...] = ()
+    proposed = False
+    for move, played in enumerate(view.history[since:], start=since):
+        others = tuple(name.lower() for seat, name in enumerate(view.names) if seat != played.seat)
+        said = _read(played.utterance, others, topic, proposed)
+        reports += [Report(played.seat, t, s, exact, Quote(move, w)) for t, s, exact, w in said]
+        # A bare answer is about the last choice, or else the last question or offer.
+        for wanted in ({Stance.CHOOSES}, {Stance.ASKS}, set(Stance) - {Stance.BUSY}):
+            if times := tuple(dict.fromkeys(t for t, stance, *_ in said if stance in wanted)):
+                topic, proposed = times, wanted == {Stance.CHOOSES}
+                break
+    return reports
+
+
+@lru_cache(maxsize=4096)
+def _read(
+    utterance: str, others: tuple[str, ...], topic: tuple[str, ...], proposed: bool
+) -> tuple[tuple[str, Stance, bool, str], ...]:
+    days = {time.split()[0] for time in topic}
+    phrases = find_phrases(utterance, days.pop() if len(days) == 1 else None)
+    hearsay = re.compile(_OF_OTHERS.format("|".join(map(re.escape, (*others, "you", "he", "she")))))
+    clauses = _clauses(utterance, phrases)
+    named = {time for phrase in phrases for time in phrase.times}
+    said: list[tuple[str, Stance, bool, str]] = []
+    for index, clause in enumerate(clauses):
+        stance = _stance(clauses, index)
+        if hearsay.search(clause.text) and stance is not Stance.ASKS:
+            continue
+        if clause.phrases:
+            for phrase in clause.phrases:
+                single = stance is not Stance.CHOOSES or len(phrase.times) == 1
+                words = utterance[phrase.start : phrase.end]
+                meant = stance if single else Stance.ASKS
+                said += [(time, meant, phrase.exact, words) for time in phrase.times]
+            if stance is Stance.FREE and re.search(r"\bonly\b", clause.text):
+                said += [(t, Stance.BUSY, False, utterance) for t in TIMES if t not in named]
+        elif _ALL.search(clause.text) and stance is not Stance.ASKS:
+            said += [(t, stance, False, utterance) for t in TIMES if t not in named]
+        elif clause.stance not in (None, Stance.ASKS) and not said and not named & set(topic):
+            # "ok, how about Friday" opens with a filler, which answers nothing.
+            filler = phrases and re.fullmatch(r"\W*ok\w*\W*", clause.text)
+            if not filler:
+                said += _answer(stance, topic, proposed and not phrases, utterance)
+    if len({time for time, stance, *_ in said if stance is Stance.CHOOSES}) > 1:
+        said = [(t, Stance.ASKS if s is Stance.CHOOSES else s, e, w) for t, s, e, w in said]
+    return tuple(said)
+
+
+def _answer(
+    stance: Stance, topic: Sequence[str], proposed: bool, words: str
+) -> list[tuple[str, Stance, bool, str]]:
+    if stance not in (Stance.BUSY, Stance.POOR):
+        # "Perfect!" is consent, and no rating.
+        stance = Stance.CHOOSES if proposed or stance is Stance.CHOOSES else Stance.FREE
+    return [(time, stance, len(topic) == 1, words) for time in topic]
+
+
+def _clauses(utterance: str, phrases: Sequence[Phrase]) -> list[_Clause]:
+    text = utterance.replace("#", " ")
+    for index, phrase in reversed(list(enumerate(phrases))):
+        text = f"{text[: phrase.start]} #{index} {text[phrase.end :]}"
+    text = " ".join(text.lower().replace("’", "'").split())
+    pieces = _BREAK.split(_RUN_ON.sub(r"\1\2; ", text))
+    clauses: list[_Clause] = []
+    for link, piece, end in zip(["", *pieces[1::2]], pieces[::2], [*pieces[1::2], ""], strict=True):
+        if not piece.strip() or (_UNSURE.search(piece) and "#" not in piece):
+            continue
+        own = tuple(phrases[int(index)] for index in re.findall(r"#(\d+)", piece))
+        words = re.sub(r"#\d+", "#", piece).strip()
+        stance = next((stance for stance, cue in _CUES if cue.search(words)), None)
+        if _ASKING.search(words) or _UNSURE.search(words) or "?" in end:
+            proposes = stance is Stance.CHOOSES and own
+            stance = Stance.CHOOSES if proposes else Stance.ASKS
+        clause = _Clause(words, own, stance, link.strip(", ") or ",")
+        if clauses and _qualifies(clause, clauses[-1]):
+            clauses[-1] = replace(clauses[-1], stance=stance)
+        else:
+            clauses.append(clause)
+        if _closes_hedge(clauses):
+            head = max(i for i, earlier in enumerate(clauses[:-1]) if earlier.stance)
+            clauses[head] = replace(clauses[head], stance=Stance.POOR)
+    return clauses
+
+
+def _closes_hedge(clauses: Sequence[_Clause]) -> bool:
+    """Whether the last clause hedges a whole list: "I can do mon or tue if I must"."""
+    *earlier, last = clauses
+    head = next((clause for clause in reversed(earlier) if clause.stance), None)
+    hedges = last.link == "or" and last.stance is Stance.POOR and last.text.startswith("#")
+    return hedges and head is not None and head.stance is Stance.FREE and head.text.endswith("#")
+
+
+def _qualifies(clause: _Clause, last: _Clause) -> bool:
+    """Whether a clause finishes the last one: "tue 10? can't", "wed works, but not great"."""
+    if clause.phrases or not last.phrases or _ALL.search(clause.text):
+        return False
+    if clause.stance is Stance.POOR:
+        return last.stance is not Stance.BUSY
+    bare = last.stance is None or (last.stance is Stance.ASKS and last.text == "#")
+    if last.stance is Stance.FREE:
+        return clause.stance in (Stance.GOOD, Stance.BEST, Stance.CHOOSES)
+    return bare and clause.stance not in (None, Stance.ASKS)
+
+
+def _stance(clauses: Sequence[_Clause], index: int) -> Stance:
+    """A clause's own stance, or else that of the list that it is an item of."""
+    clause = clauses[index]
+    if clause.stance:
+        return clause.stance
+    if not clause.phrases:
+        return Stance.FREE
+    first = last = index
+    joins = (",", "and", "or", "nor")
+    while first and not clauses[first].stance and clauses[first].link in joins:
+        first -= 1
+    while last + 1 < len(clauses) and not clauses[last].stance and clauses[last + 1].link in joins:
+        last += 1
+    head, tail = clauses[first], clauses[last]
+    if not head.stance and first:
+        before = clauses[first - 1]
+        if head.link in _EXCEPT or (head.link == "but" and _ALL.search(before.text)):
+            return Stance.FREE if before.stance is Stance.BUSY else Stance.BUSY
+    leads = head.stance if head.text.endswith("#") else None
+    trails = tail.stance if tail.text.startswith("#") else None
+    if leads and trails:
+        # "and" and "or" bind tighter than a comma, and close a list.
+        closes = any(later.link != "," for later in clauses[index:last])
+        return leads if closes else trails
+    return leads or trails or Stance.FREE
