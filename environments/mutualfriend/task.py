@@ -19,6 +19,7 @@ from functools import cached_property
 from pathlib import Path
 from random import Random
 
+from ..beliefs import Beliefs
 from ..corpus import Dialogue
 from ..moves import ActionForm
 from ..scores import Metric, Score
@@ -29,7 +30,11 @@ from . import scenarios
 from .corpus import read_dialogues, read_schema
 from .disclosure import max_new_values
 from .published import DOWNLOADS, PUBLISHED
+from .grading import marks
+from .reader import FriendReader
 from .scenarios import Scenario, Vocabulary
+from .strategy import FriendStrategy
+from .tracker import FriendTracker
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,20 @@ class MutualFriend(Task[Scenario]):
 
     def redraw(self, scenario: Scenario, seat: int, rng: Random) -> Scenario | None:
         return scenarios.redraw(scenario, seat, rng)
+
+    def reader(self) -> FriendReader:
+        return FriendReader()
+
+    def tracker(self) -> FriendTracker:
+        return FriendTracker()
+
+    def strategy(self) -> FriendStrategy:
+        return FriendStrategy()
+
+    def grade(
+        self, dialogue: Dialogue[Scenario], beliefs: Sequence[Sequence[Beliefs]]
+    ) -> Mapping[str, tuple[float, float]]:
+        return marks(dialogue, beliefs)
 
     def dialogues(self, path: Path) -> Sequence[Dialogue[Scenario]]:
         return read_dialogues(path)

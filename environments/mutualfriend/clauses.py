@@ -1,0 +1,202 @@
+"""Cutting an utterance into clauses, each with at most one stance."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from . import english
+from .evidence import Term
+from .linking import Span
+from .spelling import Word, mended
+
+VALUE = "<value>"
+_STOPS = frozenset(".?!;")
+_PAUSES = frozenset(",():")
+_REFUSALS = english.NO | {"no", "none", "nobody", "noone", "zero", "0"}
+_RELATIVES = frozenset(("who", "that", "which", "and", "whose", "they", "he", "she"))
+# Negations that deny nothing.
+_IDIOMS = frozenset(
+    pair
+    for first, seconds in {
+        "no": "problem worries idea clue way kidding rush",
+        "not": "sure bad certain",
+        "never": "mind",
+        "why": "not",
+        "dont": "worry understand mind care",
+        "cant": "wait believe tell",
+        "all": "right good set",
+        "at": "all",
+        "one": "sec second moment minute more",
+        "thanks": "alot",
+    }.items()
+    for pair in ((first, second) for second in seconds.split())
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word, or a whole value, whose `text` is then `VALUE`."""
+
+    text: str
+    start: int
+    end: int
+    term: Term | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    tokens: tuple[Token, ...]
+    opens: bool
+    """It starts a sentence."""
+    queried: bool
+    """A question mark ends it."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(token.text for token in self.tokens)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(token.term for token in self.tokens if token.term)
+
+    def holds(self, words: Collection[str]) -> bool:
+        return any(token.text in words for token in self.tokens)
+
+    def says(self, *phrases: str) -> bool:
+        text = f" {' '.join(self.words)} "
+        return any(f" {phrase} " in text for phrase in phrases)
+
+    @property
+    def negated(self) -> bool:
+        return (
+            self.holds(english.NEGATIONS | english.NO)
+            or self.says("rule out", "rules out", "ruled out", "is out", "are out", "eliminate")
+            or self.words == ("n",)
+        )
+
+    @property
+    def asks(self) -> bool:
+        words = self.words
+        return (
+            self.queried
+            or any(_asks(words, at) for at in range(len(words)))
+            or (self.holds(english.ANY) and not self.negated)
+        )
+
+    def share(self, rows: int) -> float | None:
+        """The part of the speaker's friends that a count in the clause speaks of."""
+        words = self.words
+        if self.says("how many"):
+            return None
+        for at, word in enumerate(words):
+            before = words[at - 1] if at else ""
+            if word in english.SHARES:
+                hedged = before in ("almost", "nearly", "not")
+                return 0.8 if hedged else english.SHARES[word]
+            pronoun = word == "one" and before in ("the", "that", "this", "which", "other", VALUE)
+            if word in english.NUMBERS and not pronoun and before != "least":
+                return min(1.0, english.NUMBERS[word] / rows)
+        return None
+
+
+def tokens(words: Sequence[Word], spans: Sequence[Span]) -> list[Token]:
+    """The words with each value as one token, slips mended and idioms taken out."""
+    starts = {span.start: span for span in spans}
+    result: list[Token] = []
+    at = 0
+    while at < len(words):
+        word = words[at]
+        text = mended(word.text)
+        pair = (text, words[at + 1].text if at + 1 < len(words) and at + 1 not in starts else "")
+        if span := starts.get(at):
+            result.append(Token(VALUE, word.start, words[span.end - 1].end, span.term))
+            at = span.end
+        elif pair in _IDIOMS:
+            at += 2
+        elif pair in (("no", "one"), ("not", "one"), ("no", "1"), ("don", "t")):
+            result.append(Token("dont" if text == "don" else "nobody", word.start, word.end))
+            at += 2
+        else:
+            result.append(Token(text, word.start, word.end))
+            at += 1
+    return result
+
+
+def clauses(line: Sequence[Token]) -> Iterator[Clause]:
+    words = [token.text for token in line]
+    current: list[Token] = []
+    opens = True
+    for at, token in enumerate(line):
+        ends = token.text in _STOPS or token.text in _PAUSES
+        if current and (ends or _begins(words, at, [t.text for t in current])):
+            yield Clause(tuple(current), opens, token.text == "?")
+            current, opens = [], False
+        if not ends:
+            current.append(token)
+        opens = opens or token.text in _STOPS
+    if current:
+        yield Clause(tuple(current), opens, False)
+
+
+def _asks(words: Sequence[str], at: int) -> bool:
+    """Whether a question begins at `words[at]`: "do you", "did any", "how about"."""
+    first, second = (*words[at : at + 2], "")[:2]
+    before = words[at - 1] if at else ""
+    if first in english.AUXILIARIES and before not in english.NEGATIONS | english.SUBJECTS:
+        if second in english.YOU or (second in english.ANY and before not in english.YOU):
+            return True
+        return at == 0 and first in ("is", "does", "do", "are") and second not in ("have", "not")
+    return (first, second) in (("how", "about"), ("what", "about"), ("how", "many"), ("u", "have"))
+
+
+def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
+    """Whether a new clause begins at `words[at]`, though no punctuation says so."""
+    word, before = words[at], words[at - 1]
+    after = words[at + 1] if at + 1 < len(words) else "."
+    valued = VALUE in clause
+    negated = any(one in english.NEGATIONS for one in clause)
+    if word in ("but", "except", "besides", "however", "although", "so"):
+        return True
+    if _asks(words, at):
+        return before not in english.WH and not any(one in english.WH for one in clause[:2])
+    if clause[0] in english.NO | english.YES and len(clause) == 1:
+        echoes = clause[0] in english.YES and word == VALUE
+        return word not in ("on", "to", "for") and not echoes
+    if word in ("i", "ive", "im", "mine", "my", "theres"):
+        fronted = set(clause) <= {VALUE, "and", "or", "but"} and _ends_bare(words, at)
+        answered = list(clause) == ["no"] and word != "my"
+        inside = before in ("of", "on", "in", "for", "from", "do", "that", "to", "is", "are", "as")
+        return (valued or negated or answered) and not (inside or fronted)
+    if word in english.ANY:
+        return (valued or list(clause) == ["no"]) and before not in english.HAVE | {"or", "with"}
+    if word in ("just", "only"):
+        return negated or (valued and before != "is" and not _ends_bare(words, at))
+    if word in _REFUSALS or word == "not" or word in english.YES:
+        # "chess no tom yes" answers after each value, and "yes chess no tom" before.
+        trailing = clause[0] == VALUE and not negated and not any(w in english.YES for w in clause)
+        if trailing and (
+            after != VALUE
+            or any(
+                b in _REFUSALS | english.YES
+                for a, b in pairwise(words[at + 1 :])
+                if a == VALUE and words[-1] != VALUE
+            )
+        ):
+            return False
+        return valued and before not in ("is", "are", "a", "does", "do")
+    if word == VALUE and len(clause) > 1 and clause[0] == VALUE:
+        return before in _REFUSALS | english.YES
+    if word in english.NUMBERS or word in english.SHARES:
+        counted = valued or list(clause) == ["no"]
+        return counted and before not in _RELATIVES - {"and"} and not _ends_bare(words, at)
+    return False
+
+
+def _ends_bare(words: Sequence[str], at: int) -> bool:
+    """Whether no value follows before the next punctuation."""
+    for word in words[at : at + 12]:
+        if word == VALUE:
+            return False
+        if word in _STOPS or word in _PAUSES or word == "but":
+            break
+    return True

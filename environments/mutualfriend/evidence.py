@@ -1,0 +1,85 @@
+"""What words can convey in this game. The reader produces it, and inference consumes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from ..slots import fold
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """Words that stand for a value."""
+
+    words: str
+    column: int | None
+    """None where the words do not show which attribute a foreign value belongs to."""
+    values: tuple[str, ...]
+    """Usually one. "Engineering" may fit several of a column equally well."""
+    own: bool = True
+    """The listener's table has it. Otherwise it is foreign, and spelled as it was typed."""
+    sure: float = 1.0
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return tuple(map(fold, self.values))
+
+    def fits(self, row: Sequence[str]) -> bool:
+        return self.own and self.column is not None and row[self.column] in self.values
+
+
+class Stance(Enum):
+    HAS = "has"
+    ASKS = "asks"
+    """People ask about what they have, so this is a weaker HAS that wants an answer."""
+    LACKS = "lacks"
+    RETRACTS = "retracts"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """The speaker has, or lacks, a friend who fits all of the `terms` at once."""
+
+    stance: Stance
+    terms: tuple[Term, ...]
+    words: str
+    """The words that made the claim. For a bare answer they hold none of the terms."""
+    share: float | None = None
+    """The part of the speaker's friends who fit, where a count or "most" was given."""
+    sure: float = 1.0
+    reply: bool = False
+    """It answers the other seat, and so wants no answer itself."""
+
+    @property
+    def key(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(term.key for term in self.terms)
+
+    @property
+    def positive(self) -> bool:
+        return self.stance in (Stance.HAS, Stance.ASKS)
+
+    def fits(self, row: Sequence[str]) -> bool:
+        return all(term.fits(row) for term in self.terms)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All that one utterance conveys."""
+
+    claims: tuple[Claim, ...] = ()
+    answer: bool | None = None
+    """A bare yes or no. `claims` spell it out, if the question is known."""
+    topics: tuple[int, ...] = ()
+    """The columns whose values are asked for, as in "which schools do you have?"."""
+    settles: bool = False
+    """The speaker says that the friend is found."""
+    greets: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A reading in its place: that of `view.history[move]`."""
+
+    move: int
+    seat: int
+    reading: Reading
