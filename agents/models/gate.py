@@ -26,10 +26,10 @@ class Gate:
     @asynccontextmanager
     async def admit(self) -> AsyncIterator[None]:
         async with self._places:
-            if reason := self.closed_because or self.budget.exhausted_by(self.spent):
+            if self._reason_to_stop():
                 # Whoever hears of the stop may cancel calls that are already paid for.
                 await self._idle.wait()
-                raise StopRun(self.closed_because or self.budget.exhausted_by(self.spent) or reason)
+                raise StopRun(self._reason_to_stop())
             self.in_flight += 1
             self._idle.clear()
             try:
@@ -38,6 +38,9 @@ class Gate:
                 self.in_flight -= 1
                 if not self.in_flight:
                     self._idle.set()
+
+    def _reason_to_stop(self) -> str | None:
+        return self.closed_because or self.budget.exhausted_by(self.spent)
 
 
 class Throttle:

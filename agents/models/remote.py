@@ -155,9 +155,10 @@ class RemoteModel:
     async def _wait(self, fault: Fault, failures: int, retries: int, listener: Listener) -> None:
         backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2 ** min(failures - 1, 16))
         seconds = max(fault.wait or 0, backoff * self._jitter.uniform(0.75, 1.25)) * self._scale
+        # A person in another seat sees this, and a server's words may repeat the private prompt.
+        cause = self._quote(fault) if fault.kind is Kind.UNREACHABLE else fault.what
         listener.waiting(
-            f"{self._where}: {self._quote(fault)}. "
-            f"Retry {failures} of {retries} in {seconds:.1f} s."
+            f"{self._where}: {cause}. Retry {failures} of {retries} in {seconds:.1f} s."
         )
         await asyncio.sleep(seconds)
 

@@ -65,8 +65,8 @@ class Server:
         await self._client.close()
 
     async def _exchange(self, body: Mapping[str, object], partial: Callable[[str], None]) -> Reply:
-        # The typed `chat.completions.create` spends more CPU on checking a long dialogue than
-        # all the rest of the call, and cannot tell a cut stream from a finished one.
+        # The typed `chat.completions.create` costs more CPU, and hides the [DONE] that tells a
+        # finished stream from a cut one.
         response = await self._client.post(
             "/chat/completions",
             cast_to=httpx2.Response,

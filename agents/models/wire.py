@@ -57,7 +57,9 @@ class _Draft:
         try:
             chunk = _Completion.model_validate(json.loads(body))
         except (ValueError, RecursionError):
-            raise Fault(Kind.PASSING, "an answer that is not a chat completion", body) from None
+            # Broken JSON may hold the model's private reasoning, so it is not quoted.
+            detail = "" if "{" in body else body
+            raise Fault(Kind.PASSING, "an answer that is not a chat completion", detail) from None
         if chunk.error or chunk.object == "error":
             raise diagnose(200, body, {})
         self.usage = chunk.usage or self.usage

@@ -197,3 +197,13 @@ def test_a_servers_words_reach_a_message_as_one_short_plain_line():
         ask(served(server))
     assert str(caught.value).isprintable() and len(str(caught.value)) < 500
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "fault", [Fail(500, "Failed on: water is High"), Raw(b'{"choices": "water is High')]
+)
+def test_a_retry_notice_repeats_nothing_of_the_prompt_or_the_answer(fault):
+    ear = Ear()
+    with FakeServer([fault, "Hi"]) as server:
+        ask(served(server), question("water is High"), ear)
+    assert len(ear.notices) == 1 and "water" not in ear.notices[0]
