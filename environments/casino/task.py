@@ -18,10 +18,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from .. import ActionForm, Dialogue, Measure, Played, Score, Slot, State, Table, Task, View
+from .. import (
+    ActionForm,
+    Dialogue,
+    Measure,
+    Played,
+    Reader,
+    Score,
+    Slot,
+    State,
+    Strategy,
+    Table,
+    Task,
+    Tracker,
+    View,
+)
+from ..bargaining.planner import BargainPlanner
+from ..bargaining.reading import MeaningReader
 from ..bargaining.scoring import METRICS, RANDOM_SPLIT, expected, score_deal
 from ..bargaining.splits import Split, nash_split
+from ..bargaining.tracker import BargainTracker
 from .corpus import DOWNLOADS, read_dialogues
+from .outlook import outlook
+from .priorities import GOODS, CampReader
 from .published import PUBLISHED
 from .scenario import ITEMS, NO_DEAL, POINTS, PRIORITIES, STOCK, Campsite, draw_camper
 
@@ -118,6 +137,15 @@ class Casino(Task[Campsite]):
         kept = scenario.campers[1 - seat]
         new = draw_camper(rng, kept)
         return Campsite((kept, new) if seat else (new, kept))
+
+    def reader(self) -> Reader:
+        return MeaningReader(lambda view: GOODS)
+
+    def tracker(self) -> Tracker:
+        return BargainTracker(outlook, CampReader())
+
+    def strategy(self) -> Strategy:
+        return BargainPlanner(outlook, CampReader(), "propose")
 
     def dialogues(self, path: Path) -> Sequence[Dialogue[Campsite]]:
         return read_dialogues(path)

@@ -1,0 +1,129 @@
+"""Finding the amounts that a sentence names: "2 packs of food", "all the hats", "the rest"."""
+
+import re
+from dataclasses import dataclass
+
+from .words import Goods, Sentence, plain
+
+_UNIT = (
+    r"(?:pack\w*|pak\w*|pkgs?|bundles?|bottles?|cases?|units?|pieces?|things?|box(?:es)?|items?|"
+    r"bags?|portions?|rations?|supply|supplies|gallons?|jugs?|sets?|logs?|stacks?|parts?|shares?|x)"
+)
+_FILL = (
+    rf"(?:(?:of|the|my|your|those|these|that|extra|additional|more|remaining|other|available|"
+    rf"drinking|spare|whole|full|fire|for|{_UNIT}) )"
+).replace("for|", "")
+_NUMBER = r"\d{1,2}"
+_BEFORE = re.compile(
+    rf"(?:(?P<word>all|both|no|none|half|most|majority|rest|remainder|an?|another) )?"
+    rf"{_FILL}*?(?:(?P<number>{_NUMBER})(?:/\d+)? (?:(?:out )?of (?:the )?\d )?{_FILL}*)?@"
+)
+_AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S)")
+_EACH = re.compile(
+    rf"(?P<number>{_NUMBER}) (?:{_UNIT} )?(?:of (?:each|everything|every|all)|each of)\b"
+    rf"(?! (?:of )?(?:the )?@)"
+)
+_REST = re.compile(
+    r"everything(?: else)?|all (?:the )?(?:else|others?)\b(?! @)|it all|"
+    r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@)|what(?:ever)? is left"
+)
+_BARE = re.compile(
+    rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
+    rf"(?P<none>none))(?: (?:extra|more|of them|of it|of those|{_UNIT}))*"
+    r"(?= (?:and|for|to|,|\?|if|but|then|so|i|you|at|as|since|because|instead|though|please)"
+    r"(?!\S)|$)"
+)
+_BEFORE_BARE = re.compile(
+    r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|with|spare|and|least|just|only|up|"
+    r"do|about|other|use|offer|for|,) )$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """So many of an item, named by the words from `start` up to `end` of a sentence."""
+
+    start: int
+    end: int
+    item: int | None
+    """None stands for whatever the utterance does not share out otherwise."""
+    count: int
+    sure: float
+    """How likely it is that these words mean this count."""
+
+
+def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]:
+    """The amounts in order. `topic` is the item last spoken of, which "I need 2" refers to."""
+    text, counts = plain(sentence), goods.stock.counts
+    found: list[Amount] = []
+    taken: set[int] = set()
+
+    def add(match: re.Match[str], item: int | None, count: int, sure: float) -> None:
+        start, end = _place(match)
+        if item is None or count <= counts[item]:
+            found.append(Amount(start, end, item, count, sure))
+        taken.update(range(start, end))
+
+    def free(pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        whole = re.compile(rf"(?<!\S)(?:{pattern.pattern})(?!\S)")
+        return [m for m in whole.finditer(text) if taken.isdisjoint(range(*_place(m)))]
+
+    # "food 2 water 1" puts its numbers last, and "2 food 1 water" first.
+    trailing = free(_AFTER)
+    leading = [match for match in free(_BEFORE) if match["number"]]
+    if len(trailing) > len(leading):
+        for match in trailing:
+            add(match, sentence[_place(match)[0]].item, int(match["number"]), 1.0)
+    for match in free(_EACH):
+        for each in range(len(counts)):
+            add(match, each, int(match["number"]), 0.9)
+    for match in free(_BEFORE):
+        start, end = _place(match)
+        word = sentence[end - 1]
+        assert word.item is not None
+        last = found[-1] if found and found[-1].item is not None else None
+        listed = last and plain(sentence[last.end : start]) in ("and", ",", ", and")
+        count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
+        add(match, word.item, count, sure)
+    for match in free(_REST):
+        add(match, None, 0, 0.9)
+    for match in free(_BARE):
+        before = [word.item for word in sentence[: _place(match)[0]] if word.item is not None]
+        item = before[-1] if before else topic
+        if item is not None and _BEFORE_BARE.search(text[: match.start()]):
+            count = counts[item] if match["number"] is None else int(match["number"])
+            add(match, item, 0 if match["none"] else count, 0.75)
+    return sorted(found, key=lambda amount: amount.start)
+
+
+def _place(match: re.Match[str]) -> tuple[int, int]:
+    start = match.string.count(" ", 0, match.start())
+    return start, start + match[0].count(" ") + 1
+
+
+def _count(
+    goods: Goods, match: re.Match[str], item: int, plural: bool, listed_after: Amount | None
+) -> tuple[int, float]:
+    """The count that a phrase gives its item, and how surely. "Some water" gives none."""
+    total, word, words = goods.stock.counts[item], match["word"], match[0].split()
+    if match["number"]:
+        return int(match["number"]), 0.7 if "more" in words else 1.0
+    if word in ("all", "both"):
+        return total, 1.0
+    if word in ("no", "none"):
+        return 0, 0.9
+    if word in ("a", "an", "another"):
+        return 1, 0.95 if goods.countable(item) else 0.4 if word == "another" else 0.75
+    if word == "half":
+        return total // 2, 0.0 if total % 2 else 0.9
+    if word == "majority" or (word == "most" and "of" in words):
+        return total // 2 + 1, 0.7
+    if word in ("rest", "remainder") or "remaining" in words or "other" in words:
+        return total, 0.0
+    if goods.countable(item):
+        return (total, 0.95 if "the" in words else 0.85) if plural or total == 1 else (1, 0.7)
+    if listed_after and listed_after.item is not None and listed_after.sure > 0.5:
+        everything = listed_after.count == goods.stock.counts[listed_after.item]
+        if everything or "the" not in words:
+            return (total, 0.75) if everything else (listed_after.count, 0.55)
+    return total, 0.55 if words[0] == "the" and len(words) == 2 else 0.3 if "the" in words else 0.0

@@ -1,0 +1,219 @@
+"""Reading all but the offer: what a speaker says it values, what it asks, and its yes or no."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from .words import Goods, Sentence, Span, plain, sentences, span_of
+
+
+class Stance(StrEnum):
+    """How much a speaker says that an item matters to it."""
+
+    MOST = "most"
+    SECOND = "second"
+    LEAST = "least"
+    NOTHING = "nothing"
+    WANTED = "wanted"
+    UNWANTED = "unwanted"
+
+
+class Question(StrEnum):
+    MOST = "most"
+    LEAST = "least"
+    WHY = "why"
+    OFFER = "offer"
+    HEALTH = "health"
+    OTHER = "other"
+
+
+class Claim(NamedTuple):
+    item: int
+    stance: Stance
+    span: Span
+    points: int | None = None
+    """What the speaker says that one of them is worth."""
+
+
+@dataclass(frozen=True, slots=True)
+class Remarks:
+    claims: tuple[Claim, ...]
+    questions: frozenset[Question]
+    items: tuple[int, ...]
+    """Every item named, in order."""
+    agrees: bool
+    refuses: bool
+    echoes: bool
+    """The speaker says "me too"."""
+    corrects: bool
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{'|'.join(patterns)})(?!\S)")
+
+
+_NOT = r"(?:not|never|no|hardly|barely)(?: \w+){0,3}?"
+_VITAL = _any(rf"{_NOT} (?:without|give|spare|part|enough|lose|budge)", "have no @", "short on")
+_STANCES = (
+    (Stance.NOTHING, _any("worthless|useless|no (?:value|use|points|good)|0 (?:value|points?)",
+                          "(?:worth|mean|means) (?:nothing|0)", "not worth anything")),
+    (Stance.LEAST, _any("(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the))",
+                        "(?:low|third|bottom) (?:priority|on|item|choice)|is (?:low|third)|lastly",
+                        "@ low|@ third")),
+    (Stance.UNWANTED, _any(
+        rf"{_NOT} (?:need|want|care|important|priority|use|matter|matters|interested|concern\w*|"
+        r"worried|fussed|bothered|necessary|big|much|value|like)",
+        r"(?:have|got|brought|packed)(?: \w+){0,2} (?:plenty|enough|lots|a lot|tons)",
+        r"without|less important|(?:good|fine|ok|set|covered) (?:on|for)|plenty of|whatever|meh")),
+    (Stance.SECOND, _any("second|next|medium|middle|mid|after that|(?:number|#) 2")),
+    (Stance.MOST, _any(r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|primary",
+                       r"first(?! (?:time|of|trip))|(?:number|#|no) 1|priority|above all|best")),
+    (Stance.WANTED, _any("need|want|prefer|important|like|love|use|interested|essential|crucial",
+                         "must|value|valuable|vital|care|matters?|desperate\\w*|looking for|low on")),
+)  # fmt: skip
+_POINTS = re.compile(r"(?:worth|valued at|give me) (\d+)(?! @| of)|(\d+) (?:points?|pts)")
+_THAN = _any("over|than|>|then|followed by|before")
+_BREAKS = frozenset((",", "but", "while", "though", "although", "however", "because", "so", "if"))
+_ASKING = re.compile(
+    r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok) )(?:what|which|why|how|do you|is you|tell me|wbu|hbu"
+    r"|(?:can|could|would|will) (?:you|i))\b"
+)
+_QUESTIONS = (
+    (Question.HEALTH, _any("how (?:is|r) you(?! for)|how is (?:it going|your \\w+)|how you doing")),
+    (Question.WHY, _any("why(?! not| do not)|how come|reasons?|what for|what do you .* for")),
+    (Question.LEAST, _any("(?<!at )least|lowest|without|not (?:need|want|care)|you spare|second")),
+    (Question.OFFER, _any("(?:your|an|any) (?:offer|proposal|idea|suggestion|counter\\w*)",
+                          "you (?:propose|suggest|offer|have in mind|thinking)|repeat",
+                          "(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
+                          "what is the (?:deal|offer)|how (?:many|much)")),
+    (Question.MOST, _any("(?:what|which|anything|tell me).* (?:need|want|like|prefer|priority|"
+                         "important|value|values|most|looking|interested|after|matters?|worth)",
+                         "your (?:\\w+ )?(?:priority|prefer|need|top)|(?:what|how) about you \\?",
+                         "(?:what|how) about (?:you|yours)$|^(?:and )?(?:you|yours) \\?|wbu|hbu",
+                         "do you (?:\\w+ )?(?:need|want|like|care|prefer|value)")),
+)  # fmt: skip
+_GOOD = r"(?:good|great|fair|fine|perfect|reasonable|acceptable|ok|right|correct|awesome|doable)"
+_REFUSES = _any(
+    rf"not(?: \w+){{0,3}}? (?:{_GOOD}|work|works|agree|accept|deal|happy|do (?:that|it|this)|"
+    r"enough|go for|happening|like (?:that|it|this)|think so|possible|give|interested)",
+    r"^(?:(?:um+|hm+|oh|lol|sorry|well|uh) (?:, )?)*no(?! (?:problem|worries|@|prob|i mean))",
+    r"no (?:deal|way|thanks|can do)|unfair|unacceptable|too (?:much|little|greedy|low|many)",
+    r"greedy|ridiculous|reject|kidding|rip off|do better|i refuse|i decline|i pass",
+)
+_AGREES = _any(
+    r"^(?:\w+ (?:, )?){0,2}?(?:ok|yes|sure|fine|deal|agreed|done|perfect|great|cool|awesome|"
+    r"absolutely|correct|exactly|excellent|sold|bet|sweet)",
+    rf"(?:sounds?|seems?|looks?|that is|that would be|it is|this is)(?: \w+){{0,3}}? "
+    rf"(?:{_GOOD}|deal|plan)",
+    rf"works|(?:that|this|it) (?:\w+ )?work|i (?:\w+ ){{0,2}}(?:agree|accept)|have a deal|"
+    rf"i (?:can|could|will) (?:do|take|live with|work with) (?:that|it|this)|lets do (?:it|that)|"
+    rf"(?:{_GOOD}|happy) (?:with|by) (?:that|me|it|this)|fair enough|(?:good|fair) deal|go ahead|"
+    r"why not$|submit|you got (?:it|a deal)|^(?:fair|good)$",
+)
+_ECHOES = _any("me too|same|as well|also|too$|too ,|so do i|mine too|likewise|i both")
+_CORRECTS = _any("i meant?|actually|my (?:bad|mistake)|oops|whoops|typo|scratch that|i lied|wait")
+
+
+@lru_cache(maxsize=4096)
+def read_remarks(goods: Goods, utterance: str, asked: Question | None = None) -> Remarks:
+    """What an utterance says. `asked` is the question that a bare "food" would answer."""
+    parts = sentences(goods, utterance)
+    texts = [plain(sentence) for sentence in parts]
+    told = [text for text in texts if not text.endswith("?") or "," in text]
+    refuses = any(_REFUSES.search(text) for text in told)
+    return Remarks(
+        claims=tuple(_claims(parts, asked)),
+        questions=frozenset(question for text in texts for question in _questions(text)),
+        items=tuple(word.item for part in parts for word in part if word.item is not None),
+        agrees=not refuses and any(_agrees(text) for text in texts),
+        refuses=refuses,
+        echoes=any(_ECHOES.search(text) for text in told),
+        corrects=any(_CORRECTS.search(text) for text in told),
+    )
+
+
+def _agrees(text: str) -> bool:
+    if text.endswith("?") or _ASKING.search(text):
+        # Only what comes before the question can agree: "ok, how about ...?" does not.
+        return False
+    return bool(_AGREES.search(text)) and " but " not in text and " if " not in text
+
+
+def _questions(text: str) -> Iterator[Question]:
+    start = _ASKING.search(text)
+    if start or text.endswith("?") or "your priority" in text:
+        asking = text[start.start() :] if start else text
+        kinds = [kind for kind, pattern in _QUESTIONS if pattern.search(asking)]
+        if "@" in asking and re.search(r"\d|\ball\b", asking) and Question.WHY not in kinds:
+            return
+        yield from kinds or ([Question.OTHER] if text.endswith("?") else [])
+
+
+def clauses(sentence: Sentence) -> list[Sentence]:
+    """The parts of a sentence that each say one thing. A list of items stays together."""
+    found: list[Sentence] = []
+    start = 0
+    for at, word in enumerate(sentence):
+        ahead = plain(sentence[at + 1 : at + 5])
+        anew = word.text == "and" and re.match(
+            r"i |you |my |(?:the )?@ (?:is|the|least|last|second|next|comes|matters?|not)\b", ahead
+        )
+        subject = word.text == "i" and any(w.item is not None for w in sentence[start : at - 1])
+        listing = word.text == "," and re.match(r"(?:and )?@(?: ,| and @|$)|then|followed", ahead)
+        if (word.text in _BREAKS or anew or subject) and not listing and at > start:
+            found.append(sentence[start:at])
+            start = at + (word.text == ",")
+    return [clause for clause in (*found, sentence[start:]) if clause]
+
+
+def _claims(parts: tuple[Sentence, ...], asked: Question | None) -> Iterator[Claim]:
+    last: list[int] = []
+    for sentence in parts:
+        pieces = clauses(sentence)
+        for clause in pieces:
+            text = plain(clause)
+            items = list(dict.fromkeys(word.item for word in clause if word.item is not None))
+            refers = len(last) == 1 and re.search(r"\b(?:it|that|they|them|those) \w", text)
+            about, last = items or (last if refers else []), items or last
+            if not about or _about_listener(text, asks=clause[-1].text == "?"):
+                continue
+            bare = len(clause) <= 2 * len(items) + 2 and not re.search(r"\d|all", text)
+            yield from _stances(clause, about, asked if bare else None)
+
+
+def _about_listener(text: str, asks: bool) -> bool:
+    mine, yours = re.search(r"\b(?:i|my|me|mine)\b", text), re.search(r"\b(?:you|your)\b", text)
+    return ((bool(yours) or asks) and not mine) or bool(re.search(r"\byou (?:need|want)\b", text))
+
+
+def _stances(clause: Sentence, items: list[int], asked: Question | None) -> Iterator[Claim]:
+    text, span = plain(clause), span_of(clause)
+    stance = next((stance for stance, pattern in _STANCES if pattern.search(text)), None)
+    if _VITAL.search(text):
+        stance = Stance.WANTED
+    places = [at for at, word in enumerate(clause) if word.item is not None]
+    ordered = len(items) > 1 and any(_THAN.search(plain(clause[a:b])) for a, b in pairwise(places))
+    worth = _POINTS.search(text)
+    if ordered and not re.search(r"\d|\ball\b|you", text.replace("# 1", "")):
+        order = items[::-1] if " less " in text else items
+        ranks = (Stance.MOST, Stance.SECOND, Stance.LEAST)
+        if len(items) == 2 and re.search(r"\b(?:over|than)\b", text):
+            ranks = (Stance.WANTED, Stance.UNWANTED, Stance.UNWANTED)
+        yield from (Claim(item, rank, span) for item, rank in zip(order, ranks, strict=False))
+    elif worth and len(items) == 1 and (points := int(worth[1] or worth[2])):
+        yield Claim(items[0], stance or Stance.WANTED, span, points)
+    elif stance is Stance.MOST and len(items) > 1:
+        yield from (Claim(item, Stance.WANTED, span) for item in items)
+    elif stance is Stance.LEAST and len(items) > 1:
+        yield from (Claim(item, Stance.UNWANTED, span) for item in items)
+    elif asked and len(items) == 1 and stance in (None, Stance.WANTED):
+        yield Claim(
+            items[0], Stance.LEAST if asked is Question.LEAST and not stance else Stance.MOST, span
+        )
+    elif stance or asked:
+        fallback = Stance.UNWANTED if asked is Question.LEAST else Stance.WANTED
+        yield from (Claim(item, stance or fallback, span) for item in items)

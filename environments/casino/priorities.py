@@ -1,0 +1,146 @@
+"""Reading a camper's priorities: a log-linear model on the words around each item.
+
+Each utterance gives every item some features. Their weights say how much likelier that makes the
+item High, and how much likelier Low, than Medium. Most features are shared by the three items.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from ..bargaining.offers import Offer
+from ..bargaining.reading import Evidence, Line, parse, ruled_evidence, stated
+from ..bargaining.remarks import Remarks, Stance, clauses
+from ..bargaining.words import Goods, plain, sentences
+from .scenario import ITEMS, RANKINGS, STOCK, values_of
+
+GOODS = Goods(
+    STOCK,
+    (("water", "h2o", "agua"), ("firewood", "wood", "log", "fw", "lumber"), ("food", "meal")),
+)
+VERSION = 1
+Weights = Mapping[str, Sequence[float]]
+"""By feature, its weight for High and its weight for Low."""
+
+_TOPICS = (
+    re.compile(r"\b(?:thirst|dehydr|hydrat|drink|hot\b|desert|sweat|stream|river|filter|wash)"),
+    re.compile(r"\b(?:cold|warm|freez|chill|fire|campfire|bonfire|dark|light\b|burn|tree|chop)"),
+    re.compile(r"\b(?:hungr|hunger|eat|starv|snack|diabet|sugar|hunt|fish|calor|feed|appetite)"),
+)
+_RANKS = (Stance.MOST, Stance.SECOND, Stance.LEAST)
+_CONTEXT = 40
+
+
+@cache
+def shipped_weights() -> Weights:
+    stored = json.loads(files(__package__).joinpath("priorities.json").read_text("utf-8"))
+    if stored["version"] != VERSION:
+        raise ValueError(f"priorities.json is not of version {VERSION}. Reinstall MindDial.")
+    weights: Weights = stored["weights"]
+    return weights
+
+
+@dataclass(frozen=True)
+class CampReader:
+    """Reads priorities with fitted weights, and offers by rule."""
+
+    weights: Weights = field(default_factory=shipped_weights, repr=False)
+
+    def read(self, goods: Goods, lines: Sequence[Line]) -> Evidence:
+        high, low = {}, {}
+        for item, found in zip(ITEMS, features(tuple(lines[-_CONTEXT:])), strict=True):
+            known = [(self.weights[name], x) for name, x in found.items() if name in self.weights]
+            high[item] = sum(weight[0] * x for weight, x in known)
+            low[item] = sum(weight[1] * x for weight, x in known)
+        values = {values_of(ranking): high[ranking[0]] + low[ranking[2]] for ranking in RANKINGS}
+        return ruled_evidence(goods, lines, values)
+
+
+@lru_cache(maxsize=4096)
+def features(lines: tuple[Line, ...]) -> tuple[Mapping[str, float], ...]:
+    """For each item, the features of the last line and their strengths."""
+    seat, text = lines[-1]
+    offer, remarks = parse(GOODS, lines)
+    earlier = [parse(GOODS, lines[max(at - 1, 0) : at + 1]) for at in range(len(lines) - 1)]
+    own = [read for read, line in zip(earlier, lines, strict=False) if line.seat == seat]
+    heard = earlier[-1] if earlier and lines[-2].seat != seat else None
+    named = {item for _, said in own for item in said.items}
+    ranked = {(c.item, c.stance) for _, said in own for c in said.claims if c.stance in _RANKS}
+    # People show most in what they say first. Later they concede, and repeat themselves.
+    fade = 1 / (1 + FADE * sum(bool(said.items) for _, said in own)) / (1 + RANKED * len(ranked))
+    found = []
+    for item in range(len(ITEMS)):
+        strengths = dict.fromkeys(_wording(text, item), WORD * fade)
+        strengths |= dict.fromkeys(_terms(offer, item), fade)
+        strengths |= dict.fromkeys(_order(remarks, item, named), fade)
+        if heard:
+            strengths |= dict.fromkeys(_reply(remarks, *heard, item), fade)
+        for claim in remarks.claims:
+            if claim.item == item:
+                fresh = claim.stance in _RANKS and (item, claim.stance) not in ranked
+                strengths[f"says {claim.stance}"] = CLAIM * (1.0 if fresh else fade)
+        found.append(strengths)
+    return tuple(found)
+
+
+FADE, RANKED, WORD, CLAIM = 0.35, 0.5, 0.4, 2.0
+
+
+def _wording(text: str, item: int) -> Iterator[str]:
+    for sentence in sentences(GOODS, text):
+        items = {word.item for word in sentence} - {None}
+        if _TOPICS[item].search(plain(sentence)):
+            yield "topic"
+            yield from (f"topic {word.text}" for word in sentence if not items)
+        if items == {item}:
+            yield from (f"sentence {word.text}" for word in sentence)
+        for clause in clauses(sentence):
+            words = ["^", "^", "^", *(word.text for word in clause), "$", "$"]
+            for at, word in enumerate(clause, start=3):
+                if word.item == item:
+                    yield from (f"before {text}" for text in words[max(at - 6, 3) : at])
+                    yield from (f"after {text}" for text in words[at + 1 : at + 6])
+                    yield f"left {words[at - 1]}"
+                    yield f"left {words[at - 2]} {words[at - 1]}"
+                    yield f"right {words[at + 1]}"
+                    yield f"right {words[at + 1]} {words[at + 2]}"
+
+
+def _terms(offer: Offer, item: int) -> Iterator[str]:
+    shares = stated(offer, 0.45)
+    named = [share for share in shares if share is not None]
+    share = shares[item]
+    if share is not None:
+        yield f"share {share}"
+        yield f"share {share} of {len(named)} named"
+        if len(set(named)) > 1 and share in (max(named), min(named)):
+            yield f"share {'largest' if share == max(named) else 'smallest'} {named.count(share)}"
+    elif term := offer[item]:
+        yield f"vague share {term.share}"
+
+
+def _order(remarks: Remarks, item: int, named: set[int]) -> Iterator[str]:
+    order = list(dict.fromkeys(remarks.items))
+    if item in order:
+        place = f"named {order.index(item) + 1} of {len(order)}"
+        yield from (place, f"{place} after {len(named)} {'again' if item in named else 'anew'}")
+    wanted = list(dict.fromkeys(c.item for c in remarks.claims if c.stance is Stance.WANTED))
+    if item in wanted:
+        yield f"wanted {wanted.index(item) + 1} of {len(wanted)}"
+
+
+def _reply(remarks: Remarks, offer: Offer, heard: Remarks, item: int) -> Iterator[str]:
+    tone = "yes" if remarks.agrees else "no" if remarks.refuses else "other"
+    naming = "named" if item in remarks.items else "others" if remarks.items else "none"
+    if (share := stated(offer, 0.45)[item]) is not None:
+        yield f"{tone} to share {share}"
+        yield f"{naming} after share {share}"
+    for stance in {claim.stance for claim in heard.claims if claim.item == item}:
+        keen = "keen" if stance in (Stance.MOST, Stance.WANTED) else stance
+        yield f"{naming} after {keen}"
+        yield f"{tone} to {keen}"
+        if remarks.echoes:
+            yield f"echo {naming} after {keen}"
