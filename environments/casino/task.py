@@ -20,6 +20,7 @@ from random import Random
 
 from .. import (
     ActionForm,
+    Beliefs,
     Dialogue,
     Measure,
     Played,
@@ -33,6 +34,7 @@ from .. import (
     Tracker,
     View,
 )
+from ..bargaining.grading import grade_deal, grade_priorities
 from ..bargaining.planner import BargainPlanner
 from ..bargaining.reading import MeaningReader
 from ..bargaining.scoring import METRICS, RANDOM_SPLIT, expected, score_deal
@@ -149,6 +151,13 @@ class Casino(Task[Campsite]):
 
     def dialogues(self, path: Path) -> Sequence[Dialogue[Campsite]]:
         return read_dialogues(path)
+
+    def grade(
+        self, dialogue: Dialogue[Campsite], beliefs: Sequence[Sequence[Beliefs]]
+    ) -> Mapping[str, tuple[float, float]]:
+        rankings = [">".join(camper.ranking) for camper in dialogue.scenario.campers]
+        marks = grade_priorities(dialogue.history, beliefs, rankings)
+        return marks | grade_deal(dialogue.history, beliefs, "propose")
 
 
 def _standing(history: Sequence[Played]) -> Played | None:
