@@ -58,8 +58,10 @@ def task_class(task: str) -> type[Task[Any]]:
 
 
 def option_names(task: Task[Any] | type[Task[Any]]) -> list[str]:
-    fields = dataclasses.fields(task) if dataclasses.is_dataclass(task) else ()
-    return [field.name for field in fields if field.init]
+    kind: object = task
+    if not dataclasses.is_dataclass(kind):
+        return []
+    return [field.name for field in dataclasses.fields(kind) if field.init]
 
 
 def _only_task_in(path: str) -> type[Task[Any]]:

@@ -1,5 +1,6 @@
 """Scenarios to plain JSON values and back, for any task."""
 
+from collections.abc import Callable
 from functools import cache
 from random import Random
 from typing import Any, get_type_hints
@@ -9,7 +10,7 @@ from pydantic import JsonValue, TypeAdapter
 from .corpus import ScenarioT
 from .task import Task
 
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def dump_scenario(task: Task[ScenarioT], scenario: ScenarioT) -> JsonValue:

@@ -1,0 +1,28 @@
+"""Playing games, and working with stored runs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api import beliefs, evaluate, play, score
+    from .checking import check_task
+    from .records import Game
+    from .runs import Run
+
+# Imported on first use, so that the command line starts without the heavy libraries.
+_HOMES = {
+    "Game": ".records",
+    "Run": ".runs",
+    "beliefs": ".api",
+    "check_task": ".checking",
+    "evaluate": ".api",
+    "play": ".api",
+    "score": ".api",
+}
+__all__ = ["Game", "Run", "beliefs", "check_task", "evaluate", "play", "score"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

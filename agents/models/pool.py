@@ -92,6 +92,12 @@ class ModelPool:
             self._models[spec] = _PooledModel(spec, self._gate, self._cache, self._server)
         return self._models[spec]
 
+    async def __aenter__(self) -> "ModelPool":
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()
+
     async def close(self) -> None:
         servers, self._servers = self._servers, {}
         async with AsyncExitStack() as closing:

@@ -1,0 +1,1 @@
+"""Minds: step one of a turn."""

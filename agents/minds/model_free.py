@@ -1,0 +1,50 @@
+"""Minds that need no model."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from minddial.environments import Belief, Beliefs, Estimate, Level, Quote, Slot, Tracker, View
+
+from ..turn import Turn
+
+
+@dataclass(frozen=True)
+class TrackingMind:
+    """`bayes`: the task's own inference."""
+
+    tracker: Tracker
+
+    async def believe(self, turn: Turn, level: Level) -> Beliefs:
+        return self.tracker.beliefs(turn.view, level)
+
+
+class MentionsMind:
+    """`mentions`: a floor for any task. A seat is taken to believe the value that it named last.
+
+    For its own seat it takes the value that anybody named last. It does not notice denials.
+    """
+
+    async def believe(self, turn: Turn, level: Level) -> Beliefs:
+        view = turn.view
+        first = _last_named(view, range(len(view.names))) if level.has_first else None
+        others = view.others if level.has_second else ()
+        return Beliefs(first, {seat: _last_named(view, [seat]) for seat in others})
+
+
+def _last_named(view: View, speakers: Iterable[int]) -> Belief:
+    seats = set(speakers)
+    return Belief({slot.name: _last_value(view, slot, seats) for slot in view.slots})
+
+
+def _last_value(view: View, slot: Slot, seats: set[int]) -> Estimate:
+    values = "|".join(map(re.escape, sorted(slot.values, key=len, reverse=True)))
+    # A bare "2/1" could be a share of anything.
+    label = "" if slot.total is None else rf"{re.escape(slot.name)}\W{{0,2}}"
+    pattern = re.compile(rf"(?<!\w){label}({values})(?!\w)", re.IGNORECASE)
+    for index, played in reversed(list(enumerate(view.history))):
+        named = pattern.findall(played.utterance) if values and played.seat in seats else []
+        if named and (value := slot.find(named[-1])):
+            own = value if played.seat == view.seat else slot.mirror(value)
+            return Estimate(own, because=(Quote(index, named[-1]),))
+    return Estimate()

@@ -1,0 +1,231 @@
+"""From a seat spec to the makings of a player. All that can be wrong is found here, up front."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from autogen_agentchat.base import ChatAgent
+
+from minddial.environments import InputError, Level, Task, View, plugins
+from minddial.environments.errors import unknown_name
+
+from .minds.model_free import MentionsMind, TrackingMind
+from .minds.prompted import PromptedMind
+from .models import pool
+from .models.protocol import ModelSpec
+from .player import Player
+from .prompts import Prompts
+from .speakers.baseline import Baseline
+from .speakers.chat import ChatSpeaker
+from .speakers.human import HumanSpeaker, Person
+from .speakers.one_call import OneCall
+from .speakers.planner import Planner, Voiced
+from .speakers.prompted import PromptedSpeaker
+from .speakers.tuned import TunedSpeaker, find_tuned
+from .specs import SeatSpec
+from .turn import Mind, Speaker
+
+SPEAKERS = ("planner", "baseline", "human", "openai:MODEL", "hf:MODEL", "py:MODULE:FACTORY")
+MINDS = ("bayes", "mentions", "openai:MODEL", "hf:MODEL")
+_SAMPLING = ("base_url", "temperature", "top_p", "max_tokens", "dtype")
+
+
+def default_speaker(task: Task[Any]) -> str:
+    """Who fills the seats that nobody asked for."""
+    return "planner" if task.strategy() else "baseline"
+
+
+class Seating:
+    """Makes a fresh player for each game, so that players share nothing."""
+
+    def __init__(self, task: Task[Any], spec: str) -> None:
+        self.spec = SeatSpec.parse(spec)
+        self.models: dict[str, ModelSpec] = {}
+        """The seat's language models, by role."""
+        self.settings: dict[str, object] = {"speaker": self.spec.speaker}
+        """All that shapes its play, to compare with a stored run's."""
+        self._task = task
+        keys = self.spec.keys
+        folder = Path(keys["prompts"]).expanduser() if "prompts" in keys else None
+        self._prompts = Prompts(task.prompts(), folder)
+
+        self._tuned: TunedSpeaker | None = None
+        self._speaker = self._find_speaker(self.spec.speaker)
+        self.mind_name = keys.get("mind") or self._default_mind()
+        trained = self._tuned.level if self._tuned else None
+        self.level = self.spec.level or trained or (Level.BOTH if self.mind_name else Level.NONE)
+        if self.level is not Level.NONE and not self.mind_name:
+            raise InputError(
+                f"level={self.level} needs a mind for '{self.spec.speaker}'. Add mind=."
+            )
+        self._mind = self._find_mind(self.mind_name) if self.mind_name else None
+        self._one_call = self._wants_one_call()
+        if "voice" in keys and "voice" not in self.models:
+            raise InputError("Only the planner takes a voice: planner,voice=openai:MODEL.")
+        if "layout" in keys and not self._tuned:
+            raise InputError("Only a fine-tuned model takes a layout: openai:MODEL,layout=paper.")
+        self.spec.require_used(self.models)
+        self._note_settings()
+
+    @property
+    def is_person(self) -> bool:
+        return self.spec.speaker == "human"
+
+    def check_models(self) -> None:
+        """Raises `InputError` for a missing key or extra. It uses no network."""
+        for role, model in self.models.items():
+            if role != "mind" or self.level is not Level.NONE:
+                pool.check(model)
+
+    def mind(self) -> Mind | None:
+        return self._mind() if self._mind and self.level is not Level.NONE else None
+
+    def speaker(self, view: View, person: Person | None = None) -> Speaker:
+        if not self.is_person:
+            return self._speaker(view)
+        if person is None:
+            raise InputError("A human seat needs a person: use `minddial play`.")
+        return HumanSpeaker(view.name, person)
+
+    def player(self, view: View, person: Person | None = None) -> Player:
+        if self._one_call:
+            both = OneCall(self.models["speaker"], self._prompts, self.level)
+            return Player(view.name, both, self.level, both)
+        return Player(view.name, self.mind(), self.level, self.speaker(view, person))
+
+    def _find_speaker(self, name: str) -> Callable[[View], Speaker]:
+        task = self._task
+        if model := self._model("speaker", name):
+            tuned = self._tuned = find_tuned(task, model, self.spec.keys.get("layout"))
+            return lambda view: tuned or PromptedSpeaker(model, self._prompts)
+        if name == "planner":
+            return self._planner()
+        if name in ("baseline", "human"):
+            return lambda view: Baseline(task.objects)
+        if name.startswith("py:"):
+            agent_for = self._noted("speaker", plugins.load_attribute(name.removeprefix("py:")))
+            return lambda view: ChatSpeaker(_chat_agent(name, agent_for(view)), self._prompts)
+        factory = self._plug_in("speaker", name, SPEAKERS)
+        return lambda view: factory(task)
+
+    def _planner(self) -> Callable[[View], Speaker]:
+        task = self._task
+        if task.strategy() is None:
+            raise InputError(f"The task '{task.name}' has no planner. Use baseline, or a model.")
+        name = self.spec.keys.get("voice")
+        voice = self._model("voice", name) if name else None
+        if name and not voice:
+            raise InputError(f"voice={name} is no model. Write openai:MODEL or hf:MODEL.")
+        if voice and task.reader() is None:
+            raise InputError(f"The task '{task.name}' has no reader to check a voice. Drop voice=.")
+
+        def make(view: View) -> Speaker:
+            strategy, reader = task.strategy(), task.reader() if voice else None
+            assert strategy is not None
+            planner = Planner(strategy)
+            return Voiced(planner, reader, voice, self._prompts) if voice and reader else planner
+
+        return make
+
+    def _default_mind(self) -> str | None:
+        model_free = "bayes" if self._task.tracker() else "mentions"
+        if self._tuned:
+            return self._tuned.default_mind(model_free)
+        if "speaker" in self.models:
+            return self.spec.speaker
+        if self.is_person or self.spec.speaker.startswith("py:"):
+            return None
+        return model_free
+
+    def _find_mind(self, name: str) -> Callable[[], Mind]:
+        task = self._task
+        if model := self._model("mind", name):
+            return lambda: PromptedMind(model, self._prompts)
+        if name == "mentions":
+            return MentionsMind
+        if name == "bayes":
+            if task.tracker() is None:
+                raise InputError(
+                    f"The task '{task.name}' has no bayes mind. Use mind=mentions, or a model."
+                )
+            return lambda: TrackingMind(task.tracker())  # type: ignore[arg-type]
+        factory = self._plug_in("mind", name, MINDS)
+        return lambda: factory(task)
+
+    def _wants_one_call(self) -> bool:
+        calls = self.spec.keys.get("calls", "paper").lower()
+        if calls not in ("paper", "one"):
+            raise unknown_name("value of calls", calls, ("paper", "one"))
+        speaker = self.models.get("speaker")
+        if calls == "one" and (speaker is None or self.models.get("mind") != speaker):
+            raise InputError(
+                "calls=one needs a model that is its own mind, like openai:M,calls=one."
+            )
+        return calls == "one"
+
+    def _model(self, role: str, name: str) -> ModelSpec | None:
+        if model := self.spec.model(role, name):
+            self.models[role] = model
+        return model
+
+    def _plug_in(self, role: str, name: str, built_in: tuple[str, ...]) -> Callable[..., Any]:
+        points = plugins.installed(f"{role}s")
+        if ".py:" in name.lower():
+            return self._noted(role, plugins.load_attribute(name))
+        if name not in points:
+            raise unknown_name(role, name, [*built_in, *points, "FILE.py:FACTORY"])
+        return self._noted(role, plugins.load_entry(points[name]))
+
+    def _noted(self, role: str, factory: object) -> Callable[..., Any]:
+        if not callable(factory):
+            raise InputError(f"The {role} of '{self.spec}' is not a function or a class.")
+        self.settings[f"{role} code"] = source_fingerprint(factory)
+        return factory
+
+    def _note_settings(self) -> None:
+        thinks = self.level is not Level.NONE
+        self.settings |= {"level": str(self.level), "mind": self.mind_name if thinks else None}
+        self.settings["voice"] = self.spec.keys.get("voice")
+        self.settings |= self._tuned.settings if self._tuned else {}
+        self.settings["calls"] = "one" if self._one_call else None
+        for role, model in self.models.items():
+            if role != "mind" or thinks:
+                stored = pool.resolved(model)
+                self.settings |= {f"{role} {name}": getattr(stored, name) for name in _SAMPLING}
+                self.settings[f"{role} weights"] = _weights_fingerprint(model)
+        prompted = self.models.keys() - ({"speaker"} if self._tuned else set())
+        if prompted or self.spec.speaker.startswith("py:"):
+            self.settings["prompts"] = self._prompts.fingerprint
+        self.settings = {name: value for name, value in self.settings.items() if value is not None}
+
+
+def source_fingerprint(code: object) -> str | None:
+    """A hash of the file that defines a function or class, whatever its line ends."""
+    file = getattr(inspect.getmodule(code), "__file__", None)
+    if not file or not Path(file).is_file():
+        return None
+    return hashlib.sha256(Path(file).read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _weights_fingerprint(model: ModelSpec) -> str | None:
+    """Tells a local folder from its retrained self, by the last part of each weights file."""
+    folder = Path(model.name).expanduser()
+    if model.backend != "hf" or not folder.is_dir():
+        return None
+    digest = hashlib.sha256()
+    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.bin")]):
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - 2**24, 0))
+            digest.update(file.read())
+    return digest.hexdigest()[:16]
+
+
+def _chat_agent(name: str, agent: object) -> ChatAgent:
+    if not isinstance(agent, ChatAgent):
+        raise InputError(
+            f"{name} returned {type(agent).__name__}. It must return an AgentChat agent, "
+            "such as an AssistantAgent."
+        )
+    return agent

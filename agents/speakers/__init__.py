@@ -1,0 +1,1 @@
+"""Speakers: step two of a turn."""

@@ -1,0 +1,142 @@
+"""The commands as Python functions. They block until done, and work inside a notebook."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import aclosing
+from pathlib import Path
+from typing import Any
+
+from minddial.agents.models.pool import ModelPool
+from minddial.environments import InputError, Task, load_task
+
+from .arena import Arena
+from .blocking import run_blocking
+from .cell import Cell
+from .corpora import read_dialogues, score_corpus
+from .evaluation import Evaluation, local_engine
+from .labels import with_labels
+from .playing import next_setup, play_one, store_for
+from .records import Game
+from .runs import CACHE
+from .terminal.live import watching
+from .terminal.seat import TerminalSeat
+from .terminal.text import make_console
+from .tracking import Marks, mind_seating, track
+
+AnyTask = str | Path | Task[Any]
+
+
+def play(
+    task: AnyTask,
+    seats: Sequence[str] = (),
+    *,
+    agent: str | None = None,
+    seed: int = 0,
+    max_turns: int | None = None,
+    data: str | Path | None = None,
+    options: Mapping[str, object] | None = None,
+    out: str | Path | None = None,
+    show: bool = False,
+) -> Game:
+    """Plays one game, stores it in `out` (by default under `runs/`), and returns its record."""
+    arena = _arena(task, seats, agent, seed, max_turns, data, options)
+
+    async def job() -> Game:
+        with store_for([arena], out) as store:
+            setup = next_setup(arena, store)
+            if people := arena.people(setup):
+                seat = TerminalSeat(make_console(), people)
+                return await play_one(arena.fixture(setup, seat), store, [seat])
+            if not show:
+                return await play_one(arena.fixture(setup), store)
+            async with watching(make_console()) as screen:
+                return await play_one(arena.fixture(setup), store, [screen], streams=True)
+
+    return run_blocking(job())
+
+
+def evaluate(
+    task: AnyTask,
+    seats: Sequence[str] = (),
+    *,
+    agent: str | None = None,
+    games: int | None = None,
+    seed: int = 0,
+    max_turns: int | None = None,
+    data: str | Path | None = None,
+    options: Mapping[str, object] | None = None,
+    concurrency: int = 8,
+    out: str | Path | None = None,
+) -> dict[str, Any]:
+    """Plays many games, or those that `out` lacks, and returns what `eval --json` prints."""
+    arena = _arena(task, seats, agent, seed, max_turns, data, options)
+    arena.count(games)
+
+    async def job() -> dict[str, Any]:
+        with store_for([arena], out) as store:
+            evaluation = Evaluation([arena], games, store)
+            async with ModelPool(concurrency, store.folder / CACHE) as pool:
+                await evaluation.play(local_engine(pool), concurrency)
+            return evaluation.summaries[arena.cell.label].as_json() | {"run": str(store.folder)}
+
+    return run_blocking(job())
+
+
+def score(task: AnyTask, corpus: str | Path) -> dict[str, Any]:
+    """The task's metrics for a file of recorded dialogues: what `score --json` prints."""
+    return score_corpus(_task(task), corpus).as_json()
+
+
+def beliefs(
+    task: AnyTask,
+    corpus: str | Path,
+    mind: str = "bayes",
+    *,
+    labels: str | Path | None = None,
+    concurrency: int = 8,
+) -> dict[str, Any]:
+    """Runs a mind over recorded dialogues: what `beliefs --json` prints, with its `lines`."""
+    loaded = _task(task)
+    seating, dialogues = mind_seating(loaded, mind), read_dialogues(loaded, corpus)
+    if labels is not None:
+        dialogues = with_labels(loaded, dialogues, Path(labels))
+
+    async def job() -> dict[str, Any]:
+        marks, lines = Marks(loaded), list[object]()
+        async with (
+            ModelPool(concurrency) as pool,
+            aclosing(track(loaded, dialogues, seating, pool, concurrency)) as results,
+        ):
+            async for tracked in results:
+                marks.add(tracked)
+                lines += tracked.lines()
+        return marks.as_json() | {"lines": lines}
+
+    return run_blocking(job())
+
+
+def _task(task: AnyTask) -> Task[Any]:
+    return task if isinstance(task, Task) else load_task(str(task))
+
+
+def _arena(
+    task: AnyTask,
+    seats: Sequence[str],
+    agent: str | None,
+    seed: int,
+    max_turns: int | None,
+    data: str | Path | None,
+    options: Mapping[str, Any] | None,
+) -> Arena:
+    given = task if isinstance(task, Task) else None
+    if given and options:
+        raise InputError("A task object has its options already. Pass them to its class instead.")
+    cell = Cell(
+        task=given.name if given else str(task),
+        seats=(seats,) if isinstance(seats, str) else tuple(seats),
+        agent=agent,
+        options=options or {},
+        max_turns=max_turns,
+        seed=seed,
+        data=None if data is None else str(data),
+    )
+    return Arena(cell, given)

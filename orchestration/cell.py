@@ -1,0 +1,25 @@
+"""A cell: one set-up of task and players. A run has one, or a grid of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pydantic import JsonValue
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Plain data, from which the same games can be set up again anywhere."""
+
+    task: str
+    seats: tuple[str, ...] = ()
+    """Specs that fill the seats in order."""
+    agent: str | None = None
+    """The spec for the seats that are left."""
+    options: Mapping[str, JsonValue] = field(default_factory=dict)
+    max_turns: int | None = None
+    seed: int = 0
+    data: str | None = None
+    repeats: int = 1
+    balanced: bool = False
+    """Players rotate through the seats, and the first move through the players."""
+    label: str = ""

@@ -1,0 +1,138 @@
+"""The options that commands share."""
+
+import argparse
+import math
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+from minddial.environments import InputError, MindDialError
+
+if TYPE_CHECKING:
+    from ..cell import Cell
+
+Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
+Result = Mapping[str, object]
+
+SEAT_HELP = """\
+A seat SPEC is SPEAKER[,key=value...]:
+  planner             the built-in model-free player
+  baseline            legal moves without skill, for any task
+  human               you, at the terminal
+  openai:MODEL        a model on any OpenAI-compatible server
+  hf:NAME_OR_DIR      a local transformers model
+  py:MODULE:FACTORY   an AgentChat agent of your own
+Keys: mind=bayes|mentions|openai:...|hf:..., level=none|first|second|both,
+  voice=, prompts=, calls=one, temperature=, max_tokens=, base_url=, and
+  mind.base_url= and the like for the mind's own model.
+"""
+
+
+class Unfinished(MindDialError):
+    """A job broke off, and has a result so far."""
+
+    def __init__(self, message: str, result: Result) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when a longer option is added.
+        super().__init__(
+            allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **settings
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See: {self.prog} --help")
+
+
+def command(
+    commands: Commands, name: str, summary: str, run: Callable[[argparse.Namespace], Result]
+) -> Parser:
+    parser = commands.add_parser(
+        name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="print one JSON object and nothing else"
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def positive(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
+    return int(text)
+
+
+def amount(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 0 up")
+    return float(text)
+
+
+def add_task(parser: Parser) -> None:
+    parser.add_argument(
+        "task", metavar="TASK", help="a name from `minddial task list`, or a .py file"
+    )
+    parser.add_argument(
+        "--option", action="append", default=[], metavar="NAME=VALUE", help="an option of the task"
+    )
+
+
+def add_concurrency(parser: Parser) -> None:
+    parser.add_argument(
+        "--concurrency",
+        type=positive,
+        default=8,
+        metavar="N",
+        help="the most model calls in flight (default 8)",
+    )
+
+
+def add_cell(parser: Parser) -> None:
+    add_task(parser)
+    parser.epilog = SEAT_HELP
+    add = parser.add_argument
+    add("--seat", action="append", default=[], metavar="SPEC", help="fill the next seat")
+    add("--agent", metavar="SPEC", help="fill the other seats (default planner)")
+    add("--seed", type=int, metavar="N", help="the seed of the scenarios")
+    add("--max-turns", type=positive, metavar="N", help="the most utterances in a game")
+    add("--data", metavar="FILE", help="take scenarios from a corpus file")
+    add("--out", metavar="DIR", help="the run's folder (default: a new one under runs/)")
+    add_concurrency(parser)
+
+
+def add_speed(parser: Parser) -> None:
+    parser.add_argument(
+        "--speed", type=amount, default=1.0, metavar="X", help="pace; 2 is twice as fast, 0 unpaced"
+    )
+
+
+def add_stored_game(parser: Parser) -> None:
+    parser.add_argument("folder", metavar="RUN", help="a run's folder")
+    parser.add_argument("--game", metavar="ID", help="a game's id or number (default: the first)")
+
+
+def task_options(args: argparse.Namespace) -> dict[str, str]:
+    options = {}
+    for pair in args.option:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--option {pair} has no value. Write it as --option {pair}=VALUE.")
+        options[name.strip()] = value.strip()
+    return options
+
+
+def cell_from(args: argparse.Namespace, default_seed: int = 0) -> "Cell":
+    from ..cell import Cell
+
+    return Cell(
+        task=args.task,
+        seats=tuple(args.seat),
+        agent=args.agent,
+        options=task_options(args),
+        max_turns=args.max_turns,
+        seed=default_seed if args.seed is None else args.seed,
+        data=args.data,
+    )

@@ -1,0 +1,104 @@
+"""Playing many games into a run, and picking up where it stopped."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Protocol
+
+from minddial.agents.models.pool import ModelPool
+from minddial.environments import InputError, MindDialError
+
+from .arena import Arena
+from .events import Observer, Setup
+from .records import Game
+from .referee import referee_game
+from .scoring import Summary
+from .store import Store
+
+MAX_CONCURRENCY = 4096
+MOST_ERRORS_IN_A_ROW = 10
+
+Keep = Callable[[Game], None]
+
+
+class Engine(Protocol):
+    """Where games are played."""
+
+    def __call__(self, arena: Arena, setup: Setup, keep: Keep) -> Awaitable[object]:
+        """Plays one game and hands its record to `keep`, as `referee_game` does."""
+        ...
+
+
+def local_engine(pool: ModelPool, observers: Sequence[Observer] = ()) -> Engine:
+    return lambda arena, setup, keep: referee_game(arena.fixture(setup), pool, observers, keep)
+
+
+class Evaluation:
+    """The games that were asked for, of which the store may hold some already."""
+
+    def __init__(self, arenas: Sequence[Arena], games: int | None, store: Store) -> None:
+        self._arenas = {arena.cell.label: arena for arena in arenas}
+        self._games = games
+        self._store = store
+        self._done: set[str] = set()
+        self._errors_in_a_row = 0
+        self.summaries = {label: Summary.of(a.task.metrics) for label, a in self._arenas.items()}
+        self.total = sum(arena.count(games) * arena.cell.repeats for arena in arenas)
+        self.last_error = ""
+        for heading in store.run.headings():
+            setup, arena = heading.setup, self._arenas.get(heading.setup.cell)
+            if arena and setup.index < arena.count(games) and setup.repeat < arena.cell.repeats:
+                self._done.add(heading.id)
+                self.summaries[setup.cell].add(heading.outcome, setup.rotation)
+        self.resumed = len(self._done)
+
+    @property
+    def errors(self) -> int:
+        return sum(summary.errors for summary in self.summaries.values())
+
+    def pending(self) -> Iterator[tuple[Arena, Setup]]:
+        """The cells take turns, so that a run that stops early is still a fair comparison."""
+        queues = [arena.setups(self._games) for arena in self._arenas.values()]
+        for setups in zip_longest(*queues):
+            for setup in setups:
+                if setup and setup.id not in self._done:
+                    yield self._arenas[setup.cell], setup
+
+    async def play(self, engine: Engine, workers: int, on_game: Keep | None = None) -> None:
+        """Plays what is missing, `workers` games at a time. Raises what stopped it, if anything."""
+        if not 1 <= workers <= MAX_CONCURRENCY:
+            raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}, not {workers}.")
+        pending = self.pending()
+
+        def keep(game: Game) -> None:
+            self._keep(game)
+            if on_game:
+                on_game(game)
+
+        async def work() -> None:
+            for arena, setup in pending:
+                await engine(arena, setup, keep)
+                if self._errors_in_a_row >= MOST_ERRORS_IN_A_ROW:
+                    raise MindDialError(
+                        f"{MOST_ERRORS_IN_A_ROW} games in a row ended in an error. "
+                        f"The last: {self.last_error}"
+                    )
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                for _ in range(min(workers, self.total - self.resumed)):
+                    group.create_task(work())
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+    def _keep(self, game: Game) -> None:
+        outcome = game.outcome
+        if outcome.status == "abandoned":
+            return  # Its replies are in the cache, so playing it again costs nothing.
+        self._store.keep(game)
+        self.summaries[game.setup.cell].add(outcome, game.setup.rotation)
+        if outcome.status == "error":
+            self._errors_in_a_row += 1
+            self.last_error = outcome.detail
+        else:
+            self._errors_in_a_row = 0

@@ -1,0 +1,148 @@
+"""The one stream of events that every screen and store consumes, live or in a replay."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from minddial.environments import Beliefs, Move, Played, Score, View
+
+# A node-link graph. It is typed loosely because checking every node would dominate a turn's cost.
+GraphData = Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Which game this is, and who plays it. No player ever sees it."""
+
+    id: str
+    cell: str
+    """The label of its set-up within the run."""
+    task: str
+    task_version: int
+    seats: tuple[str, ...]
+    """The spec in each seat."""
+    seed: int = 0
+    index: int = 0
+    """Its scenario's number, which is the same in every cell."""
+    repeat: int = 0
+    opener: int = 0
+    rotation: int = 0
+    """The cell's first player sits in this seat, and the others follow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    status: Literal["finished", "error", "abandoned"]
+    """Only a finished game has a score."""
+    reason: str
+    turns: int
+    detail: str = ""
+    seat: int | None = None
+    """The seat that forfeited, failed or left."""
+    score: Score | None = None
+    solution: tuple[Mapping[str, str] | None, ...] = ()
+    """The truth, as each seat would write it, where the task states it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Whether `seat`'s picture of what `about` believes is what `about` last believed."""
+
+    seat: int
+    about: int
+    slots: Mapping[str, bool]
+    matched: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    setup: Setup
+    scenario: JsonValue
+    views: tuple[View, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Thinking:
+    """A seat has the floor. Not stored."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Partial:
+    """An utterance as far as it has arrived. Not stored."""
+
+    seat: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """Why a seat's model is taking long. Not stored."""
+
+    seat: int
+    notice: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Called:
+    """One exchange with a model: the exact prompt, and the raw reply."""
+
+    kind: Literal["called"] = "called"
+    seat: int
+    question: str
+    model: str
+    prompt: str
+    reply: str
+    finish: str = "stop"
+    reasoning: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Believed:
+    kind: Literal["believed"] = "believed"
+    seat: int
+    beliefs: Beliefs
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Counted:
+    kind: Literal["counted"] = "counted"
+    seat: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Refused:
+    """A try that was no legal move. Only its own seat is told."""
+
+    kind: Literal["refused"] = "refused"
+    seat: int
+    reason: str
+    explanation: str
+    move: Move | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Moved:
+    kind: Literal["moved"] = "moved"
+    played: Played
+    turn: int
+    """The utterances so far, with this one."""
+    matches: tuple[Match, ...] = ()
+    graph: GraphData = field(default_factory=dict)
+    """The belief graph as the move was made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    outcome: Outcome
+
+
+Stored = Annotated[Called | Believed | Counted | Refused | Moved, Field(discriminator="kind")]
+Event = Started | Thinking | Partial | Waiting | Stored | Ended
+Observer = Callable[[Event], None]

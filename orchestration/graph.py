@@ -1,0 +1,119 @@
+"""The belief graph of one moment, as the node-link data that networkx reads.
+
+Building plain data keeps networkx, and its import time, out of the referee's loop.
+"""
+
+from itertools import combinations
+
+from .board import Board, Key, same
+from .events import GraphData
+
+_FAINTEST = 0.02
+_MOST_VALUES = 4
+
+Item = dict[str, object]
+
+
+def belief_graph(board: Board) -> GraphData:
+    builder = _Builder(board)
+    for key in board.beliefs:
+        builder.add_belief(key)
+    builder.add_comparisons()
+    if board.history and board.history[-1].utterance:
+        builder.add_utterance(len(board.history) - 1)
+    turn = sum(1 for played in board.history if played.utterance)
+    return {
+        "directed": True,
+        "multigraph": True,
+        "graph": {"turn": turn, "move": len(board.history) - 1},
+        "nodes": list(builder.nodes.values()),
+        "edges": builder.edges,
+    }
+
+
+def belief_id(key: Key) -> str:
+    return f"belief:{key[0]}:{key[1]}"
+
+
+def belief_label(names: tuple[str, ...], key: Key) -> str:
+    holder, about = names[key[0]], names[key[1]]
+    return f"{holder} believes" if key[0] == key[1] else f"{holder} thinks {about} believes"
+
+
+class _Builder:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._names = board.views[0].names
+        self.nodes: dict[str, Item] = {}
+        self.edges: list[Item] = []
+        for view in board.views:
+            self._node(f"player:{view.seat}", "player", view.name, seat=view.seat)
+            for slot in view.slots:
+                self._node(f"slot:{slot.name}", "slot", slot.name)
+
+    def add_belief(self, key: Key) -> None:
+        seat, about = key
+        belief, node = self._board.beliefs[key], belief_id(key)
+        self._node(
+            node,
+            "belief",
+            belief_label(self._names, key),
+            seat=seat,
+            about=about,
+            order=1 if seat == about else 2,
+            unreadable=belief.unreadable,
+        )
+        self._edge(f"player:{seat}", node, "holds")
+        if seat != about:
+            self._edge(node, f"player:{about}", "about")
+        for slot in self._board.views[seat].slots:
+            if (estimate := belief.slots.get(slot.name)) is None:
+                continue
+            likeliest = sorted(estimate.probabilities.items(), key=lambda item: -item[1])
+            weights = {value: p for value, p in likeliest[:_MOST_VALUES] if p >= _FAINTEST}
+            if estimate.value is None:
+                self._edge(node, f"slot:{slot.name}", "unknown", slot=slot.name)
+            else:
+                weights[estimate.value] = estimate.probabilities.get(estimate.value, 1.0)
+            for value, weight in weights.items():
+                # Shares are written from the first seat's side, so that equal splits are one node.
+                target = self._value(slot.name, slot.mirror(value) if seat else value)
+                held = value == estimate.value
+                self._edge(node, target, "believes", slot=slot.name, weight=weight, held=held)
+            if change := self._board.causes.get((key, slot.name)):
+                for quote in change.because:
+                    cause = self.add_utterance(quote.move)
+                    self._edge(cause, node, "changed", slot=slot.name, words=quote.words)
+
+    def add_comparisons(self) -> None:
+        """Own belief against the picture of another's, and each of those against the real one."""
+        beliefs = self._board.beliefs
+        pairs = list(combinations(sorted(key for key in beliefs if key[0] == key[1]), 2))
+        for seat, about in beliefs:
+            if seat != about:
+                pairs += [((seat, seat), (seat, about)), ((seat, about), (about, about))]
+        for one, other in pairs:
+            for slot, ours, theirs in self._board.paired(one, other):
+                if ours is not None and theirs is not None:
+                    kind = "agrees" if same(ours, theirs) else "conflicts"
+                    self._edge(belief_id(one), belief_id(other), kind, slot=slot)
+
+    def add_utterance(self, move: int) -> str:
+        node, played = f"utterance:{move}", self._board.history[move]
+        if node not in self.nodes:
+            self._node(node, "utterance", played.utterance, seat=played.seat, move=move)
+            self._edge(f"player:{played.seat}", node, "said")
+        return node
+
+    def _value(self, slot: str, value: str) -> str:
+        node = f"value:{slot}:{value.casefold()}"
+        if node not in self.nodes:
+            self._node(node, "value", value, slot=slot)
+            self._edge(node, f"slot:{slot}", "of")
+        return node
+
+    def _node(self, node: str, kind: str, label: str, **more: object) -> None:
+        self.nodes[node] = {"id": node, "kind": kind, "label": label, **more}
+
+    def _edge(self, source: str, target: str, kind: str, **more: object) -> None:
+        self.edges.append({"source": source, "target": target, "kind": kind, **more})

@@ -1,0 +1,152 @@
+"""A run folder, and reading it."""
+
+import codecs
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from minddial.environments import InputError, Metric
+from minddial.environments.files import read_json
+from minddial.environments.scores import Published
+
+from .cell import Cell
+from .records import FORMAT, GAME, HEADING, Game, Heading
+
+MANIFEST = "run.json"
+GAMES = "games.jsonl"
+UNFINISHED = "unfinished.jsonl"
+CACHE = "cache.sqlite"
+MANIFEST_FORMAT = 1
+MAX_LINE_BYTES = 512 * 2**20
+
+R = TypeVar("R", bound=Heading)
+
+
+@dataclass(frozen=True)
+class StoredCell:
+    """A cell with all that a report needs, so that reading a run never runs a task's code."""
+
+    cell: Cell
+    settings: Mapping[str, JsonValue]
+    metrics: tuple[Metric, ...] = ()
+    published: tuple[Published, ...] = ()
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    minddial: str
+    """The version that began the run."""
+    cells: Mapping[str, StoredCell]
+
+
+MANIFEST_TYPE = TypeAdapter(Manifest)
+
+
+class Run:
+    """A stored run. It may still be growing; reading never changes it."""
+
+    def __init__(self, path: str | Path) -> None:
+        path = Path(path).expanduser()
+        self.folder = path.parent if path.name in (GAMES, UNFINISHED, MANIFEST) else path
+        if not (self.folder / MANIFEST).is_file():
+            raise InputError(
+                f"{path} is not a run: it has no {MANIFEST}. Give a folder that play or eval wrote."
+            )
+        self.manifest = _read_manifest(self.folder / MANIFEST)
+
+    def games(self) -> Iterator[Game]:
+        """The finished games, one at a time."""
+        return _read_lines(self.folder / GAMES, GAME)
+
+    def headings(self) -> Iterator[Heading]:
+        return _read_lines(self.folder / GAMES, HEADING)
+
+    def unfinished(self) -> Iterator[Game]:
+        """The last try at each game that was abandoned or met an error, and never finished."""
+        path = self.folder / UNFINISHED
+        last = {heading.id: place for place, heading in enumerate(_read_lines(path, HEADING))}
+        for heading in self.headings() if last else ():
+            last.pop(heading.id, None)
+        return (g for place, g in enumerate(_read_lines(path, GAME)) if last.get(g.id) == place)
+
+    def game(self, id: str | int | None = None) -> Game:
+        """The game with this id, or on the scenario of this number; by default the first."""
+        wanted = None if id is None else str(id)
+        for games in (self.games, self.unfinished):
+            found = (g for g in games() if wanted in (None, g.id, str(g.setup.index)))
+            if game := next(found, None):
+                return game
+        ids = [heading.id for _, heading in zip(range(5), self.headings(), strict=False)]
+        if not ids:
+            raise InputError(f"{self.folder} holds no such game: none has finished there yet.")
+        raise InputError(f"{self.folder} has no game '{id}'. Its ids are like: {', '.join(ids)}.")
+
+
+def is_torn(line: bytes) -> bool:
+    """Whether a file's last line is what an interrupted write left behind."""
+    if line.endswith(b"\n"):
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return True
+    return False
+
+
+def _read_manifest(path: Path) -> Manifest:
+    data = read_json(path)
+    _require_known(data, MANIFEST_FORMAT, str(path))
+    try:
+        return MANIFEST_TYPE.validate_python(data)
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged ({_first_problem(error)}). Restore it.") from None
+
+
+def _read_lines(path: Path, kind: TypeAdapter[R]) -> Iterator[R]:
+    if not path.exists():
+        return
+    seen: set[str] = set()
+    with path.open("rb") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), start=1):
+            place = f"Line {number} of {path}"
+            if len(line) == MAX_LINE_BYTES:
+                raise InputError(f"{place} is over the limit of 512 MiB. Delete that line.")
+            if not line.strip() or is_torn(line):
+                continue
+            record = _parse(line.removeprefix(codecs.BOM_UTF8), kind, place)
+            if path.name == GAMES and record.id in seen:
+                raise InputError(f"{place} repeats the game {record.id}. Delete one of the two.")
+            seen.add(record.id)
+            yield record
+
+
+def _parse(line: bytes, kind: TypeAdapter[R], place: str) -> R:
+    try:
+        record = kind.validate_json(line)
+    except ValidationError as error:
+        if error.errors()[0]["type"] != "json_invalid":
+            _require_known(json.loads(line), FORMAT, place)
+        raise InputError(
+            f"{place} is not a game ({_first_problem(error)}). Delete that line, and the "
+            "command that made the run will play the game again."
+        ) from None
+    _require_known({"format": record.format}, FORMAT, place)
+    return record
+
+
+def _require_known(data: object, newest: int, place: str) -> None:
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > newest:
+        raise InputError(
+            f"{place} has format {version}, and this MindDial reads up to {newest}. Upgrade it."
+        )
+
+
+def _first_problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))

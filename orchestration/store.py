@@ -1,0 +1,155 @@
+"""Writing a run so that no finished game is lost or doubled, whatever kills the process."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from minddial.environments import InputError, MindDialError
+
+from .records import GAME, Game
+from .runs import (
+    GAMES,
+    MANIFEST,
+    MANIFEST_FORMAT,
+    MANIFEST_TYPE,
+    UNFINISHED,
+    Manifest,
+    Run,
+    StoredCell,
+    is_torn,
+)
+
+_BLOCK = 2**20
+
+
+def new_folder(name: str) -> Path:
+    """A fresh folder under `runs/`, for a run that was given none."""
+    stem = f"{''.join(c if c.isalnum() else '-' for c in name)}-{datetime.now():%Y%m%d-%H%M%S}"
+    for number in count(1):
+        folder = Path("runs", stem if number == 1 else f"{stem}-{number}")
+        with _writing(folder):
+            folder.parent.mkdir(exist_ok=True)
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+    return folder
+
+
+@contextmanager
+def open_store(folder: Path, cells: Mapping[str, StoredCell]) -> Iterator["Store"]:
+    """Begins or resumes a run, and keeps every other process out of it meanwhile."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a folder for the run.")
+    lock = FileLock(folder / ".lock", blocking=False)
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"Another process is writing to {folder}. Wait for it, or choose another folder."
+            ) from None
+    try:
+        with _writing(folder):
+            _record_cells(folder, cells)
+            for name in (GAMES, UNFINISHED):
+                _mend_tail(folder / name)
+            (folder / GAMES).touch()
+        yield Store(folder)
+    finally:
+        lock.release()
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.run = Run(folder)
+
+    def keep(self, game: Game) -> None:
+        """Returns once the game is on the disk."""
+        path = self.folder / (GAMES if game.outcome.status == "finished" else UNFINISHED)
+        line = memoryview(GAME.dump_json(game) + b"\n")
+        with _writing(self.folder), path.open("ab", buffering=0) as file:
+            start = file.tell()
+            try:
+                while line:
+                    line = line[file.write(line) :]
+                os.fsync(file.fileno())
+            except BaseException:
+                # Half a line would swallow the next game that is written after it.
+                file.truncate(start)
+                raise
+
+
+def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
+    games = folder / GAMES
+    played = games.exists() and games.stat().st_size > 0
+    if (folder / MANIFEST).exists():
+        stored = Run(folder).manifest
+    elif played:
+        raise InputError(f"{folder} has games but no {MANIFEST}. Choose another folder.")
+    else:
+        stored = Manifest(MANIFEST_FORMAT, version("minddial"), {})
+    # Until a game has finished there is nothing to mix with, so a mistyped model can be put right.
+    kept = stored.cells if played else {}
+    if kept and not kept.keys() & cells.keys():
+        _require_same(folder, next(iter(kept.values())), next(iter(cells.values())))
+    for label in kept.keys() & cells.keys():
+        _require_same(folder, kept[label], cells[label])
+    manifest = Manifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
+    if manifest != stored:
+        draft = folder / f"{MANIFEST}.new"
+        with draft.open("wb") as file:
+            file.write(MANIFEST_TYPE.dump_json(manifest, indent=2) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(folder / MANIFEST)
+
+
+def _require_same(folder: Path, stored: StoredCell, asked: StoredCell) -> None:
+    old, new = stored.settings, asked.settings
+    differences = [
+        f"{name} was {old.get(name, 'not set')} and is now {new.get(name, 'not set')}"
+        for name in {**old, **new}
+        if old.get(name) != new.get(name)
+    ]
+    if differences:
+        raise InputError(
+            f"{folder} holds games with other settings ({stored.cell.label}): "
+            f"{'; '.join(differences[:4])}. Restore them, or choose another folder."
+        )
+
+
+def _mend_tail(path: Path) -> None:
+    """Drops a torn last line, and ends a whole one that lacks only its line break."""
+    if not path.exists():
+        return
+    with path.open("r+b") as file:
+        start = end = file.seek(0, os.SEEK_END)
+        tail = b""
+        while start > 0 and b"\n" not in tail[:_BLOCK]:
+            start = file.seek(max(start - _BLOCK, 0))
+            tail = file.read(end - start - len(tail)) + tail
+        last = tail.rpartition(b"\n")[2]
+        if last and is_torn(last):
+            file.truncate(end - len(last))
+        elif last:
+            file.seek(end)
+            file.write(b"\n")
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MindDialError(
+            f"Cannot write to {folder}: {error.strerror}. Games already there are safe. "
+            "Make room or choose another folder with --out, and run the command again."
+        ) from None

@@ -1,0 +1,169 @@
+"""The live view: the dialogue scrolls by, above a panel for each player's mind."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.rule import Rule
+from rich.text import Text
+
+from ..board import Board
+from ..events import (
+    Believed,
+    Ended,
+    Event,
+    Moved,
+    Observer,
+    Partial,
+    Refused,
+    Started,
+    Thinking,
+    Waiting,
+)
+from . import panels
+from .plain import PlainScreen, aside, title
+from .story import Line, change_lines, move_lines, script
+from .text import is_plain, safe, seat_style
+
+_DIALOGUE_ROOM = 9
+_SECONDS_A_CHARACTER = 0.022
+_NARROWEST_TABLE = 40
+
+
+class Stage:
+    """What the live view shows after any event: lines for good, and a part that is redrawn."""
+
+    def __init__(self, console: Console, started: Started, pin_tables: bool = True) -> None:
+        self._console = console
+        self._started = started
+        self._names = started.views[0].names
+        self._board = Board(started.views)
+        self._floor: int | None = None
+        self._arriving = ""
+        tables = self._tables()
+        # Where the screen is tall enough, the tables stay in sight with the beliefs.
+        minds = len(self._names) * (2 + min(len(started.views[0].slots), 6))
+        minds //= 2 if console.width >= 120 else 1
+        fits = self._height(tables) + minds + _DIALOGUE_ROOM <= console.height
+        self._pinned = pin_tables and fits
+
+    def opening(self) -> RenderableType:
+        heading = Rule(safe(title(self._started), "bold"), style="dim")
+        rules = safe(self._started.views[0].rules, "dim")
+        return Group(heading, rules, "" if self._pinned else self._tables())
+
+    def advance(self, event: Event) -> RenderableType | None:
+        """Takes in an event, and gives the lines that it adds to the dialogue."""
+        board, lines = self._board, []
+        board(event)
+        if isinstance(event, Thinking | Believed):
+            self._floor = event.seat
+        if isinstance(event, Believed):
+            lines = change_lines(board)
+        elif isinstance(event, Partial):
+            self._arriving = event.text
+        elif isinstance(event, Moved):
+            self._arriving = ""
+            lines = move_lines(board.views[event.played.seat], event.played, event.turn)
+        elif isinstance(event, Refused | Waiting):
+            self._arriving = ""
+            lines = [aside(event, self._names)]
+        elif isinstance(event, Ended):
+            self._floor = None
+        return script(lines, self._names) if lines else None
+
+    def minds(self) -> RenderableType:
+        shown, width = [], self._console.width
+        for view, spec in zip(self._board.views, self._started.setup.seats, strict=True):
+            parts: list[RenderableType] = [panels.knowledge(view)] if self._pinned else []
+            if panels.has_beliefs(self._board, view.seat):
+                parts += [Rule(style="dim")] * self._pinned
+                parts.append(panels.beliefs(self._board, view.seat))
+            else:
+                parts.append(Text("no beliefs so far", "dim"))
+            shown.append(panels.seat_panel(view, spec, *parts, active=view.seat == self._floor))
+        crowded = len(shown) > 2 and len(self._board.views[0].slots) == 1
+        grid = panels.arranged(shown, width, _NARROWEST_TABLE if crowded else 60)
+        return Group(self._speaking(), grid, Text(panels.LEGEND, "dim", no_wrap=True))
+
+    def _speaking(self) -> RenderableType:
+        if self._floor is None or not self._arriving:
+            return ""
+        speaker = safe(self._names[self._floor], f"bold {seat_style(self._floor)}")
+        return script([Line(safe(f"{self._arriving[-400:]}▌"), speaker)], self._names)
+
+    def _tables(self) -> RenderableType:
+        return side_by_side_tables(self._console, self._started)
+
+    def _height(self, renderable: RenderableType) -> int:
+        return len(self._console.render_lines(renderable, pad=False))
+
+
+def side_by_side_tables(console: Console, started: Started) -> RenderableType:
+    tables = [panels.knowledge(view) for view in started.views]
+    widest = max(console.measure(table).maximum for table in tables) + 4
+    shown = [
+        panels.seat_panel(view, f"{spec} · private table", table)
+        for view, spec, table in zip(started.views, started.setup.seats, tables, strict=True)
+    ]
+    return panels.arranged(shown, console.width, min(max(widest, _NARROWEST_TABLE), 60))
+
+
+@asynccontextmanager
+async def watching(console: Console, speed: float = 1.0) -> AsyncIterator[Observer]:
+    """An observer that shows one game. The game never waits for it; leaving the block does.
+
+    `speed` 0 is unpaced.
+    """
+    if is_plain(console):
+        yield PlainScreen(console)
+        return
+    queue: asyncio.Queue[Event | None] = asyncio.Queue()
+    show = asyncio.create_task(_show(console, queue, speed))
+    try:
+        yield queue.put_nowait
+    except asyncio.CancelledError:
+        show.cancel()
+        raise
+    finally:
+        queue.put_nowait(None)
+        await show
+
+
+async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: float) -> None:
+    started = await queue.get()
+    if not isinstance(started, Started):
+        return
+    stage, ended = Stage(console, started), None
+    console.print(stage.opening())
+    with Live(stage.minds(), console=console, auto_refresh=False, transient=True) as live:
+        live.refresh()
+        await _pause(2.0, speed)
+        streamed = False
+        while event := await queue.get():
+            lines = stage.advance(event)
+            if isinstance(event, Partial):
+                streamed = True
+                if not queue.empty():
+                    continue
+            live.update(stage.minds(), refresh=lines is None)
+            if lines:
+                console.print(lines)
+            if isinstance(event, Ended):
+                ended = event
+            elif isinstance(event, Moved):
+                reading = 0 if streamed else len(event.played.utterance) * _SECONDS_A_CHARACTER
+                await _pause(0.6 + min(reading, 3.0), speed)
+                streamed = False
+            elif lines:
+                await _pause(0.6, speed)
+    console.print(stage.minds())
+    if ended:
+        console.print(panels.outcome_panel(ended.outcome, started.views[0].names))
+
+
+async def _pause(seconds: float, speed: float) -> None:
+    if speed:
+        await asyncio.sleep(seconds / speed)

@@ -1,0 +1,108 @@
+"""A seat's table, its beliefs and the outcome, drawn for a terminal with colour."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from minddial.environments import View
+
+from ..board import Board, Key, same
+from ..events import Outcome
+from .story import outcome_lines
+from .text import safe, seat_style
+
+LEGEND = "* just changed   = agree   ≠ conflict   ? unknown   ✓ ✗ what they really believe"
+
+
+def knowledge(view: View, numbers: bool = True) -> Table:
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    if numbers:
+        table.add_column("#", justify="right", style="dim")
+    for column in view.table.columns:
+        table.add_column(safe(column), overflow="fold")
+    for number, row in enumerate(view.table.rows, start=1):
+        table.add_row(*[str(number)][:numbers], *map(safe, row))
+    return table
+
+
+def has_beliefs(board: Board, seat: int) -> bool:
+    return any(holder == seat for holder, _ in board.beliefs)
+
+
+def beliefs(board: Board, seat: int) -> Table:
+    """Own belief beside the picture of each other seat's, laid out whichever way is narrower."""
+    view = board.views[seat]
+    keys = [(seat, about) for about in (seat, *view.others) if (seat, about) in board.beliefs]
+    labels = ["believes" if a == seat else f"thinks {view.names[a]} believes" for _, a in keys]
+    slots = [slot.name for slot in view.slots]
+    cells = [[_cell(board, key, slot) for slot in slots] for key in keys]
+    table = Table(box=None, header_style="dim", pad_edge=False, expand=True)
+    by_slot = len(keys) <= max(len(slots), 2)
+    table.add_column(style="dim", overflow="fold")
+    for heading in labels if by_slot else slots:
+        table.add_column(safe(f"  {heading}"), overflow="fold", ratio=1)
+    rows = zip(*cells, strict=True) if by_slot else cells
+    for label, row in zip(slots if by_slot else labels, rows, strict=False):
+        table.add_row(safe(label), *row)
+    return table
+
+
+def seat_panel(view: View, subtitle: str, *parts: RenderableType, active: bool = False) -> Panel:
+    style = seat_style(view.seat)
+    return Panel(
+        Group(*parts),
+        title=Text.assemble(safe(view.name, f"bold {style}"), safe(f" · {subtitle}", "dim")),
+        title_align="left",
+        border_style=style if active else f"dim {style}",
+        box=box.HEAVY if active else box.ROUNDED,
+    )
+
+
+def arranged(panels: Sequence[RenderableType], width: int, narrowest: int = 60) -> RenderableType:
+    """Two abreast where there is room, and otherwise one above another."""
+    if width < 2 * narrowest:
+        return Group(*panels)
+    grid = Table.grid(expand=True)
+    grid.add_column(ratio=1)
+    grid.add_column(ratio=1)
+    for start in range(0, len(panels), 2):
+        grid.add_row(*panels[start : start + 2])
+    return grid
+
+
+def outcome_panel(outcome: Outcome, names: Sequence[str]) -> Panel:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for heading, sentence in outcome_lines(outcome, names):
+        grid.add_row(heading, safe(sentence))
+    won = outcome.score is not None and outcome.score.success
+    return Panel(grid, border_style="green" if won else "yellow")
+
+
+def _cell(board: Board, key: Key, slot: str) -> Text:
+    seat, about = key
+    estimate = board.beliefs[key].slots.get(slot)
+    if estimate is None:
+        return Text("  unreadable" if board.beliefs[key].unreadable else "", "red")
+    changed = any(change.key == key and change.slot == slot for change in board.changes)
+    own = {name: value for name, _, value in board.paired(key, (seat, seat))}.get(slot)
+    cell = Text("  ")
+    if seat != about and own is not None and estimate.value is not None:
+        cell = Text("= ", "green") if same(own, estimate.value) else Text("≠ ", "bold red")
+    if estimate.value is None:
+        cell = Text.assemble(cell, ("?", "bold" if changed else "dim"))
+    else:
+        cell = Text.assemble(cell, safe(estimate.value, "bold" if changed else ""))
+        if estimate.value in estimate.probabilities:
+            cell.append(f" {estimate.probabilities[estimate.value]:.0%}", "dim")
+    if changed:
+        cell.append("*", "bold yellow")
+    for name, guess, truth in board.paired(key, (about, about)) if seat != about else ():
+        if name == slot and guess is not None:
+            cell.append(*((" ✓", "green") if same(guess, truth) else (" ✗", "red")))
+    return cell

@@ -1,0 +1,91 @@
+"""A game as plain, unpaced lines, for pipes and terminals without colour."""
+
+import math
+from time import monotonic
+
+from rich.console import Console
+
+from minddial.agents.transcript import belief_words
+from minddial.environments import View
+
+from ..board import Board, same
+from ..events import Believed, Ended, Event, Moved, Observer, Refused, Started, Waiting
+from ..graph import belief_label
+from .story import Line, change_lines, move_lines, outcome_lines, tell
+from .text import printable, safe
+
+
+def title(started: Started) -> str:
+    setup = started.setup
+    return f"{setup.task} · game {setup.id} · seed {setup.seed}"
+
+
+def table_lines(view: View) -> list[str]:
+    rows = [f"{number:>3}  {' | '.join(row)}" for number, row in enumerate(view.table.rows, 1)]
+    return [f"  #  {' | '.join(view.table.columns)}", *rows]
+
+
+def aside(event: Refused | Waiting, names: tuple[str, ...]) -> Line:
+    if isinstance(event, Waiting):
+        return Line(safe(f"… {event.notice}", "yellow"))
+    return Line(safe(f"✗ {names[event.seat]} is told: {event.explanation}", "yellow"))
+
+
+def write(console: Console, *lines: str) -> None:
+    console.print(printable("\n".join(lines)), soft_wrap=True)
+
+
+class PlainScreen:
+    """An observer that shows everything."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._board = Board(())
+
+    def __call__(self, event: Event) -> None:
+        console = self._console
+        if isinstance(event, Started):
+            self._board = Board(event.views)
+            write(console, title(event))
+            for view, spec in zip(event.views, event.setup.seats, strict=True):
+                write(console, "", f"{view.name} ({spec}) knows:", *table_lines(view))
+            write(console, "")
+        self._board(event)
+        views = self._board.views
+        names = views[0].names
+        if isinstance(event, Believed):
+            tell(console, [*change_lines(self._board), *self._beliefs(event.seat)], names)
+        elif isinstance(event, Moved):
+            tell(console, move_lines(views[event.played.seat], event.played, event.turn), names)
+        elif isinstance(event, Refused | Waiting):
+            tell(console, [aside(event, names)], names)
+        elif isinstance(event, Ended):
+            lines = outcome_lines(event.outcome, names)
+            write(console, "", *(f"{heading}: {sentence}" for heading, sentence in lines))
+
+    def _beliefs(self, seat: int) -> list[Line]:
+        board, lines = self._board, []
+        view = board.views[seat]
+        for key, belief in board.beliefs.items():
+            if key[0] == seat:
+                text = (
+                    f"{belief_label(view.names, key)}: {belief_words(view, belief) or 'unreadable'}"
+                )
+                pairs = board.paired(key, (seat, seat))
+                if differing := [name for name, one, other in pairs if not same(one, other)]:
+                    text += f" (differs on {', '.join(differing)})"
+                lines.append(Line(safe(text)))
+        return lines
+
+
+def waits_on(console: Console) -> Observer:
+    """An observer that shows only why models take long, with no more than a line a second."""
+    last = -math.inf
+
+    def observe(event: Event) -> None:
+        nonlocal last
+        if isinstance(event, Waiting) and monotonic() - last >= 1:
+            last = monotonic()
+            console.print(safe(f"… {event.notice}", "yellow"), soft_wrap=True)
+
+    return observe
