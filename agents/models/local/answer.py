@@ -12,7 +12,7 @@ from llguidance import LLMatcher, LLTokenizer
 from ..protocol import ModelError, Reply, Request, StopRun
 from .call import Call
 from .memory import Memory
-from .text import encode_chat, encode_raw
+from .tokens import TUNED_MARK, encode_chat, encode_raw
 
 Finish = Literal["stop", "length", "overflow"]
 
@@ -28,6 +28,7 @@ class Vocabulary:
         self.ends = [token for token in dict.fromkeys(ends) if token is not None]
         self.size: int = config.vocab_size
         self.context: int = getattr(config, "max_position_embeddings", None) or 2**31
+        self._tuned = getattr(network.config, TUNED_MARK, False)
         self._guide: LLTokenizer | None = None
 
     @property
@@ -40,6 +41,11 @@ class Vocabulary:
     def encode(self, request: Request) -> list[int]:
         if request.raw:
             return encode_raw(self.tokenizer, request.messages[0].content)
+        if self._tuned:
+            raise StopRun(
+                f"'{self.tokenizer.name_or_path}' is a fine-tuned speaker, and cannot be prompted "
+                "or serve as a mind. Seat it as hf:FOLDER, from a local copy of all its files."
+            )
         return encode_chat(self.tokenizer, request.messages)
 
     def matcher(self, request: Request) -> LLMatcher | None:

@@ -16,7 +16,8 @@ from .answer import Answer, Vocabulary
 from .call import Call
 from .forward import Interrupted, Piece, pack, run_packed
 from .kernels import prepare_linear_layers
-from .memory import Memory, Prefixes, shared_length
+from .memory import Memory, Prefixes
+from .tokens import shared_length
 
 MAX_BATCH = 64
 MAX_PREFIX_BYTES_ON_CPU = 2 * 2**30
@@ -154,9 +155,10 @@ class Engine:
         """For networks that cannot be packed: one whole answer, on transformers' own cache."""
         read, cache = 0, None
         while answer in self._running and not (answer.call.abandoned or self._stop.is_set()):
-            read = 0 if cache is None else read
-            inputs = torch.tensor([answer.tokens[read:]], device=self._network.device)
-            past = {} if cache is None else {"cache": cache}
+            inputs = torch.tensor(
+                [answer.tokens[0 if cache is None else read :]], device=self._network.device
+            )
+            past: dict[str, Any] = {} if cache is None else {"cache": cache}
             output = self._network(input_ids=inputs, use_cache=True, **past)
             read, cache = len(answer.tokens), output.get("cache")
             self._write(answer, output.logits[0, -1].float().cpu())

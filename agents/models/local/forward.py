@@ -124,10 +124,19 @@ def _attend_to(
         keys, values = keys[:, :, start:], values[:, :, start:]
         result = scaled_dot_product_attention(grouped, keys, values, scale=scale)
         return result.reshape(1, heads, 1, -1)
+    # torch's fused attention makes no use of a CPU's bfloat16 instructions.
+    unfused = query.device.type == "cpu" and query.dtype == torch.bfloat16
     mask = None
-    if new < known or (window or known) < known:
+    if unfused or new < known or (window or known) < known:
         mask = torch.ones(new, known, dtype=torch.bool, device=query.device).tril(known - new)
         mask = mask.triu(known - new - window + 1) if window else mask
+    if unfused:
+        grouped = query.reshape(1, keys.shape[1], -1, width) * (scale or width**-0.5)
+        scores = (grouped @ keys.mT).view(heads, new, known)
+        scores += torch.where(mask, 0, -torch.inf).to(scores.dtype)
+        return (scores.softmax(-1).view(1, keys.shape[1], -1, known) @ values).view(
+            1, heads, new, -1
+        )
     return scaled_dot_product_attention(
         query, keys, values, mask, is_causal=mask is None, scale=scale, enable_gqa=True
     )

@@ -4,19 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
+from .tokens import shared_length
+
 _GROWTH = 64
-
-
-def shared_length(one: Sequence[int], other: Sequence[int]) -> int:
-    """How many tokens two sequences have in common at their start."""
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if one[low:middle] == other[low:middle]:
-            low = middle
-        else:
-            high = middle - 1
-    return low
 
 
 class Memory:

@@ -1,10 +1,13 @@
-"""Text to tokens and back. Special tokens come from the chat template, never from a player."""
+"""Text as tokens. Special tokens come from the chat template, never from a player."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from ..protocol import Message, StopRun
+
+TUNED_MARK = "minddial_tuned"
+"""The key in config.json that marks a fine-tuned speaker, which reads raw input only."""
 
 # A lone surrogate cannot occur in text that has been through `_valid`.
 _BREAK = "\ud800"
@@ -43,6 +46,18 @@ def encode_chat(tokenizer: Any, messages: Sequence[Message]) -> list[int]:
                 plain, add_special_tokens=False, split_special_tokens=True
             ).input_ids
     return tokens
+
+
+def shared_length(one: Sequence[int], other: Sequence[int]) -> int:
+    """How many tokens two sequences have in common at their start."""
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if one[low:middle] == other[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low
 
 
 def _valid(text: str) -> str:

@@ -1,0 +1,91 @@
+"""The paper's fine-tuned speaker: one call gives the words and the action."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, get_args
+
+from minddial.environments import Beliefs, InputError, Level, Move, Task
+from minddial.environments.errors import unknown_name
+
+from ..grammar import room_for
+from ..models.protocol import ModelSpec
+from ..replies import answer_in
+from ..training.budget import saved_budget
+from ..training.layout import Layout, write_input
+from ..training.manifest import MANIFEST, Manifest, read_manifest
+from ..training.responses import read_response, response_pattern
+from ..turn import Question, Turn
+
+_UTTERANCE_TOKENS = 160
+
+
+@dataclass(frozen=True)
+class TunedSpeaker:
+    """The grammar holds the model to the form of a legal move, and chooses nothing for it."""
+
+    model: ModelSpec
+    layout: Layout
+    manifest: Manifest | None = None
+    """A model that was trained elsewhere, on exported examples, has none."""
+
+    async def speak(self, turn: Turn, beliefs: Beliefs) -> Move:
+        view, fits = turn.view, None
+        if self.manifest:
+            fits = saved_budget(Path(self.model.name), self.manifest.recipe.max_length).fits
+        question = Question(
+            "move",
+            write_input(self.layout, view, beliefs, fits),
+            _UTTERANCE_TOKENS + max((room_for(form.slots) for form in view.actions), default=0),
+            response_pattern(view),
+            raw=self.manifest is not None,
+        )
+        reply = await turn.channel.ask(self.model, question)
+        if reply.finish == "stop" and not reply.text.strip() and not view.may_speak:
+            return Move()
+        return read_response(view, answer_in(reply))
+
+    @property
+    def level(self) -> Level | None:
+        """The level that it was trained at, if it was trained with a mind."""
+        return self.manifest.recipe.level if self.manifest and self.manifest.recipe.mind else None
+
+    @property
+    def settings(self) -> dict[str, object]:
+        training = self.manifest and self.manifest.model_dump_json(exclude={"self_play"})
+        return {
+            "layout": self.layout,
+            "training": training and sha256(training.encode()).hexdigest()[:16],
+        }
+
+    def default_mind(self, otherwise: str) -> str | None:
+        """A folder may come from a stranger, so it can choose neither code to run nor a server."""
+        if self.manifest is None:
+            return otherwise
+        mind = self.manifest.recipe.mind
+        if mind and ".py" in mind.lower():
+            raise InputError(
+                f"{self.model.name} was trained with the mind {mind}, and a model's folder is not "
+                f"trusted to run code. If you trust that file, add mind={mind} to the seat spec."
+            )
+        return mind
+
+
+def find_tuned(task: Task[Any], model: ModelSpec, layout: str | None) -> TunedSpeaker | None:
+    """The speaker for a fine-tuned folder, or for any model that is given a `layout`."""
+    manifest = read_manifest(Path(model.name)) if model.backend == "hf" else None
+    if manifest is None:
+        if layout is None:
+            return None
+        for known in get_args(Layout):
+            if known == layout.lower():
+                return TunedSpeaker(model, known)
+        raise unknown_name("layout", layout, get_args(Layout))
+    if layout is not None:
+        raise InputError(f"{model.name} has its layout in {MANIFEST}. Leave layout= out.")
+    if manifest.task != task.name:
+        raise InputError(
+            f"{model.name} was fine-tuned for '{manifest.task}', not '{task.name}'. Play that "
+            f"task, or go on training it with: minddial finetune {task.name} --model {model.name}"
+        )
+    return TunedSpeaker(model, manifest.recipe.layout, manifest)

@@ -1,0 +1,1 @@
+"""Training: fine-tuned speakers and minds. Importing this package imports no torch."""

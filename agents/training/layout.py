@@ -1,0 +1,104 @@
+"""The input of a fine-tuned speaker. Training and play both build it here."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from minddial.environments import Belief, Beliefs, Estimate, Move, Played, View
+from minddial.environments.slots import labelled
+
+from .responses import one_line, write_action, write_response
+
+Layout = Literal["paper", "compact"]
+SURE = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    speaker: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    speaker: int
+    slots: str
+    graded: str
+
+
+def write_input(
+    layout: Layout, view: View, beliefs: Beliefs, fits: Callable[[str], bool] | None = None
+) -> str:
+    """The input, less as many of its oldest turns as it takes to fit. Nothing else is dropped."""
+    orders = {view.seat: beliefs.first, **beliefs.second}
+    held = [
+        _Held(_speaker(view, seat), _slots(view, belief, _plain), _slots(view, belief, _graded))
+        for seat, belief in orders.items()
+        if belief is not None
+    ]
+    likeliest = {
+        name: _likeliest(chances) for name, chances in beliefs.posteriors.items() if chances
+    }
+    table = [[one_line(cell) for cell in row] for row in (view.table.columns, *view.table.rows)]
+    dialogue = [line for played in view.history if (line := _line(view, played)).text]
+    tags = [chr(ord("A") + index) for index in range(len(view.names))]
+    for first in range(len(dialogue) + 1):
+        text = _template(layout).render(
+            beliefs=held, likeliest=likeliest, table=table, dialogue=dialogue[first:], tags=tags
+        )
+        if fits is None or fits(text):
+            break
+    return text
+
+
+@cache
+def _template(layout: Layout) -> Template:
+    loader = FileSystemLoader(Path(__file__).with_name("layouts"))
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True)
+    return environment.get_template(f"{layout}.jinja")
+
+
+def _speaker(view: View, seat: int) -> int:
+    """Seats are counted from the one that is about to speak."""
+    return (seat - view.seat) % len(view.names)
+
+
+def _line(view: View, played: Played) -> _Line:
+    text = write_response(view, Move(played.utterance))
+    if played.action:
+        # Every share in the input is this seat's first, as in its beliefs.
+        text += f"\n{write_action(view, played.action, mirrored=played.seat != view.seat)}"
+    if played.feedback:
+        text += f"\n({one_line(played.feedback)})"
+    return _Line(_speaker(view, played.seat), text)
+
+
+def _slots(view: View, belief: Belief, write: Callable[[Estimate], str]) -> str:
+    if belief.unreadable:
+        return "unreadable"
+    texts = {s.name: one_line(write(belief.slots.get(s.name, Estimate()))) for s in view.slots}
+    if labelled(view.slots):
+        return ", ".join(f"{name}:{text}" for name, text in texts.items())
+    return " | ".join(texts.values())
+
+
+def _likeliest(chances: Mapping[str, float]) -> str:
+    best = Estimate(max(chances, key=chances.__getitem__), chances)
+    return one_line(_graded(best).replace("|", " | "))
+
+
+def _plain(estimate: Estimate) -> str:
+    return estimate.value or "unknown"
+
+
+def _graded(estimate: Estimate) -> str:
+    """The likeliest value, with a question mark unless the mind is sure of it."""
+    chances = estimate.probabilities
+    value = estimate.value or max(chances, key=chances.__getitem__, default=None)
+    if value is None:
+        return "unknown"
+    return value if estimate.value and chances.get(value, 1) >= SURE else f"{value}?"

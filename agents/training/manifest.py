@@ -1,0 +1,63 @@
+"""`minddial.json`: what a fine-tuned folder says of itself."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from minddial.environments import InputError
+from minddial.environments.files import read_json
+
+from .recipe import Recipe
+
+MANIFEST = "minddial.json"
+
+
+class Losses(BaseModel):
+    """A stage's training so far. A loss is in nats for each token of a response."""
+
+    training: list[float] = []
+    validation: dict[int, float] = {}
+    """By the steps taken before it was measured."""
+    moves: int = 0
+    tokens: int = 0
+    seconds: float = 0
+
+
+class Stage(BaseModel):
+    number: int
+    data: list[str]
+    """The names of the files and runs, without their folders."""
+    dialogues: int
+    held_out: int
+    recipe: Recipe
+    losses: Losses
+
+
+class Manifest(BaseModel):
+    version: Literal[1] = 1
+    """It covers the text of the layouts too: a model depends on every character of its input."""
+    task: str
+    task_version: int
+    recipe: Recipe
+    """Its `mind` and `level` are those that the model is seated with."""
+    stages: list[Stage]
+    """Oldest first, with those of a base model that was itself fine-tuned here."""
+    self_play: dict[str, JsonValue] | None = None
+    """The object that `minddial eval` prints, and the seed."""
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    """The manifest, or None if this is not the folder of a fine-tuned speaker."""
+    path = folder.expanduser() / MANIFEST
+    if not path.is_file():
+        return None
+    try:
+        return Manifest.model_validate(read_json(path))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = ".".join(map(str, problem["loc"])) or "the top"
+        raise InputError(
+            f"{path} is damaged, or is from a newer MindDial (at {where}: {problem['msg']}). "
+            "Copy the model's folder again, or upgrade."
+        ) from None

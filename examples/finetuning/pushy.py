@@ -1,0 +1,30 @@
+"""A CaSiNo partner who springs proposals on the teacher, most of them greedy.
+
+Two planners never make each other a bad proposal, so their games show nobody rejecting one.
+Seat this as `examples/finetuning/pushy.py:Pushy`, and learn from the other seat alone.
+"""
+
+from minddial.environments import Action, Move
+
+SPRINGS = 0.3
+SHARES = {"greedy": (0, 0, 0, 0, 1, 1), "any": (0, 1, 2, 3)}
+LINES = ("", "", "Here is my proposal.", "Take it or leave it.", "This seems fair to me.")
+
+
+class Pushy:
+    def __init__(self, task):
+        self.strategy = task.strategy()
+
+    async def speak(self, turn, beliefs):
+        view, rng = turn.view, turn.rng
+        move = self.strategy.move(view, beliefs, rng)
+        if "propose" not in view.legal or not view.may_speak:
+            return move
+        if move.action is None and rng.random() > SPRINGS:
+            return move
+        shares = SHARES["greedy" if rng.random() < 0.65 else "any"]
+        given = {slot.name: rng.choice(shares) for slot in view.slots}
+        proposal = Action("propose", {item: f"{3 - n}/{n}" for item, n in given.items()})
+        # Half the time the words still describe a fair deal, and only the proposal does not.
+        words = move.utterance if rng.random() < 0.5 else rng.choice(LINES)
+        return Move(words or (move.utterance if view.must_speak else ""), proposal)

@@ -1,0 +1,239 @@
+"""A fine-tuning job: from dialogues, through both stages, to a folder that can take a seat."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from pydantic import JsonValue
+from pydantic_core import from_json, to_json
+
+from minddial.agents.models import pool as models
+from minddial.agents.models.protocol import ModelSpec
+from minddial.agents.seating import Seating
+from minddial.agents.training.card import write_card
+from minddial.agents.training.manifest import MANIFEST, Manifest, Stage, read_manifest
+from minddial.agents.training.recipe import Recipe
+from minddial.environments import InputError, MindDialError, Task
+from minddial.environments.files import read_json
+
+from .arena import Arena
+from .cell import Cell
+from .evaluation import MAX_CONCURRENCY, Evaluation, local_engine
+from .finetuning_beliefs import Annotator
+from .finetuning_data import StageData, export, stage_data, unused_seed
+from .store import open_store
+
+WORK = "training"
+JOB_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    phase: str
+    done: int = 0
+    total: int | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Finetuning:
+    """Running the same job again resumes it."""
+
+    task: Task[Any]
+    data: Sequence[Path]
+    out: Path
+    recipe: Recipe = field(default_factory=Recipe)
+    stage2_data: Sequence[Path] = ()
+    """By default, `data`."""
+    concurrency: int = 8
+    on_progress: Callable[[Progress], None] = lambda progress: None
+
+    async def export(self) -> list[Path]:
+        """Writes the examples as chat JSON Lines, and trains nothing."""
+        seating, stages = self._prepare()
+        with self._folder():
+            stages = await self._annotated(seating, stages)
+            return [path for stage in stages for path in export(stage, self.recipe, self.out)]
+
+    async def run(self, games: int = 0) -> Manifest:
+        """Trains and saves the model, then plays `games` of self-play for its card."""
+        recipe = self.recipe
+        models.check(ModelSpec("hf", recipe.model, device=recipe.device, dtype=recipe.dtype))
+        if games < 0:
+            raise InputError(f"The number of games cannot be {games}. Give 0 or more.")
+        if "," in str(self.out):
+            raise InputError(f"A seat spec cannot name {self.out}. Choose a path with no comma.")
+        seating, stages = self._prepare()
+        with self._folder():
+            self._claim(seating, stages)
+            manifest = read_manifest(self.out) if (self.out / "config.json").exists() else None
+            if manifest is None:
+                manifest = await self._train(seating, await self._annotated(seating, stages))
+            (self.out / WORK / "checkpoint.pt").unlink(missing_ok=True)
+            if games:
+                manifest = manifest.model_copy(
+                    update={"self_play": await self._play(manifest, games)}
+                )
+                _describe(manifest, self.out)
+            return manifest
+
+    def _prepare(self) -> tuple[Seating, list[StageData]]:
+        recipe, task = self.recipe, self.task
+        if not 1 <= self.concurrency <= MAX_CONCURRENCY:
+            raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}.")
+        sources = {1: self.data, 2: self.stage2_data or self.data}
+        numbers = [number for number in sources if recipe.step_limit(number) != 0]
+        if not numbers:
+            raise InputError("Both stages have 0 steps, so there is nothing to do. Allow one some.")
+        # Without stage 2 the model never sees a belief, and must not be seated with any.
+        level = recipe.level if 2 in numbers else "none"
+        mind = f",mind={recipe.mind}" if recipe.mind and level != "none" else ""
+        seating = Seating(task, f"baseline,level={level}{mind}")
+        seating.check_models()
+        self.on_progress(Progress("Reading the dialogues"))
+        return seating, [stage_data(task, recipe, number, sources[number]) for number in numbers]
+
+    @contextmanager
+    def _folder(self) -> Iterator[None]:
+        work = self.out / WORK
+        try:
+            if self.out.exists() and not work.is_dir() and any(self.out.iterdir()):
+                raise InputError(f"{self.out} holds other files. Choose a new or empty folder.")
+            work.mkdir(parents=True, exist_ok=True)
+            with FileLock(work / ".lock", blocking=False):
+                yield
+        except Timeout:
+            raise InputError(
+                f"Another process is working in {self.out}. Wait for it, or choose another folder."
+            ) from None
+        except NotADirectoryError:
+            raise InputError(f"{self.out} is not a folder. Give a folder for the model.") from None
+        except OSError as error:
+            raise MindDialError(
+                f"Cannot write to {self.out}: {error.strerror or error}. Make room or choose "
+                "another folder, and run the command again."
+            ) from None
+
+    def _claim(self, seating: Seating, stages: Sequence[StageData]) -> None:
+        """Refuses to go on from training that had other settings or other data."""
+        settings = {
+            "format": JOB_FORMAT,
+            "task": self.task.name,
+            **self.recipe.model_dump(exclude={"mind", "device"}),
+            **seating.settings,
+            **{f"stage {stage.number}'s data": _digest(stage) for stage in stages},
+        }
+        path, new = self.out / WORK / "job.json", from_json(to_json(settings))
+        if not (
+            (self.out / WORK / "checkpoint.pt").exists() or (self.out / "config.json").exists()
+        ):
+            path.write_bytes(to_json(new, indent=2))
+            return
+        old = read_json(path)
+        old = old if isinstance(old, dict) else {}
+        if changed := [name for name in {**new, **old} if old.get(name) != new.get(name)]:
+            name = changed[0]
+            raise InputError(
+                f"{self.out} holds training with other settings: {name} was {old.get(name)} and "
+                f"is now {new.get(name)}. Restore it, or choose another folder."
+            )
+
+    async def _annotated(self, seating: Seating, stages: Sequence[StageData]) -> list[StageData]:
+        *earlier, last = stages
+        if seating.mind() is None:
+            return list(stages)
+        work = self.out / WORK
+        pool = models.ModelPool(self.concurrency)
+        try:
+            annotator = Annotator(seating, pool, work / "beliefs.jsonl", self.concurrency)
+            scripts = await annotator.annotate(
+                [*last.training, *last.held_out],
+                lambda done, total: self.on_progress(Progress("Annotating", done, total)),
+            )
+        finally:
+            await pool.close()
+        count = len(last.training)
+        return [*earlier, replace(last, training=scripts[:count], held_out=scripts[count:])]
+
+    async def _train(self, seating: Seating, stages: Sequence[StageData]) -> Manifest:
+        from minddial.agents.training.trainer import Step, Trainer, memory_advice
+
+        def report(step: Step) -> None:
+            note = f"loss {step.loss:.3f}"
+            if step.validation_loss is not None:
+                note += f", validation {step.validation_loss:.3f}"
+            self.on_progress(Progress(f"Stage {step.stage}", step.done, step.total, note))
+
+        task, work = self.task, self.out / WORK
+        mind = seating.mind_name if seating.mind() else None
+        recipe = self.recipe.model_copy(update={"mind": mind, "level": seating.level})
+        base = read_manifest(Path(recipe.model))
+        history = list(base.stages) if base else []
+        self.on_progress(Progress(f"Loading {recipe.model}"))
+        with memory_advice():
+            trainer = Trainer(recipe, work / "checkpoint.pt", report)
+            for stage in stages:
+                history.append(
+                    Stage(
+                        number=stage.number,
+                        data=[path.resolve().name for path in stage.sources],
+                        dialogues=stage.dialogues,
+                        held_out=stage.held_out_dialogues,
+                        recipe=recipe,
+                        losses=await trainer.train(stage.number, stage.training, stage.held_out),
+                    )
+                )
+            self.on_progress(Progress("Saving"))
+            draft = work / "model"
+            shutil.rmtree(draft, ignore_errors=True)
+            trainer.learner.save(draft)
+        manifest = Manifest(
+            task=task.name, task_version=task.version, recipe=recipe, stages=history
+        )
+        _describe(manifest, draft)
+        # config.json makes the folder a model, so it comes last.
+        for path in sorted(draft.iterdir(), key=lambda path: path.name == "config.json"):
+            path.replace(self.out / path.name)
+        draft.rmdir()
+        return manifest
+
+    async def _play(self, manifest: Manifest, games: int) -> dict[str, JsonValue]:
+        recipe = self.recipe
+        mind = manifest.recipe.mind and (recipe.mind or manifest.recipe.mind)
+        keys = {"device": recipe.device, "dtype": recipe.dtype, "mind": mind}
+        spec = ",".join([f"hf:{self.out}", *(f"{k}={v}" for k, v in keys.items() if v)])
+        seed = unused_seed([*self.data, *self.stage2_data])
+        arena = Arena(Cell(self.task.name, agent=spec, seed=seed), self.task)
+        label, pool = arena.cell.label, models.ModelPool(self.concurrency)
+        try:
+            with open_store(self.out / WORK / "self-play", {label: arena.stored()}) as store:
+                evaluation = Evaluation([arena], games, store)
+                summary = evaluation.summaries[label]
+                await evaluation.play(
+                    local_engine(pool),
+                    self.concurrency,
+                    lambda game: self.on_progress(Progress("Self-play", summary.games, games)),
+                )
+        finally:
+            await pool.close()
+        return {"seed": seed, **summary.as_json()}
+
+
+def _digest(stage: StageData) -> str:
+    digest = sha256()
+    for script in (*stage.training, *stage.held_out):
+        digest.update(to_json([script[-1].view, [example.response for example in script]]))
+    return f"{stage.dialogues} dialogues ({digest.hexdigest()[:8]})"
+
+
+def _describe(manifest: Manifest, folder: Path) -> None:
+    texts = {MANIFEST: manifest.model_dump_json(indent=2) + "\n", "README.md": write_card(manifest)}
+    for name, text in texts.items():
+        draft = folder / f"{name}.partial"
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(folder / name)

@@ -1,0 +1,133 @@
+"""Dialogues to learn from: those of a corpus file, or the games of a stored run."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from minddial.agents.specs import SeatSpec
+from minddial.agents.training.examples import Lesson, Script, sample, scripts, split, with_outcome
+from minddial.agents.training.layout import write_input
+from minddial.agents.training.recipe import Recipe
+from minddial.environments import InputError, State, Task
+from minddial.environments.errors import unknown_name
+from minddial.environments.saving import load_scenario
+
+from .runs import GAMES, MANIFEST, Run
+
+
+@dataclass(frozen=True)
+class StageData:
+    number: int
+    sources: Sequence[Path]
+    dialogues: int
+    held_out_dialogues: int
+    training: Sequence[Script]
+    held_out: Sequence[Script]
+
+
+def stage_data(task: Task[Any], recipe: Recipe, number: int, sources: Sequence[Path]) -> StageData:
+    """A stage's examples, as yet without beliefs."""
+    found = [lesson for path in sources for lesson in _lessons(task, path, recipe.teacher)]
+    kept = with_outcome(found, recipe.outcome)
+    training, held_out = split(task, kept, recipe.validation)
+    names = ", ".join(map(str, sources))
+    if not found:
+        raise InputError(f"There is no finished dialogue in {names}. Give data that holds some.")
+    if not kept:
+        raise InputError(
+            f"Of the {len(found)} dialogues in {names}, none has a move to learn and the outcome "
+            "that was asked for. Give other data, or keep every outcome with --outcome all."
+        )
+    if not training:
+        raise InputError(
+            f"Every scenario in {names} is held out for validation. Give more dialogues, or "
+            "lower --validation."
+        )
+    if number == 2:
+        training = sample(training, recipe.share, recipe.seed)
+        held_out = sample(held_out, recipe.share, recipe.seed)
+    return StageData(
+        number,
+        sources,
+        len(training),
+        len(held_out),
+        list(scripts(task, training)),
+        list(scripts(task, held_out)),
+    )
+
+
+def unused_seed(sources: Iterable[Path]) -> int:
+    """A seed from which none of these runs drew its scenarios."""
+    runs = [Run(path) for path in sources if _is_run(path)]
+    return 1 + max((c.cell.seed for run in runs for c in run.manifest.cells.values()), default=0)
+
+
+def export(data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
+    """Writes a line of chat for each move, and yields each file once it is whole."""
+    for suffix, part in (("", data.training), ("-validation", data.held_out)):
+        if not part:
+            continue
+        path = folder / f"stage{data.number}{suffix}.jsonl"
+        draft = path.with_suffix(".partial")
+        with draft.open("w", encoding="utf-8") as file:
+            for example in (example for script in part for example in script):
+                prompt = write_input(recipe.layout, example.view, example.beliefs)
+                messages = [
+                    {"role": "user", "content": prompt},
+                    {"role": "assistant", "content": example.response.strip()},
+                ]
+                file.write(json.dumps({"messages": messages}) + "\n")
+        yield draft.replace(path)
+
+
+def _is_run(path: Path) -> bool:
+    return path.is_dir() or path.name in (GAMES, MANIFEST)
+
+
+def _lessons(task: Task[Any], path: Path, teacher: str | None) -> Iterator[Lesson]:
+    if _is_run(path):
+        yield from _played(task, Run(path), teacher)
+        return
+    for dialogue in task.dialogues(path):
+        state = task.recorded(dialogue)
+        score = task.score(state)
+        yield Lesson(state, tuple(range(task.seats)), score.success, bool(score.points))
+
+
+def _played(task: Task[Any], run: Run, teacher: str | None) -> Iterator[Lesson]:
+    wanted = teacher and str(SeatSpec.parse(teacher))
+    tasks: set[str] = set()
+    players: set[str] = set()
+    for game in run.games():
+        setup, score = game.setup, game.outcome.score
+        tasks.add(setup.task)
+        if setup.task != task.name or score is None:
+            continue
+        if setup.task_version != task.version:
+            raise InputError(
+                f"{run.folder} was played on version {setup.task_version} of '{task.name}', which "
+                f"is now at version {task.version}. Play the run again."
+            )
+        try:
+            scenario = load_scenario(task, game.scenario)
+        except ValidationError:
+            raise InputError(
+                f"The scenario of {game.id} in {run.folder} does not fit '{task.name}'. Give the "
+                "task that the run was played with."
+            ) from None
+        names = [{spec, SeatSpec.parse(spec).speaker} for spec in setup.seats]
+        players.update(*names)
+        seats = tuple(seat for seat, name in enumerate(names) if not wanted or wanted in name)
+        state = State(scenario, game.views, game.history, setup.opener)
+        yield Lesson(state, seats, score.success, bool(score.points))
+    if tasks and task.name not in tasks:
+        raise InputError(
+            f"{run.folder} holds games of {', '.join(sorted(tasks))}, and none of '{task.name}'. "
+            "Give another run, or name that task."
+        )
+    if wanted and players and wanted not in players:
+        raise unknown_name(f"teacher in {run.folder}:", wanted, sorted(players))
