@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import beliefs, evaluate, play, score
     from .checking import check_task
+    from .finetuning_api import finetune
     from .records import Game
     from .runs import Run
 
@@ -16,10 +17,11 @@ _HOMES = {
     "beliefs": ".api",
     "check_task": ".checking",
     "evaluate": ".api",
+    "finetune": ".finetuning_api",
     "play": ".api",
     "score": ".api",
 }
-__all__ = ["Game", "Run", "beliefs", "check_task", "evaluate", "play", "score"]
+__all__ = ["Game", "Run", "beliefs", "check_task", "evaluate", "finetune", "play", "score"]
 
 
 def __getattr__(name: str) -> object:

@@ -24,6 +24,7 @@ COMMANDS = (
     "replay",
     "graph",
     "task",
+    "finetune",
     "data",
 )
 
