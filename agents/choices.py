@@ -31,7 +31,7 @@ def read_choice(text: str, options: Sequence[str]) -> str:
         for option, pattern in patterns.items():
             if pattern.fullmatch(clause):
                 return option
-    affirmed, denied = set(), set()
+    affirmed, denied = set[str](), set[str]()
     for clause in clauses:
         for option, pattern in patterns.items():
             for match in pattern.finditer(clause):

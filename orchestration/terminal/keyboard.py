@@ -70,7 +70,7 @@ def _typed_lines() -> Iterator[str]:
     # Unbuffered, since a thread that waits inside sys.stdin holds a lock that exiting needs.
     decoder, pending = codecs.getincrementaldecoder("utf-8-sig")("replace"), ""
     with suppress(OSError):
-        while data := os.read(sys.stdin.fileno(), 65536):
+        while data := os.read(0, 65536):
             *lines, pending = (pending + decoder.decode(data)).split("\n")
             pending = pending[:_LONGEST_LINE]
             yield from (line.rstrip("\r") for line in lines)
