@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 
 from . import english
 from .evidence import Term
@@ -22,6 +22,8 @@ _IDIOMS = frozenset(
         "not": "sure bad certain",
         "never": "mind",
         "why": "not",
+        "or": "not",
+        "if": "not no",
         "dont": "worry understand mind care",
         "cant": "wait believe tell",
         "all": "right good set",
@@ -43,19 +45,20 @@ class Token:
     term: Term | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Clause:
+    text: str
     tokens: tuple[Token, ...]
     opens: bool
     """It starts a sentence."""
     queried: bool
     """A question mark ends it."""
 
-    @property
+    @cached_property
     def words(self) -> tuple[str, ...]:
         return tuple(token.text for token in self.tokens)
 
-    @property
+    @cached_property
     def terms(self) -> tuple[Term, ...]:
         return tuple(token.term for token in self.tokens if token.term)
 
@@ -66,7 +69,7 @@ class Clause:
         text = f" {' '.join(self.words)} "
         return any(f" {phrase} " in text for phrase in phrases)
 
-    @property
+    @cached_property
     def negated(self) -> bool:
         return (
             self.holds(english.NEGATIONS | english.NO)
@@ -74,14 +77,15 @@ class Clause:
             or self.words == ("n",)
         )
 
+    @cached_property
+    def inquires(self) -> bool:
+        """Its words make it a question, with or without a question mark."""
+        opener = any(_asks(self.words, at) for at in range(len(self.words)))
+        return opener or (self.holds(english.ANY) and not self.negated)
+
     @property
     def asks(self) -> bool:
-        words = self.words
-        return (
-            self.queried
-            or any(_asks(words, at) for at in range(len(words)))
-            or (self.holds(english.ANY) and not self.negated)
-        )
+        return self.queried or self.inquires
 
     def share(self, rows: int) -> float | None:
         """The part of the speaker's friends that a count in the clause speaks of."""
@@ -122,20 +126,17 @@ def tokens(words: Sequence[Word], spans: Sequence[Span]) -> list[Token]:
     return result
 
 
-def clauses(line: Sequence[Token]) -> Iterator[Clause]:
+def clauses(text: str, line: Sequence[Token]) -> Iterator[Clause]:
     words = [token.text for token in line]
-    current: list[Token] = []
-    opens = True
-    for at, token in enumerate(line):
-        ends = token.text in _STOPS or token.text in _PAUSES
-        if current and (ends or _begins(words, at, [t.text for t in current])):
-            yield Clause(tuple(current), opens, token.text == "?")
-            current, opens = [], False
-        if not ends:
-            current.append(token)
-        opens = opens or token.text in _STOPS
-    if current:
-        yield Clause(tuple(current), opens, False)
+    start, opens = 0, True
+    for at, word in enumerate([*words, "."]):
+        ends = word in _STOPS or word in _PAUSES
+        if start < at and (ends or _begins(words, at, words[start:at])):
+            typed = text[line[start].start : line[at - 1].end]
+            yield Clause(typed, tuple(line[start:at]), opens, word == "?")
+            start, opens = at, False
+        if ends:
+            start, opens = at + 1, opens or word in _STOPS
 
 
 def _asks(words: Sequence[str], at: int) -> bool:
@@ -173,15 +174,8 @@ def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
         return negated or (valued and before != "is" and not _ends_bare(words, at))
     if word in _REFUSALS or word == "not" or word in english.YES:
         # "chess no tom yes" answers after each value, and "yes chess no tom" before.
-        trailing = clause[0] == VALUE and not negated and not any(w in english.YES for w in clause)
-        if trailing and (
-            after != VALUE
-            or any(
-                b in _REFUSALS | english.YES
-                for a, b in pairwise(words[at + 1 :])
-                if a == VALUE and words[-1] != VALUE
-            )
-        ):
+        echo = set(clause) <= {VALUE, "and", "or", "but"}
+        if echo and (after != VALUE or words[-1] in _REFUSALS | english.YES):
             return False
         return valued and before not in ("is", "are", "a", "does", "do")
     if word == VALUE and len(clause) > 1 and clause[0] == VALUE:

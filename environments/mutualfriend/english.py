@@ -37,7 +37,6 @@ AUXILIARIES = _set("do does did have has are is can could would got")
 YOU = _set("you u your ur yours ya")
 ANY = _set("any anyone anybody anyones")
 WH = _set("what whats which where wheres when who whos list tell give")
-APART = _set("together separately separate different combo combination combined")
 
 NUMBERS = {
     word: count
@@ -51,6 +50,12 @@ SHARES = {
     **dict.fromkeys(_set("most mostly majority mainly"), 0.7),
     **dict.fromkeys(_set("half many lot lots alot plenty bunch tons loads"), 0.5),
 }
+COUNTING = frozenset().union(
+    NUMBERS, SHARES, HAVE, SUBJECTS,
+    _set("a of them those these that do does did are is only just like too also here friend"),
+    _set("friends people there actually about fact in quite on list with such oh ok well"),
+)  # fmt: skip
+"""The words of a bare count, like "only two of mine do"."""
 
 # Attributes
 
@@ -126,10 +131,21 @@ GRAMMAR = frozenset().union(
     NO, NEGATIONS, YES, HAVE, SUBJECTS, AUXILIARIES, YOU, ANY, WH, GREETINGS, CONTRASTS, GLUE,
     _set("or a an with who that"),
 )  # fmt: skip
+BEFORE_VALUE = frozenset().union(
+    HAVE, ANY, NEGATIONS, NUMBERS, SHARES, YES, NO, CONTRASTS,
+    _set("about at in for from with or and , : / prefer prefers maybe try some also are is"),
+)  # fmt: skip
+AFTER_VALUE = frozenset().union(
+    CUES_AFTER, CUES_BEFORE, NEGATIONS, YES, NUMBERS,
+    _set("or and but here friend friends people person guy guys ones either too on who is are"),
+    _set("at in as with though for"),
+)  # fmt: skip
+"""Words that often stand just before a value in talk about friends, and just after one."""
 CHAT = frozenset().union(
     Path(__file__).with_name("chat_words.txt").read_text().split(),
-    GRAMMAR, SETTLE, CORRECTIONS, APART, NUMBERS, SHARES, TOPICS, CUES_BEFORE, CUES_AFTER,
+    GRAMMAR, SETTLE, CORRECTIONS, NUMBERS, SHARES, TOPICS, CUES_BEFORE, CUES_AFTER,
     _set("prefer prefers preferred preferring preference preferences pref prefs interested n w"),
+    _set("together separately separate combo combination combined mhm"),
 ) - _set("college university")  # fmt: skip
 """Words of the talk itself. They are a value only where they spell a whole one."""
 EVERYDAY = _set(Path(__file__).with_name("everyday_words.txt").read_text())

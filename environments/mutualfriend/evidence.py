@@ -71,6 +71,8 @@ class Reading:
     """A bare yes or no. `claims` spell it out, if the question is known."""
     topics: tuple[int, ...] = ()
     """The columns whose values are asked for, as in "which schools do you have?"."""
+    asks_total: bool = False
+    """The speaker asks how many friends the listener has."""
     settles: bool = False
     """The speaker says that the friend is found."""
     greets: bool = False

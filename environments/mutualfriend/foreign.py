@@ -59,7 +59,7 @@ def _continues(
     """How many more words belong to the name in `words[start:end]`."""
     if end == len(words):
         return 0
-    if here or (words[end].text == "studies" and words[end].capital):
+    if here or (words[end].text == "studies" and not after):
         return 1
     if not after:
         return 0
@@ -86,7 +86,8 @@ def _column(
         guesses.append("major")
     if last.endswith("ing"):
         guesses.append("hobby")
-    if before in ("know", "a") and end - start == 1:
+    following = [word.text for word in words[end : end + 2]]
+    if end - start == 1 and (before in ("know", "a") or following == [",", "who"]):
         guesses.append("name")
     return next((known.kinds.index(k) for k in guesses if k and k in known.kinds), None)
 

@@ -254,26 +254,28 @@ def _grow(
 
 
 def _idle(match: _Match, words: Sequence[Word]) -> bool:
-    """Whether the words only look like a value, as in "good morning" and "I am"."""
+    """Whether a word only looks like a value, as in "good morning" and "I am"."""
     if match.end - match.start > 1:
         return False
     word = words[match.start]
-    before = words[match.start - 1].text if match.start else ""
-    after = words[match.end].text if match.end < len(words) else ""
+    before = words[match.start - 1].text if match.start else "."
+    after = words[match.end].text if match.end < len(words) else "."
     if word.text == "am":
-        return before in ("i", "so") or after in ("i", "not") or after.endswith("ing")
-    if match.entry.parts[0] in english.CLOSED["time"]:
-        return before in english.PLEASANT
+        return before in ("i", "so") or (after in english.CHAT and after not in english.AFTER_VALUE)
+    if match.entry.parts[0] in english.CLOSED["time"] and before in english.PLEASANT:
+        return True
     if word.text in ("alice", "bob"):
         return before in english.GREETINGS or before in ("thanks", "im", "am")
     if word.text in english.CHAT:
         return word.text in english.GRAMMAR and not word.capital
-    # An everyday word is a fragment of a value only in talk about friends.
-    if word.text in english.EVERYDAY and not match.whole and not word.capital:
-        framed = before in english.HAVE | english.ANY | english.NEGATIONS or before in "at , or and"
-        framed = framed or before in english.NUMBERS or before == "about"
-        return not (framed or cue(words, match.start, match.end) or after.startswith("friend"))
-    return False
+    if word.capital or cue(words, match.start, match.end) or (match.whole and match.sure >= 0.85):
+        return False
+    # A fragment or a rough likeness counts only where a value would stand in the sentence.
+    opened = mended(before) in english.BEFORE_VALUE or before not in english.CHAT
+    closed = mended(after) in english.AFTER_VALUE or after not in english.CHAT
+    if word.text.removesuffix("s") in english.EVERYDAY or word.text in english.EVERYDAY:
+        return not (closed and (mended(before) in english.BEFORE_VALUE or len(words) <= 2))
+    return not (opened or (closed and before in ("the", "a", "is", "are", "my", "your")))
 
 
 def _part_of_another(match: _Match, words: Sequence[Word], taken: set[int]) -> bool:
@@ -290,6 +292,7 @@ def _part_of_another(match: _Match, words: Sequence[Word], taken: set[int]) -> b
         if words[at].capital and any(word.capital for word in inside):
             if words[at].text not in english.GENERIC or match.sure < 1 or not match.whole:
                 return True
-        elif not match.whole and len(inside) == 1 and words[at].text not in english.GENERIC:
-            return True
+        elif len(inside) == 1 and words[at].text not in english.GENERIC:
+            if not match.whole or match.sure < 0.7:
+                return True
     return False

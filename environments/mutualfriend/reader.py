@@ -5,11 +5,12 @@ from functools import lru_cache
 
 from ..moves import Played
 from ..view import Table, View
-from .claims import Context, interpret
+from .claims import interpret
 from .clauses import clauses, tokens
 from .evidence import Claim, Heard, Reading, Stance
 from .foreign import foreign
 from .linking import lexicon, link
+from .replies import Context
 from .spelling import split
 
 MAX_WORDS = 400
@@ -72,7 +73,7 @@ def read(
     linked = link(known, text, words, recent)
     spans = [*linked, *foreign(known, text, words, linked, heard)]
     context = Context(known.kinds, len(table.rows), question, previous)
-    return interpret(text, list(clauses(tokens(words, spans))), context)
+    return interpret(text, list(clauses(text, tokens(words, spans))), context)
 
 
 def _open(reading: Reading) -> tuple[Claim, ...]:

@@ -85,14 +85,15 @@ def likeness(typed: str, word: str) -> float:
         return 0.9
     if shared == len(typed):
         return {1: 0.0, 2: 0.45, 3: 0.7}.get(shared, 0.8)
-    longest = max(len(typed), len(word))
+    # An ending that both share says nothing: "camping" is no nearer "carving" than "camp" is.
+    longest = max(len(typed), len(word)) - 2 * (typed[-3:] == word[-3:] == "ing")
     slips = OSA.distance(typed, word, score_cutoff=3)
     if slips == 1:
         if longest >= 6:
             return 0.85
         return 0.7 if longest == 5 or (longest == 4 and shared) else 0.45
     if slips == 2 and longest >= 6:
-        return 0.75 if longest >= 8 else 0.6 if shared else 0.45
+        return 0.45 if not shared else 0.75 if longest >= 8 else 0.6
     if slips == 3 and longest >= 9 and shared:
         return 0.65 if longest >= 11 else 0.45
     if shared and len(typed) >= 5:

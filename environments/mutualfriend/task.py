@@ -29,8 +29,8 @@ from ..view import Table
 from . import scenarios
 from .corpus import read_dialogues, read_schema
 from .disclosure import max_new_values
-from .published import DOWNLOADS, PUBLISHED
 from .grading import marks
+from .published import DOWNLOADS, PUBLISHED
 from .reader import FriendReader
 from .scenarios import Scenario, Vocabulary
 from .strategy import FriendStrategy

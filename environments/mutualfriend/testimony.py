@@ -118,5 +118,5 @@ class Testimony:
             if alone and alone.share == 1 / len(self._table.rows):
                 rows = rows.update(
                     lambda row: 0.2 if term.fits(row) and not fact.fits(row) else 1.0
-                )  # noqa: B023
+                )
         return rows
