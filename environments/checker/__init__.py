@@ -1,0 +1,1 @@
+"""The checks behind `minddial task check` that need nothing but the task."""

@@ -1,0 +1,103 @@
+"""Privacy: when one seat's secret changes, all that the others are given must stay the same.
+
+Two things may depend on a secret, since a task declares them on purpose: the feedback on a seat's
+own action, and the end of the game. A comparison stops at either.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from ..errors import IllegalMove
+from ..moves import Move
+from ..task import State, Task
+from .games import Failure, Sample, Unchecked, at, random_action
+from .traces import Moment, observe
+
+_REDRAWS = 20
+
+
+def secrets(task: Task[Any], sample: Sample) -> None:
+    """Redraws each seat's secret in turn, and plays the same moves."""
+    rng, unchanged = Random(sample.seed), []
+    original = [observe(task, state) for state in sample.states(task)]
+    for view in sample.end.openings:
+        draws = (task.redraw(sample.scenario, view.seat, rng) for _ in range(_REDRAWS))
+        scenario = next((s for s in draws if s is not None and s != sample.scenario), None)
+        if scenario is None:
+            unchanged.append(view.name)
+            continue
+        changed = _replay(task, sample, scenario, view.seat, lambda move: [move], rng)
+        cause = f"redraw() changed {view.name}'s secret"
+        _compare(sample, original[:-1], changed, view.seat, cause)
+    if type(task).redraw is Task.redraw:
+        raise Unchecked("The task has no redraw(), so a leak of a secret would go unnoticed.")
+    if unchanged:
+        raise Unchecked(f"redraw() gave no new secret for {' or '.join(unchanged)}.")
+
+
+def hidden_actions(task: Task[Any], sample: Sample) -> None:
+    """Changes each seat's hidden actions, then drops them, and plays the same moves otherwise."""
+    rng = Random(sample.seed)
+    original = [observe(task, state) for state in sample.states(task)]
+    for seat in sorted({played.seat for played in sample.end.history if played.hidden}):
+        name = sample.end.openings[seat].name
+        for verb, instead in ("changed", lambda move: []), ("dropped", _without_action):
+            changed = _replay(task, sample, sample.scenario, seat, instead, rng)
+            _compare(sample, original[:-1], changed, seat, f"{name}'s hidden action was {verb}")
+
+
+def _without_action(move: Move) -> list[Move]:
+    return [Move(move.utterance)]
+
+
+def _replay(
+    task: Task[Any],
+    sample: Sample,
+    scenario: Any,
+    seat: int,
+    instead: Callable[[Move], list[Move]],
+    rng: Random,
+) -> Iterator[Moment]:
+    """The sample's moves, for as long as they are legal and the game goes on.
+
+    For a hidden action of `seat` it tries the moves `instead` of it, and then random values.
+    """
+    state: State[Any] | None = task.start(scenario, opener=sample.opener)
+    for move, played in zip(sample.moves, sample.end.history, strict=True):
+        if state is None or state.reason:
+            return
+        yield observe(task, state)
+        tries = [move]
+        if played.seat == seat and played.hidden and played.action:
+            form = state.openings[seat].form(played.action.name)
+            others = (replace(move, action=random_action(form, rng)) for _ in range(_REDRAWS))
+            tries = [*instead(move), *others]
+        state = _after(task, state, tries)
+
+
+def _after(task: Task[Any], state: State[Any], tries: list[Move]) -> State[Any] | None:
+    for move in tries:
+        with at(state.turns):
+            try:
+                return task.step(state, move)
+            except IllegalMove:
+                continue
+    return None
+
+
+def _compare(
+    sample: Sample, original: list[Moment], changed: Iterator[Moment], seat: int, cause: str
+) -> None:
+    others = [view for view in sample.end.openings if view.seat != seat]
+    for move, (before, after) in enumerate(zip(original, changed, strict=False)):
+        for view in list(others):
+            acted = move > 0 and sample.end.history[move - 1].seat == view.seat
+            told = before.given[view.seat]["feedback"] != after.given[view.seat]["feedback"]
+            if acted and told:
+                others.remove(view)
+            elif difference := before.difference(after, view.seat):
+                raise Failure(
+                    f"{cause}, and {view.name} can tell from the {difference}.", before.turn
+                )

@@ -1,0 +1,161 @@
+"""Checks of one game against the contract. Each raises `Failure` or `Unchecked`, or passes."""
+
+import json
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any
+
+from ..saving import dump_scenario, load_scenario
+from ..scores import Score
+from ..task import TURN_LIMIT, Task
+from .games import Failure, Sample, Unchecked, at, brief, contrast, draw_scenario, play
+from .traces import ACCEPTED, illegal_moves, observe, refusal
+
+_CHANCE = "Take all chance from rng, and keep nothing between calls."
+
+
+def endings(task: Task[Any], sample: Sample) -> None:
+    """That the sample exists shows that it ended. This checks how."""
+    end = sample.end
+    if not isinstance(end.reason, str):
+        raise Failure(f"ending() gave {brief(end.reason)}. Return a word, or None.", end.turns)
+    for state in sample.states(task):
+        last = state.history[-1] if state.history else None
+        if last and last.action and not state.reason:
+            form = state.openings[last.seat].form(last.action.name)
+            if form.ends:
+                raise Failure(f"'{form.name}' has ends=True, but the game went on.", state.turns)
+
+
+def turn_limit(task: Task[Any], sample: Sample) -> None:
+    short = 1 + sample.seed % 4
+    for limit, end in (
+        (task.max_turns, sample.end),
+        (short, play(task, sample.seed, short, True).end),
+    ):
+        if end.turns > limit or (end.reason == TURN_LIMIT and end.turns < limit):
+            raise Failure(
+                f"With a limit of {limit} turns, the game ended by '{end.reason}' after "
+                f"{end.turns}.",
+                end.turns,
+            )
+
+
+def scores(task: Task[Any], sample: Sample) -> None:
+    for state in sample.states(task):
+        with at(state.turns):
+            score = task.score(state) if state.reason else task.failure(state)
+            if problem := next(_score_problems(task, score), None):
+                raise Failure(problem, state.turns)
+            if score.success and not state.reason:
+                raise Failure(
+                    "A forfeit would count as a success. Make score() fail a game in which "
+                    "nobody acted, or write failure().",
+                    state.turns,
+                )
+
+
+def _score_problems(task: Task[Any], score: Score) -> Iterator[str]:
+    if not isinstance(score, Score):
+        yield f"score() gave {brief(score)}. Return a Score."
+    for name, value in score.measures.items():
+        parts = value if isinstance(value, tuple | list) else () if value is None else (value,)
+        if not all(isinstance(part, int | float) and isfinite(part) for part in parts):
+            yield f"The measure '{name}' is {brief(value)}. Give a finite number, or None."
+        if isinstance(value, tuple | list) and len(value) != task.seats:
+            yield f"The measure '{name}' is {brief(value)}. Give one number for each seat."
+    known = {"success", "turns", *score.measures}
+    for metric in task.metrics:
+        for name in metric.of if metric.kind == "ratio" else (metric.name,):
+            if name not in known:
+                yield f"A metric needs the measure '{name}'. The score has only {sorted(known)}."
+
+
+def determinism(task: Task[Any], sample: Sample) -> None:
+    scenario = draw_scenario(task, sample.seed)
+    if scenario != sample.scenario:
+        raise Failure(
+            f"One seed gave unequal scenarios: {contrast(sample.scenario, scenario)}. {_CHANCE}"
+        )
+    first = transcript(task, sample.seed)
+    # A task that remembers its last scenario shows it once another game has come between.
+    play(task, sample.seed + 1, max_turns=2, talk=True)
+    compare(first, _transcript(task, sample), f"Two playings differ in {{}}. {_CHANCE}")
+
+
+Transcript = list[tuple[int, str, str]]
+"""The turn, the name and the text of everything that happens in a game."""
+
+
+def transcript(task: Task[Any], seed: int) -> Transcript:
+    return _transcript(task, play(task, seed))
+
+
+def _transcript(task: Task[Any], sample: Sample) -> Transcript:
+    lines = []
+    for state in sample.states(task):
+        moment = observe(task, state, probing=False)
+        for view, given in zip(state.openings, moment.given, strict=True):
+            lines += [(state.turns, f"{view.name}'s {name}", text) for name, text in given.items()]
+        lines.append((state.turns, "the ending", repr(state.reason)))
+    with at(state.turns):
+        truth = [task.solution(sample.scenario, seat) for seat in range(task.seats)]
+        lines.append((state.turns, "the score", repr(task.score(state))))
+        lines.append((state.turns, "the solution", repr(truth)))
+    return lines
+
+
+def compare(one: Transcript, other: Transcript, message: str) -> None:
+    """Fails with `message`, whose `{}` becomes the first difference."""
+    for (turn, name, text), (_, _, again) in zip(one, other, strict=False):
+        if text != again:
+            raise Failure(message.format(f"{name}: {contrast(text, again)}"), turn)
+
+
+def illegal(task: Task[Any], sample: Sample) -> None:
+    for state in sample.states(task):
+        with at(state.turns):
+            snapshot, before = repr(state), observe(task, state, probing=False)
+            for move in illegal_moves(task.view(state, state.seat)):
+                if refusal(task, state, move) == ACCEPTED:
+                    raise Failure(f"The illegal {brief(move)} was accepted.", state.turns)
+            observe(task, state)
+            after = observe(task, state, probing=False)
+        if repr(state) != snapshot:
+            changed = contrast(snapshot, repr(state))
+            raise Failure(f"Trying moves changed the state: {changed}.", state.turns)
+        for view in state.openings:
+            if difference := before.difference(after, view.seat):
+                raise Failure(f"Trying moves changed {view.name}'s {difference}.", state.turns)
+
+
+def saving(task: Task[Any], sample: Sample) -> None:
+    advice = "Make it a frozen dataclass of tuples, strings and numbers, and annotate generate()."
+    try:
+        saved = json.dumps(dump_scenario(task, sample.scenario), allow_nan=False)
+        loaded = load_scenario(task, json.loads(saved))
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200]
+        raise Failure(f"{brief(sample.scenario)} cannot be saved: {cause}. {advice}") from error
+    if loaded != sample.scenario:
+        raise Failure(f"Saving changed the scenario: {contrast(sample.scenario, loaded)}. {advice}")
+
+
+def solution(task: Task[Any], sample: Sample) -> None:
+    for view in sample.end.openings:
+        names = [slot.name for slot in view.slots]
+        if len(set(names)) < len(names):
+            raise Failure(f"Two of {view.name}'s slots share a name: {names}.")
+        truth = task.solution(sample.scenario, view.seat)
+        if truth is None:
+            raise Unchecked("The task has no solution().")
+        if set(truth) != set(names):
+            raise Failure(f"The solution fills {list(truth)}, but {view.name}'s slots are {names}.")
+        for slot in view.slots:
+            value = truth[slot.name]
+            if not isinstance(value, str) or not (slot.open or value in slot.values):
+                raise Failure(
+                    f"The solution's {slot.name} is {brief(value)}, which {view.name} cannot "
+                    f"believe: the slot has {brief(slot.values)}. Give the value as text, and "
+                    "list it or make the slot open."
+                )
