@@ -148,9 +148,9 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
                 streamed = True
                 if not queue.empty():
                     continue
-            live.update(stage.minds(), refresh=lines is None)
             if lines:
                 console.print(lines)
+            live.update(stage.minds(), refresh=True)
             if isinstance(event, Ended):
                 ended = event
             elif isinstance(event, Moved):

@@ -22,8 +22,11 @@ def knowledge(view: View, numbers: bool = True) -> Table:
     table = Table(box=None, header_style="dim", pad_edge=False)
     if numbers:
         table.add_column("#", justify="right", style="dim")
-    for column in view.table.columns:
-        table.add_column(safe(column), overflow="fold")
+    for place, column in enumerate(view.table.columns):
+        # A long heading wraps before any cell does.
+        texts = [*column.split(), *(row[place] for row in view.table.rows)]
+        widest = max((safe(text).cell_len for text in texts), default=1)
+        table.add_column(safe(column), overflow="fold", max_width=widest)
     for number, row in enumerate(view.table.rows, start=1):
         table.add_row(*[str(number)][:numbers], *map(safe, row))
     return table

@@ -83,14 +83,16 @@ def change_lines(board: Board) -> list[Line]:
     by_belief: dict[tuple[int, int], list[Change]] = {}
     for change in board.changes:
         by_belief.setdefault(change.key, []).append(change)
-    lines = []
+    lines, last_cause = [], ""
     for (seat, about), changes in by_belief.items():
         verb = "now believes" if seat == about else f"now thinks {names[about]} believes"
         values = ", ".join(f"{c.slot} = {c.after or 'unknown'}" for c in changes)
         quotes = dict.fromkeys(q.words for c in changes for q in c.because[-1:] if q.words)
         cause = ", ".join(f"“{_shortened(words)}”" for words in quotes)
-        text = f"↳ {names[seat]} {verb} {values}" + (f", from {cause}" if cause else "")
+        source = "the same words" if cause == last_cause else cause
+        text = f"↳ {names[seat]} {verb} {values}" + (f", from {source}" if cause else "")
         lines.append(Line(safe(text, f"dim {seat_style(seat)}")))
+        last_cause = cause
     return lines
 
 
