@@ -96,9 +96,6 @@ def _plain(estimate: Estimate) -> str:
 
 
 def _graded(estimate: Estimate) -> str:
-    """The likeliest value, with a question mark unless the mind is sure of it."""
-    chances = estimate.probabilities
-    value = estimate.value or max(chances, key=chances.__getitem__, default=None)
-    if value is None:
-        return "unknown"
-    return value if estimate.value and chances.get(value, 1) >= SURE else f"{value}?"
+    """The value, with a question mark unless the mind is sure of it."""
+    doubted = estimate.value and estimate.probabilities.get(estimate.value, 1) < SURE
+    return _plain(estimate) + ("?" if doubted else "")
