@@ -1,7 +1,6 @@
 """A seat's line out: it calls models for the seat, and turns what happens into events."""
 
-from minddial.agents.models.pool import ModelPool
-from minddial.agents.models.protocol import Message, ModelSpec, Reply, Request
+from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, Request
 from minddial.agents.replies import own_words, without_thoughts
 from minddial.agents.turn import Question
 from minddial.environments import Beliefs, InputError, View
@@ -13,7 +12,7 @@ class SeatChannel:
     """Serves one try at one move. `key` names that try for the cache, and stays on this side."""
 
     def __init__(
-        self, view: View, key: str, pool: ModelPool, emit: Observer, streams: bool = False
+        self, view: View, key: str, pool: Models, emit: Observer, streams: bool = False
     ) -> None:
         self._view = view
         self._key = key

@@ -8,8 +8,7 @@ from typing import Any
 
 from autogen_core import AgentId, BaseAgent, MessageContext, SingleThreadedAgentRuntime
 
-from minddial.agents.models.pool import ModelPool
-from minddial.agents.models.protocol import ModelError, StopRun
+from minddial.agents.models.protocol import ModelError, Models, StopRun
 from minddial.agents.player import Player
 from minddial.agents.turn import Left, Turn, Unusable
 from minddial.environments import IllegalMove, MindDialError, Move, State, Task
@@ -57,7 +56,7 @@ class Fixture:
 
 async def referee_game(
     fixture: Fixture,
-    pool: ModelPool,
+    pool: Models,
     observers: Sequence[Observer] = (),
     keep: Callable[[Game], None] | None = None,
     streams: bool = False,
@@ -95,7 +94,7 @@ async def referee_game(
 
 class Referee(BaseAgent):
     def __init__(
-        self, fixture: Fixture, pool: ModelPool, observers: Sequence[Observer], streams: bool
+        self, fixture: Fixture, pool: Models, observers: Sequence[Observer], streams: bool
     ) -> None:
         super().__init__("The referee")
         self._fixture = fixture

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from minddial.environments import InputError
 
@@ -32,14 +32,6 @@ class Budget:
                     f"The price of '{name}' must be two numbers from 0 up: for a million input "
                     "tokens, and for a million output tokens."
                 )
-
-    def share(self, workers: int) -> "Budget":
-        """One worker's equal part, where each has a pool of its own."""
-        return replace(
-            self,
-            tokens=None if self.tokens is None else math.ceil(self.tokens / workers),
-            money=None if self.money is None else self.money / workers,
-        )
 
     def require_price(self, model: str) -> None:
         if self.money is not None and model not in self.prices:

@@ -63,7 +63,7 @@ def resolved(spec: ModelSpec) -> ModelSpec:
 
 
 class ModelPool:
-    """Use it within one event loop. Each worker process makes a pool of its own."""
+    """Use it within one event loop."""
 
     def __init__(
         self, concurrency: int = 8, cache: Path | None = None, budget: Budget | None = None
@@ -91,6 +91,11 @@ class ModelPool:
             self._gate.budget.require_price(spec.name)
             self._models[spec] = _PooledModel(spec, self._gate, self._cache, self._server)
         return self._models[spec]
+
+    def hosted(self, spec: ModelSpec, model: Model) -> Model:
+        """A local model that another process holds, behind this pool's cache and limits."""
+        self._gate.budget.require_price(spec.name)
+        return _PooledModel(spec, self._gate, self._cache, self._server, model)
 
     async def __aenter__(self) -> "ModelPool":
         return self
@@ -124,6 +129,7 @@ class _PooledModel:
         gate: Gate,
         cache: ResponseCache | None,
         server: Callable[[ModelSpec], "Server"],
+        local: Model | None = None,
     ) -> None:
         self._spec = spec
         self._resolved = resolved(spec)
@@ -131,7 +137,7 @@ class _PooledModel:
         self._cache = cache
         self._server = server
         self._remote: RemoteModel | None = None
-        self._local: Model | None = None
+        self._local = local
 
     async def complete(self, request: Request, listener: Listener) -> Reply:
         if self._cache is None:

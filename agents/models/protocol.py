@@ -92,3 +92,9 @@ class Model(Protocol):
 
     async def close(self) -> None:
         """Release connections and threads."""
+
+
+class Models(Protocol):
+    """Where a game gets its models: a pool, or a worker's line to the driver's pool."""
+
+    def model(self, spec: ModelSpec) -> Model: ...

@@ -1,7 +1,6 @@
 """Concurrency, back-off, budgets and the checking of specs."""
 
 import asyncio
-import pickle
 import sys
 from types import SimpleNamespace
 
@@ -156,9 +155,7 @@ def test_a_senseless_budget_is_refused(fields):
         Budget(**fields)
 
 
-def test_workers_share_a_budget_and_add_up_what_they_spent():
-    part = pickle.loads(pickle.dumps(Budget(1000, 8.0, {"tiny": (1, 2)}).share(4)))
-    assert part == Budget(250, 2.0, {"tiny": (1, 2)})
+def test_what_was_spent_adds_up():
     assert Spent(1, 2, 0, 30, 4, 0.5) + Spent(1, 0, 1, 10, 1, 0.25) == Spent(2, 2, 1, 40, 5, 0.75)
 
 

@@ -1,0 +1,5 @@
+"""Playing a run's games on a Ray cluster. Importing this package imports no Ray."""
+
+from .engine import ray_engine
+
+__all__ = ["ray_engine"]
