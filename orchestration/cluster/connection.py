@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import site
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -15,6 +16,8 @@ from minddial.environments.errors import missing_extra
 from ..secrets import without_keys
 
 _OBJECT_STORE_BYTES = 2**28
+# Ray remembers its token for the life of a process, which outlasts a scratch home.
+_TOKEN = secrets.token_hex(32)
 
 
 def require_ray() -> None:
@@ -73,6 +76,8 @@ def _start(workers: int, home: Path) -> None:
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(threads)),
     }
+    if not {"RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"} & os.environ.keys():
+        variables["RAY_AUTH_TOKEN"] = _TOKEN
     # In this process, Ray read that variable when it was imported.
     spreads, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
     try:
