@@ -11,6 +11,9 @@ from .events import Believed, Event, Match, Moved
 Key = tuple[int, int]
 """Names a belief: who holds it, and whom it is about. A first-order belief is about its holder."""
 
+IMPOSED = Quote(-1, "")
+"""The cause of an estimate that a fork has set, which no words explain."""
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -74,6 +77,8 @@ class Board:
 
     def _quotes(self, seat: int, because: tuple[Quote, ...]) -> tuple[Quote, ...]:
         history = self.history
+        if IMPOSED in because:
+            return ()
         if quotes := tuple(quote for quote in because if 0 <= quote.move < len(history)):
             return quotes
         heard = [i for i, played in enumerate(history) if played.utterance and played.seat != seat]
