@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,9 +10,8 @@ if TYPE_CHECKING:
 
     from .events import GraphData
 
-FORMATS = ("json", "graphml", "dot")
-# XML cannot hold these, even escaped, and a terminal would obey them.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+# XML cannot hold these, even escaped, or a terminal would obey them, or they reorder a line.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SHAPES = {"player": "house", "belief": "box", "slot": "folder", "utterance": "note"}
 _COLOURS = {"agrees": "darkgreen", "conflicts": "red", "changed": "darkorange"}
 
@@ -29,8 +29,16 @@ def export(data: "GraphData", form: str) -> str:
         return json.dumps(data)
     import networkx as nx
 
-    graph = to_networkx(_printable(data))
-    return "\n".join(nx.generate_graphml(graph) if form == "graphml" else _dot_lines(graph))
+    printable = _printable(data)
+    # An edge's key becomes its GraphML id, which must be unique in the whole file.
+    printable["edges"] = [edge | {"key": n} for n, edge in enumerate(printable["edges"])]
+    graph = to_networkx(printable)
+    lines: Iterable[str] = nx.generate_graphml(graph) if form == "graphml" else _dot_lines(graph)
+    return "\n".join(lines)
+
+
+def without_controls(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
 
 
 def _printable(value: Any) -> Any:
@@ -38,7 +46,7 @@ def _printable(value: Any) -> Any:
         return {name: _printable(item) for name, item in value.items()}
     if isinstance(value, list):
         return [_printable(item) for item in value]
-    return _CONTROLS.sub("\ufffd", value) if isinstance(value, str) else value
+    return without_controls(value) if isinstance(value, str) else value
 
 
 def _dot_lines(graph: "nx.MultiDiGraph[str]") -> list[str]:
@@ -60,4 +68,6 @@ def _attributes(data: dict[str, object]) -> str:
 
 
 def _quoted(value: object) -> str:
-    return '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    # Graphviz reads entities like &lt; in any string.
+    text = str(value).replace("&", "&amp;").replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{text}"'

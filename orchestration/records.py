@@ -57,6 +57,14 @@ class Game(Heading):
         """The belief graph as utterance `turn` (from 1) was made; by default, at the last move."""
         return to_networkx(self.graph_data(turn))
 
+    def svg(self, turn: int | None = None) -> str:
+        """That graph as a picture."""
+        from .drawing.picture import Picture
+        from .moments import Timeline
+
+        timeline = Timeline(self)
+        return Picture(timeline).svg(timeline.at_turn(turn))
+
     def graph_data(self, turn: int | None = None) -> GraphData:
         moves = [event for event in self.events if isinstance(event, Moved)]
         if turn is not None:

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from minddial.environments import InputError
 
-from ..graph_export import FORMATS, export
+from ..graph_export import export
 from ..writing import write_output
 from .arguments import Commands, Result, add_stored_game, command, positive
 
+FORMATS = ("json", "svg", "graphml", "dot")
+
 
 def add(commands: Commands) -> None:
-    parser = command(commands, "graph", "export the belief graph of a turn", run)
+    parser = command(commands, "graph", "draw or export the belief graph of a turn", run)
     add_stored_game(parser)
     add = parser.add_argument
     add("--turn", type=positive, metavar="N", help="the utterance (default: the last move)")
@@ -26,10 +28,11 @@ def run(args: Namespace) -> Result:
     form = args.format or {"gv": "dot", "xml": "graphml"}.get(suffix, suffix)
     if form not in FORMATS:
         raise InputError(f"Cannot tell a format from {args.out}. Add --format {'|'.join(FORMATS)}.")
-    stored = Run(args.folder)
-    data = stored.game(args.game).graph_data(args.turn)
+    game = Run(args.folder).game(args.game)
+    data = game.graph_data(args.turn)
+    text = game.svg(args.turn) if form == "svg" else export(data, form)
     if args.out:
-        write_output(args.out, export(data, form) + "\n")
+        write_output(args.out, text + "\n")
     elif not args.json:
-        print(export(data, form))
+        print(text)
     return data

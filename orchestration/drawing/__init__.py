@@ -1,0 +1,1 @@
+"""The belief graph as a picture. The SVG file and the page draw the same shapes."""
