@@ -1,0 +1,103 @@
+"""Tables as a LaTeX document, from which each can be lifted into a paper."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
+
+from .tables import ReportTable
+
+_WIDTH = 100
+_ROWS = 30
+_NAME_WIDTH = 34
+_SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    # At the start of a row, these two would be read as arguments of the line break before it.
+    "[": "{[}",
+    "*": "{*}",
+    "]": "{]}",
+    "–": "--",
+    "—": "---",
+    "‘": "`",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    "×": r"$\times$",
+    "±": r"$\pm$",
+    "ß": r"\ss{}",
+}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", strict=True))
+
+
+def document(tables: Sequence[ReportTable]) -> str:
+    lines = [
+        r"\documentclass{article}",
+        r"\usepackage[margin=2cm]{geometry}",
+        r"\usepackage{booktabs}",
+        r"\begin{document}",
+    ]
+    floats = (lines for table in tables for lines in _floats(table))
+    for number, one in enumerate(floats, start=1):
+        # LaTeX can hold back only so many tables.
+        lines += ["", *one] + [r"\clearpage"] * (number % 12 == 0)
+    return "\n".join([*lines, "", r"\end{document}", ""])
+
+
+def _floats(table: ReportTable) -> Iterator[list[str]]:
+    parts = [
+        (block, block.rows[start : start + _ROWS])
+        for block in table.blocks(_WIDTH)
+        for start in range(0, len(block.rows) or 1, _ROWS)
+    ]
+    for number, (block, rows) in enumerate(parts, start=1):
+        title = table.title + (f" ({number} of {len(parts)})" if len(parts) > 1 else "")
+        names = ["l" if block.width(n) <= _NAME_WIDTH else "p{5.2cm}" for n in range(block.keys)]
+        layout = "".join(names) + "r" * (len(block.columns) - block.keys)
+        headings = [_heading(name, block.width(n)) for n, name in enumerate(block.columns)]
+        notes = table.notes if number == len(parts) else ()
+        yield [
+            r"\begin{table}[htbp]",
+            r"\centering\small",
+            rf"\caption{{{escape(title)}}}",
+            rf"\begin{{tabular}}{{{layout}}}",
+            r"\toprule",
+            " & ".join(headings) + r" \\",
+            r"\midrule",
+            *(" & ".join(map(escape, row)) + r" \\" for row in rows),
+            r"\bottomrule",
+            r"\end{tabular}",
+            *(rf"\par\smallskip{{\footnotesize\raggedright {escape(note)}\par}}" for note in notes),
+            r"\end{table}",
+        ]
+
+
+def _heading(name: str, width: int) -> str:
+    lines = [escape(line) for line in wrap(name, max(width, 1), break_on_hyphens=False)]
+    return r"\shortstack[r]{" + r"\\".join(lines) + "}" if len(lines) > 1 else escape(name)
+
+
+def escape(text: str) -> str:
+    """Plain ASCII that pdfLaTeX sets as `text`. A character that it lacks is named by its code."""
+    characters = unicodedata.normalize("NFC", " ".join(text.split()))
+    return "".join(
+        _character(c, characters[max(n - 1, 0) : n + 2]) for n, c in enumerate(characters)
+    )
+
+
+def _character(character: str, context: str) -> str:
+    if character == "-":
+        before, _, after = context.rpartition("-")
+        return "$-$" if after.isdigit() and before in ("", " ", "[") else "-"
+    if character in _SPECIAL:
+        return _SPECIAL[character]
+    if " " <= character <= "~":
+        return character
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    return f"(U+{ord(character):04X})"

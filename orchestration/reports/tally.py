@@ -1,0 +1,166 @@
+"""One cell's games, boiled down as they stream past. Of each it keeps only a few numbers."""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Literal
+
+import numpy as np
+from pydantic_core import to_json
+
+from minddial.agents.models.budget import Budget, Spent
+from minddial.agents.models.protocol import Message, Reply, Request
+from minddial.environments import Metric, Score
+from minddial.environments.scores import Measure
+
+from ..events import Believed, Called, Counted, Moved, Refused
+from ..records import Game
+from ..runs import StoredCell
+from ..scoring import Summary, by_player
+from .minds import Curve, insight
+from .statistics import Sample, mean_sample, ratio_sample
+
+ACCURACY = Metric("belief accuracy", "Beliefs right", "percent")
+SUCCESS = Metric("success", "Success", "percent")
+_MOST_FRONTIERS = 24
+
+Deal = tuple[float, float, Literal["optimal", "wasteful", "none"]]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A metric, or one player's part of a metric that is by seat."""
+
+    metric: Metric
+    player: int | None = None
+
+    @property
+    def label(self) -> str:
+        player = "" if self.player is None else f", player {self.player + 1}"
+        return self.metric.label + player + " (%)" * (self.metric.kind == "percent")
+
+
+class Tally:
+    def __init__(self, stored: StoredCell, run: str, name: str) -> None:
+        self.stored = stored
+        self.run = run
+        self.name = name
+        """What its rows are called."""
+        self.summary = Summary.of(stored.metrics)
+        self.abandoned = 0
+        self.last_error = ""
+        self.failures: Counter[str] = Counter()
+        self.refused: Counter[str] = Counter()
+        self.counted: Counter[str] = Counter()
+        self.moves = self.beliefs = self.unreadable_beliefs = 0
+        self.spent: defaultdict[str, Spent] = defaultdict(Spent)
+        """By model."""
+        self.agreement, self.reading = Curve(), Curve()
+        self.deals: Counter[Deal] = Counter()
+        self.frontiers: set[tuple[tuple[float, ...], ...]] = set()
+        self._scenarios = array("q")
+        self._repeats = array("q")
+        self._values: dict[tuple[str, int | None], array[float]] = {}
+
+    @property
+    def scenarios(self) -> int:
+        return len(np.unique(self._scenarios))
+
+    @property
+    def columns(self) -> list[Column]:
+        return [
+            Column(metric, player)
+            for metric in self.summary.totals.metrics
+            for player in [p for name, p in self._values if name == metric.name] or [None]
+        ]
+
+    def add(self, game: Game) -> None:
+        setup, outcome, score = game.setup, game.outcome, game.outcome.score
+        self.summary.add(outcome, setup.rotation)
+        if score is None:
+            self.abandoned += outcome.status == "abandoned"
+            self.last_error = outcome.detail if outcome.status == "error" else self.last_error
+            return
+        if not score.success:
+            self.failures[outcome.reason] += 1
+        cell = self.stored.cell
+        alike = len(set(setup.seats)) == 1
+        minds = insight(
+            game, range(len(game.views)) if alike or not cell.balanced else [setup.rotation]
+        )
+        self.agreement.add(minds.agreement)
+        self.reading.add(minds.reading)
+        measures = by_player(score.measures, setup.rotation)
+        self._keep(game, measures | {SUCCESS.name: score.success, ACCURACY.name: minds.accuracy})
+        self._count_events(game)
+        if len(score.points) == 2 and score.frontier:
+            self._count_deal(score, -1 if setup.rotation else 1)
+
+    def sample(self, column: Column) -> Sample | None:
+        """What the column's interval is made from, if it can have one."""
+        metric = column.metric
+        if metric.kind == "ratio":
+            metrics = {one.name: one for one in self.summary.totals.metrics}
+            above, below = (self.sample(Column(metrics.get(n, Metric(n, n)))) for n in metric.of)
+            return ratio_sample(above, below)
+        if metric.kind == "max" or (metric.name, column.player) not in self._values:
+            return None
+        # The order in which games finished must not reach even the last digit.
+        order = np.lexsort((self._repeats, self._scenarios))
+        scale = 100 if metric.kind == "percent" else 1
+        values = scale * np.array(self._values[metric.name, column.player])[order]
+        failed = self.stored.cell.max_turns if metric.name == "turns" else metric.on_failure
+        possible = [] if failed is None else [scale * failed]
+        return mean_sample(np.array(self._scenarios)[order], values, possible, scale == 100)
+
+    def _keep(self, game: Game, measures: Mapping[str, Measure]) -> None:
+        # Games pair up by what their scenario holds, so another seed or file can never pass for it.
+        digest = blake2b(to_json([game.setup.index, game.scenario]), digest_size=8).digest()
+        row: dict[tuple[str, int | None], float] = {}
+        for name, value in measures.items():
+            if isinstance(value, tuple | list):
+                row |= {(name, player): part for player, part in enumerate(value)}
+            elif value is not None:
+                row[name, None] = value
+        for key in row:
+            if key not in self._values:
+                self._values[key] = array("d", [math.nan]) * len(self._scenarios)
+        for key, values in self._values.items():
+            values.append(row.get(key, math.nan))
+        self._scenarios.append(int.from_bytes(digest, signed=True))
+        self._repeats.append(game.setup.repeat)
+
+    def _count_events(self, game: Game) -> None:
+        for event in game.events:
+            if isinstance(event, Moved):
+                self.moves += 1
+            elif isinstance(event, Believed):
+                held = [b for b in (event.beliefs.first, *event.beliefs.second.values()) if b]
+                self.beliefs += len(held)
+                self.unreadable_beliefs += sum(belief.unreadable for belief in held)
+            elif isinstance(event, Called):
+                self.spent[event.model] += usage(event)
+            elif isinstance(event, Refused):
+                self.refused[event.reason] += 1
+            elif isinstance(event, Counted):
+                self.counted[event.name] += 1
+
+    def _count_deal(self, score: Score, order: int) -> None:
+        # Rounding bounds the number of places, for a task whose points are not whole.
+        first, second = (float(f"{points:.3g}") for points in score.points[::order])
+        optimal = tuple(score.points) in map(tuple, score.frontier)
+        self.deals[
+            first, second, "none" if not score.success else "optimal" if optimal else "wasteful"
+        ] += 1
+        if len(self.frontiers) < _MOST_FRONTIERS:
+            self.frontiers.add(tuple(sorted(tuple(point[::order]) for point in score.frontier)))
+
+
+def usage(call: Called) -> Spent:
+    """A recorded call's tokens, counted as a budget counts them."""
+    finish: Literal["overflow", "stop"] = "overflow" if call.finish == "overflow" else "stop"
+    reply = Reply(call.reply, finish, call.reasoning, call.input_tokens, call.output_tokens)
+    return Budget().charge(call.model, Request((Message("user", call.prompt),), ""), reply)
