@@ -1,14 +1,17 @@
 """`minddial replay`."""
 
+import sys
 from argparse import Namespace
 
 from .arguments import Commands, Result, add_speed, add_stored_game, command
 
 
 def add(commands: Commands) -> None:
-    parser = command(commands, "replay", "show a stored game again", run)
+    parser = command(commands, "replay", "step through a stored game", run)
     add_stored_game(parser)
     add_speed(parser)
+    parser.set_defaults(speed=None)
+    parser.epilog = "The arrow keys step forwards and back. With --speed the game plays by itself."
 
 
 def run(args: Namespace) -> Result:
@@ -20,15 +23,22 @@ def run(args: Namespace) -> Result:
     from ..terminal.live import watching
     from ..terminal.text import make_console
 
-    game = Run(args.folder).game(args.game)
+    game, console = Run(args.folder).game(args.game), make_console()
 
     async def show() -> None:
-        async with watching(make_console(), args.speed) as screen:
+        async with watching(console, 1.0 if args.speed is None else args.speed) as screen:
             for event in game.stream():
                 screen(event)
 
-    if not args.json:
-        with suppress(KeyboardInterrupt):
+    if args.json:
+        record: Result = GAME.dump_python(game, mode="json")
+        return record
+    has_keys = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    with suppress(KeyboardInterrupt, EOFError):
+        if has_keys and args.speed is None and not console.is_dumb_terminal:
+            from ..terminal.stepping import Stepper
+
+            Stepper(console, game).run()
+        else:
             asyncio.run(show())
-    record: Result = GAME.dump_python(game, mode="json")
-    return record
+    return {}
