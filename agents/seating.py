@@ -16,6 +16,7 @@ from .minds.prompted import PromptedMind
 from .models import pool
 from .models.protocol import ModelSpec
 from .player import Player
+from .plugged import PluggedMind, PluggedSpeaker
 from .prompts import Prompts
 from .speakers.baseline import Baseline
 from .speakers.chat import ChatSpeaker
@@ -108,7 +109,7 @@ class Seating:
             agent_for = self._noted("speaker", plugins.load_attribute(name.removeprefix("py:")))
             return lambda view: ChatSpeaker(_chat_agent(name, agent_for(view)), self._prompts)
         factory = self._plug_in("speaker", name, SPEAKERS)
-        return lambda view: factory(task)
+        return lambda view: PluggedSpeaker(name, factory(task))
 
     def _planner(self) -> Callable[[View], Speaker]:
         task = self._task
@@ -152,7 +153,7 @@ class Seating:
                 )
             return lambda: TrackingMind(task.tracker())  # type: ignore[arg-type]
         factory = self._plug_in("mind", name, MINDS)
-        return lambda: factory(task)
+        return lambda: PluggedMind(name, factory(task))
 
     def _wants_one_call(self) -> bool:
         calls = self.spec.keys.get("calls", "paper").lower()

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import sys
+import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,9 @@ from pathlib import Path
 from types import ModuleType
 
 from .errors import InputError
+
+_ROOT = Path(__file__).parents[1]
+_PACKAGES = ("agents", "environments", "orchestration")
 
 
 def installed(group: str) -> dict[str, EntryPoint]:
@@ -47,13 +51,23 @@ def load_attribute(reference: str) -> object:
 
 
 def describe_fault(error: BaseException) -> str:
-    """An exception in one line, with the place that raised it."""
+    """An exception in one line, with the place that its reader can most likely mend."""
     frames = [
         f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith("<")
     ]
-    outside = isinstance(error, SyntaxError | ImportError) or not frames
-    place = "" if outside else f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
-    return f"{type(error).__name__}: {error}{place}"
+    if isinstance(error, SyntaxError | ImportError) or not frames:
+        return f"{type(error).__name__}: {error}"
+    frame = min(reversed(frames), key=lambda frame: _distance(Path(frame.filename)))
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+def _distance(file: Path) -> int:
+    """0 for the user's own code, 1 for an installed package's, and 2 for ours and Python's."""
+    if file.is_relative_to(_ROOT) and file.relative_to(_ROOT).parts[0] in _PACKAGES:
+        return 2
+    if {"site-packages", "dist-packages"} & set(file.parts):
+        return 1
+    return 2 * file.is_relative_to(sysconfig.get_path("stdlib"))
 
 
 @contextmanager

@@ -3,11 +3,13 @@
 import dataclasses
 import importlib
 import inspect
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any, get_type_hints
 
 from . import plugins
 from .errors import InputError, unknown_name
+from .scores import Metric
 from .task import Task
 
 BUILT_IN = {
@@ -29,7 +31,37 @@ def load_task(task: str, options: Mapping[str, object] | None = None) -> Task[An
     kind = task_class(task)
     values = _typed(kind, options or {})
     with plugins.blamed_on(f"The task '{task}'"):
-        return kind(**values)
+        loaded = kind(**values)
+    require_declared(loaded)
+    return loaded
+
+
+def require_declared(task: Task[Any]) -> None:
+    """Raises `InputError` if the task's settings or methods are not of the contract's shape."""
+    name = getattr(task, "name", None)
+    if not isinstance(name, str) or not name:
+        raise InputError(f'{type(task).__name__} has no name. Add name = "..." to the class.')
+    for setting, least in ("seats", 2), ("max_turns", 1), ("version", 0):
+        value = getattr(task, setting)
+        if not isinstance(value, int) or value < least:
+            raise InputError(
+                f"The task '{name}' has {setting} = {value!r}. Give a whole number from {least} up."
+            )
+    if not isinstance(task.metrics, Sequence) or not all(
+        isinstance(m, Metric) for m in task.metrics
+    ):
+        raise InputError(f"The metrics of the task '{name}' must be a list of Metric.")
+    for hook, general in inspect.getmembers(Task, inspect.isfunction):
+        if hook.startswith("_") or getattr(getattr(task, hook), "__func__", None) is general:
+            continue
+        parameters = list(inspect.signature(general).parameters)
+        try:
+            inspect.signature(getattr(task, hook)).bind(*parameters[1:])
+        except (TypeError, ValueError):
+            raise InputError(
+                f"In the task '{name}', `{hook}` must be the method "
+                f"{hook}({', '.join(parameters)}). Write it so, or give yours another name."
+            ) from None
 
 
 def task_class(task: str) -> type[Task[Any]]:
@@ -46,11 +78,16 @@ def task_class(task: str) -> type[Task[Any]]:
         found = plugins.load_entry(point)
     else:
         error = unknown_name("task", task, task_names())
-        raise InputError(f"{error} Or give the path of a .py file.")
+        beside = os.path.isfile(f"{task}.py")  # noqa: PTH113 (Path raises for too long a name)
+        hint = f"For the file, write {task}.py." if beside else "Or give the path of a .py file."
+        raise InputError(f"{error} {hint}")
     if not (inspect.isclass(found) and issubclass(found, Task)):
         raise InputError(f"'{task}' is not a subclass of minddial.environments.Task. Make it one.")
     if inspect.isabstract(found):
-        missing = ", ".join(sorted(found.__abstractmethods__))
+        missing = ", ".join(
+            f"{hook}({', '.join(inspect.signature(getattr(found, hook)).parameters)})"
+            for hook in sorted(found.__abstractmethods__)
+        )
         raise InputError(f"The task '{task}' lacks these methods: {missing}. Add them.")
     if not isinstance(getattr(found, "name", None), str):
         raise InputError(f"The task '{task}' has no name. Add name = \"...\" to its class.")

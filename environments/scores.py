@@ -27,6 +27,24 @@ class Score:
     baselines: Mapping[str, Mapping[str, Measure]] = field(default_factory=dict)
     """The measures that play without talk would get on this scenario, to show beside results."""
 
+    def __post_init__(self) -> None:
+        # Text, a share or a list of verdicts is true to Python, and would count as a win.
+        if self.success and self.success != 1:
+            raise TypeError(
+                f"A Score's success is True or False, not {self.success!r:.60}. "
+                "Put other figures in its measures."
+            )
+        object.__setattr__(self, "success", bool(self.success))
+        object.__setattr__(self, "measures", {n: _plain(v) for n, v in self.measures.items()})
+        object.__setattr__(self, "points", _plain(tuple(self.points)))
+        object.__setattr__(self, "frontier", _plain(tuple(self.frontier)))
+
+
+def _plain(value: object) -> object:
+    """Lists as tuples and NumPy's numbers as Python's, which is how a record holds them."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return tuple(map(_plain, value)) if isinstance(value, list | tuple) else value
+
 
 @dataclass(frozen=True, slots=True)
 class Metric:

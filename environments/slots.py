@@ -31,7 +31,19 @@ class Slot:
     """Set by `Slot.share`."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.values, str) and self.values:
+            raise TypeError(f"The slot '{self.name}' takes a list of values, not one string.")
         object.__setattr__(self, "values", tuple(dict.fromkeys(map(str, self.values))))
+
+    @property
+    def listing(self) -> str:
+        """The values in words, with a long run of whole numbers cut short."""
+        values = self.values
+        if len(values) > 12 and re.fullmatch(r"-?\d{1,18}", values[0]):
+            first = int(values[0])
+            if values == tuple(map(str, range(first, first + len(values)))):
+                return f"the whole numbers from {first} to {values[-1]}"
+        return ", ".join(values)
 
     @classmethod
     def share(cls, name: str, total: int, *, complete: bool = False) -> "Slot":
@@ -70,8 +82,7 @@ class Slot:
         if self.open and (bare := " ".join(text.split()).strip(_DECORATION)):
             return bare
         raise IllegalMove(
-            f"'{text.strip()[:60]}' is not a possible {self.name}. "
-            f"Choose from: {', '.join(self.values)}."
+            f"'{text.strip()[:60]}' is not a possible {self.name}. Choose from: {self.listing}."
         )
 
     def _read_share(self, text: str, total: int) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import ClassVar, Generic
 
+from . import contract
 from .beliefs import Beliefs, Reader, Strategy, Tracker
 from .corpus import Dialogue, Download, ScenarioT
 from .errors import IllegalMove, InputError
@@ -182,8 +183,10 @@ class Task(ABC, Generic[ScenarioT]):
         """All that `seat` may know now."""
         history = tuple(played.seen_by(seat) for played in state.history)
         view = replace(state.openings[seat], history=history)
-        legal = tuple(form.name for form in view.actions if not self.forbids(view, form.name))
-        return replace(view, legal=legal, must_act=bool(self.demands(view)))
+        names = [form.name for form in view.actions]
+        legal = tuple(n for n in names if not contract.reason("forbids", self.forbids(view, n)))
+        must_act = bool(contract.reason("demands", self.demands(view)))
+        return replace(view, legal=legal, must_act=must_act)
 
     def step(self, state: State[ScenarioT], move: Move) -> State[ScenarioT]:
         """The state after the seat with the floor makes `move`. Raises `IllegalMove`."""
@@ -192,9 +195,9 @@ class Task(ABC, Generic[ScenarioT]):
         view = self.view(state, state.seat)
         played = self._checked(view, move)
         after = replace(state, history=(*state.history, played))
-        if played.action and (feedback := self.feedback(after)):
+        if played.action and (feedback := contract.reason("feedback", self.feedback(after))):
             after = replace(state, history=(*state.history, replace(played, feedback=feedback)))
-        if reason := self.ending(after):
+        if reason := contract.reason("ending", self.ending(after)):
             return replace(after, reason=reason)
         if not played.utterance and view.must_speak:
             raise IllegalMove("Your last move was silent too. Say something with this one.")
@@ -204,18 +207,17 @@ class Task(ABC, Generic[ScenarioT]):
         return after
 
     def _openings(self, scenario: ScenarioT, max_turns: int | None) -> tuple[View, ...]:
-        names = tuple(
-            NAMES[seat] if seat < len(NAMES) else f"Player{seat + 1}" for seat in range(self.seats)
-        )
-        tables = [self.table(scenario, seat) for seat in range(self.seats)]
+        seats = range(self.seats)
+        names = tuple(NAMES[seat] if seat < len(NAMES) else f"Player{seat + 1}" for seat in seats)
+        tables = [contract.returned("table", self.table(scenario, s), Table) for s in seats]
         return tuple(
             View(
                 seat=seat,
                 names=names,
-                rules=self.rules(table),
+                rules=contract.returned("rules", self.rules(table), str),
                 table=table,
-                slots=tuple(self.slots(table)),
-                actions=tuple(self.actions(table)),
+                slots=contract.slots(self.slots(table)),
+                actions=contract.actions(self.actions(table)),
                 max_turns=max_turns,
             )
             for seat, table in enumerate(tables)
@@ -241,6 +243,6 @@ class Task(ABC, Generic[ScenarioT]):
             raise IllegalMove(reason)
         form = view.form(move.action.name)
         action = form.fill(move.action.values)
-        if reason := self.objects(view, action):
+        if reason := contract.reason("objects", self.objects(view, action)):
             raise IllegalMove(reason)
         return Played(view.seat, utterance, action, form.hidden)

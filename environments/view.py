@@ -1,6 +1,6 @@
 """The view: all that one seat may know."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .moves import ActionForm, Played
@@ -15,8 +15,11 @@ class Table:
     rows: Sequence[Sequence[str]]
 
     def __post_init__(self) -> None:
+        rows = list(self.rows)
+        if any(isinstance(row, str | Mapping | int | float) for row in [self.columns, *rows]):
+            raise TypeError('A table takes lists, like Table(["pet"], [["cat"], ["dog"]]).')
         object.__setattr__(self, "columns", tuple(map(str, self.columns)))
-        object.__setattr__(self, "rows", tuple(tuple(map(str, row)) for row in self.rows))
+        object.__setattr__(self, "rows", tuple(tuple(map(str, row)) for row in rows))
         if any(len(row) != len(self.columns) for row in self.rows):
             raise ValueError(f"Every row of a table needs one cell for each of {self.columns}.")
 

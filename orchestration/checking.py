@@ -12,9 +12,10 @@ from pydantic import ValidationError
 
 from minddial.agents.models.pool import ModelPool
 from minddial.environments import InputError, MindDialError, Move, Task, load_task
-from minddial.environments.checker import privacy, rules
+from minddial.environments.checker import declarations, privacy, rules
 from minddial.environments.checker.games import Failure, Sample, Unchecked, at, contrast, play
 from minddial.environments.checker.processes import OtherProcesses
+from minddial.environments.registry import require_declared
 from minddial.environments.saving import load_scenario
 
 from .arena import Arena
@@ -65,10 +66,12 @@ def run_checks(task: Task[Any], games: int = DEFAULT_GAMES, seed: int = 0) -> li
     """Every check, on the games of `seed` and the seeds after it."""
     if not 1 <= games <= MAX_GAMES:
         raise InputError(f"The number of games must be from 1 to {MAX_GAMES:,}, not {games}.")
+    require_declared(task)
     seeds = range(seed, seed + games)
     processes = OtherProcesses(task, seeds)
     checks: Mapping[str, Callable[[Task[Any], Sample], None]] = {
         "games end": rules.endings,
+        "declarations": declarations.spelling,
         "turn limit": rules.turn_limit,
         "scores": rules.scores,
         "determinism": rules.determinism,
@@ -76,7 +79,7 @@ def run_checks(task: Task[Any], games: int = DEFAULT_GAMES, seed: int = 0) -> li
         "illegal moves": rules.illegal,
         "saved scenarios": rules.saving,
         "saved records": _records,
-        "solution": rules.solution,
+        "solution": declarations.solution,
         "private secrets": privacy.secrets,
         "hidden actions": privacy.hidden_actions,
     }

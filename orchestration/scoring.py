@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import isfinite
 from typing import Any
 
-from minddial.environments import Metric, MindDialError, State, Task
+from minddial.environments import Metric, MindDialError, Score, State, Task, contract
 from minddial.environments.scores import Measure
 
 from .events import Outcome
@@ -21,6 +21,7 @@ def finished(
 ) -> Outcome:
     """The scored outcome of a game that is over, or that the seat `forfeit` has given away."""
     score = task.score(state) if forfeit is None else task.failure(state)
+    contract.returned("score" if forfeit is None else "failure", score, Score)
     measures = {"success": bool(score.success), **score.measures, "turns": state.turns}
     for name, value in measures.items():
         parts = value if isinstance(value, tuple | list) else [] if value is None else [value]
@@ -29,7 +30,7 @@ def finished(
                 f"The task '{task.name}' gave {value!r} for its measure '{name}'. "
                 "A measure is a finite number, a tuple of them by seat, or None."
             )
-    solution = tuple(task.solution(state.scenario, seat) for seat in range(task.seats))
+    solution = tuple(contract.solution(task.solution(state.scenario, s)) for s in range(task.seats))
     score = replace(score, success=bool(score.success), measures=measures)
     return Outcome("finished", reason, state.turns, "", forfeit, score, solution)
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from .. import contract
 from ..beliefs import Beliefs, Level
-from ..errors import IllegalMove
+from ..contract import brief
+from ..errors import IllegalMove, InputError
 from ..moves import Action, ActionForm, Move
 from ..plugins import describe_fault
 from ..task import State, Task
@@ -38,13 +40,10 @@ def at(turn: int) -> Iterator[None]:
         yield
     except (Failure, Unchecked):
         raise
+    except InputError as error:
+        raise Failure(str(error), turn) from error
     except Exception as error:
         raise Failure(f"The task raised {describe_fault(error)}", turn) from error
-
-
-def brief(value: object) -> str:
-    text = repr(value)
-    return text if len(text) <= 200 else f"{text[:200]}…"
 
 
 def contrast(one: object, other: object) -> str:
@@ -108,7 +107,7 @@ def play(task: Task[Any], seed: int, max_turns: int | None = None, talk: bool = 
                 level = list(Level)[-1 - seed // _PLANNED_EVERY % len(Level)]
                 move, state = _first_legal(task, state, [planned_move(task, view, level, rng)])
             else:
-                truth = task.solution(scenario, view.seat) if seed % 3 == 0 else None
+                truth = None if seed % 3 else contract.solution(task.solution(scenario, view.seat))
                 move, state = _first_legal(task, state, _tries(view, eagerness, truth, rng))
         moves.append(move)
     return Sample(seed, scenario, state.opener, tuple(moves), state)

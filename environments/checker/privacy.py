@@ -5,6 +5,7 @@ own action, and the end of the game. A comparison stops at either.
 """
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -12,10 +13,12 @@ from typing import Any
 from ..errors import IllegalMove
 from ..moves import Move
 from ..task import State, Task
+from ..view import View
 from .games import Failure, Sample, Unchecked, at, random_action
 from .traces import Moment, observe
 
 _REDRAWS = 20
+_EITHER = " Either table() leaks, or redraw() changes more than one seat's secret."
 
 
 def secrets(task: Task[Any], sample: Sample) -> None:
@@ -23,10 +26,12 @@ def secrets(task: Task[Any], sample: Sample) -> None:
     rng, unchanged = Random(sample.seed), []
     original = [observe(task, state) for state in sample.states(task)]
     for view in sample.end.openings:
-        draws = (task.redraw(sample.scenario, view.seat, rng) for _ in range(_REDRAWS))
-        scenario = next((s for s in draws if s is not None and s != sample.scenario), None)
-        if scenario is None:
+        scenario = _redrawn(task, sample.scenario, view, rng)
+        # A redraw that leaves the seat's own table as it was has not touched its secret.
+        same = scenario is None or task.table(scenario, view.seat) == view.table
+        if same and _has_a_secret(task, view, rng):
             unchanged.append(view.name)
+        if scenario is None:
             continue
         changed = _replay(task, sample, scenario, view.seat, lambda move: [move], rng)
         cause = f"redraw() changed {view.name}'s secret"
@@ -35,6 +40,22 @@ def secrets(task: Task[Any], sample: Sample) -> None:
         raise Unchecked("The task has no redraw(), so a leak of a secret would go unnoticed.")
     if unchanged:
         raise Unchecked(f"redraw() gave no new secret for {' or '.join(unchanged)}.")
+
+
+def _redrawn(task: Task[Any], scenario: Any, view: View, rng: Random) -> Any:
+    """Another scenario, if possible one with another table for this seat. Else None."""
+    other = None
+    for _ in range(_REDRAWS):
+        drawn = task.redraw(deepcopy(scenario), view.seat, rng)
+        if drawn is not None and task.table(drawn, view.seat) != view.table:
+            return drawn
+        other = other if drawn is None or drawn == scenario else drawn
+    return other
+
+
+def _has_a_secret(task: Task[Any], view: View, rng: Random) -> bool:
+    """A seat whose table is the same in every scenario has none."""
+    return any(task.table(task.generate(rng), view.seat) != view.table for _ in range(_REDRAWS))
 
 
 def hidden_actions(task: Task[Any], sample: Sample) -> None:
@@ -98,6 +119,7 @@ def _compare(
             if acted and told:
                 others.remove(view)
             elif difference := before.difference(after, view.seat):
+                blame = _EITHER if difference.startswith("table") else ""
                 raise Failure(
-                    f"{cause}, and {view.name} can tell from the {difference}.", before.turn
+                    f"{cause}, and {view.name} can tell from the {difference}.{blame}", before.turn
                 )

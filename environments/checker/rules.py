@@ -1,24 +1,27 @@
-"""Checks of one game against the contract. Each raises `Failure` or `Unchecked`, or passes."""
+"""Checks of one game against the contract. Each raises `Failure`, or passes."""
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
 from math import isfinite
 from typing import Any
 
+from .. import contract
+from ..contract import brief
+from ..errors import IllegalMove, InputError
 from ..saving import dump_scenario, load_scenario
 from ..scores import Score
 from ..task import TURN_LIMIT, Task
-from .games import Failure, Sample, Unchecked, at, brief, contrast, draw_scenario, play
+from .games import Failure, Sample, at, contrast, draw_scenario, play
 from .traces import ACCEPTED, illegal_moves, observe, refusal
 
 _CHANCE = "Take all chance from rng, and keep nothing between calls."
+_TAKEN = {"turns", "games", "errors", "reasons", "baselines", "run"}
 
 
 def endings(task: Task[Any], sample: Sample) -> None:
     """That the sample exists shows that it ended. This checks how."""
-    end = sample.end
-    if not isinstance(end.reason, str):
-        raise Failure(f"ending() gave {brief(end.reason)}. Return a word, or None.", end.turns)
     for state in sample.states(task):
         last = state.history[-1] if state.history else None
         if last and last.action and not state.reason:
@@ -56,8 +59,11 @@ def scores(task: Task[Any], sample: Sample) -> None:
 
 
 def _score_problems(task: Task[Any], score: Score) -> Iterator[str]:
-    if not isinstance(score, Score):
-        yield f"score() gave {brief(score)}. Return a Score."
+    contract.returned("score", score, Score)
+    if score.points and len(score.points) != task.seats:
+        yield f"The points are {brief(score.points)}. Give one number for each seat."
+    for name in sorted(score.measures.keys() & _TAKEN):
+        yield f"A measure cannot be called '{name}', which results have already. Rename it."
     for name, value in score.measures.items():
         parts = value if isinstance(value, tuple | list) else () if value is None else (value,)
         if not all(isinstance(part, int | float) and isfinite(part) for part in parts):
@@ -73,6 +79,9 @@ def _score_problems(task: Task[Any], score: Score) -> Iterator[str]:
 
 def determinism(task: Task[Any], sample: Sample) -> None:
     scenario = draw_scenario(task, sample.seed)
+    if type(scenario).__eq__ is object.__eq__:
+        raise Failure(f"Scenarios cannot be compared. Make {type(scenario).__name__} a dataclass.")
+    _require_unchanged(task, sample, scenario)
     if scenario != sample.scenario:
         raise Failure(
             f"One seed gave unequal scenarios: {contrast(sample.scenario, scenario)}. {_CHANCE}"
@@ -81,6 +90,25 @@ def determinism(task: Task[Any], sample: Sample) -> None:
     # A task that remembers its last scenario shows it once another game has come between.
     play(task, sample.seed + 1, max_turns=2, talk=True)
     compare(first, _transcript(task, sample), f"Two playings differ in {{}}. {_CHANCE}")
+
+
+def _require_unchanged(task: Task[Any], sample: Sample, fresh: object) -> None:
+    scenario, turn = deepcopy(fresh), 0
+    with suppress(IllegalMove):
+        state = task.start(scenario, opener=sample.opener)
+        for move in sample.moves:
+            if scenario != fresh or state.reason:
+                break
+            state = task.step(state, move)
+            turn = state.turns
+        if scenario == fresh:
+            task.score(state) if state.reason else task.failure(state)
+    if repr(scenario) != repr(fresh) and scenario != fresh:
+        raise Failure(
+            f"Playing changed the scenario: {contrast(fresh, scenario)}. Never change a "
+            "scenario: work out what has happened from state.history.",
+            turn,
+        )
 
 
 Transcript = list[tuple[int, str, str]]
@@ -134,28 +162,10 @@ def saving(task: Task[Any], sample: Sample) -> None:
     try:
         saved = json.dumps(dump_scenario(task, sample.scenario), allow_nan=False)
         loaded = load_scenario(task, json.loads(saved))
+    except InputError:
+        raise
     except Exception as error:
         cause = " ".join(str(error).split())[:200]
         raise Failure(f"{brief(sample.scenario)} cannot be saved: {cause}. {advice}") from error
     if loaded != sample.scenario:
         raise Failure(f"Saving changed the scenario: {contrast(sample.scenario, loaded)}. {advice}")
-
-
-def solution(task: Task[Any], sample: Sample) -> None:
-    for view in sample.end.openings:
-        names = [slot.name for slot in view.slots]
-        if len(set(names)) < len(names):
-            raise Failure(f"Two of {view.name}'s slots share a name: {names}.")
-        truth = task.solution(sample.scenario, view.seat)
-        if truth is None:
-            raise Unchecked("The task has no solution().")
-        if set(truth) != set(names):
-            raise Failure(f"The solution fills {list(truth)}, but {view.name}'s slots are {names}.")
-        for slot in view.slots:
-            value = truth[slot.name]
-            if not isinstance(value, str) or not (slot.open or value in slot.values):
-                raise Failure(
-                    f"The solution's {slot.name} is {brief(value)}, which {view.name} cannot "
-                    f"believe: the slot has {brief(slot.values)}. Give the value as text, and "
-                    "list it or make the slot open."
-                )

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import asdict, dataclass, field
+from itertools import groupby
 from pathlib import Path
 
 from minddial.environments import MindDialError, load_task, plugins
@@ -65,6 +66,8 @@ def _entry(name: str, source: str) -> _Entry:
     except MindDialError as error:
         return _Entry(name, source, error=str(error))
     summary = (type(task).__doc__ or "").strip().partition("\n")[0]
+    # A dataclass without a docstring is given its signature as one.
+    summary = "" if summary.startswith(f"{type(task).__name__}(") else summary
     return _Entry(name, source, task.seats, summary, option_names(task))
 
 
@@ -90,8 +93,10 @@ def run_check(args: Namespace) -> Result:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
-    for check in checks:
-        grid.add_row(safe(check.status, _STYLES[check.status]), safe(check.name))
+    for _, alike in groupby(checks, key=lambda check: check.detail or check.name):
+        check, *rest = alike
+        names = ", ".join(one.name for one in (check, *rest))
+        grid.add_row(safe(check.status, _STYLES[check.status]), safe(names))
         if check.detail:
             place = f"Seed {check.seed}, turn {check.turn}: " if check.status == "failed" else ""
             grid.add_row("", safe(place + check.detail, "dim" if not place else ""))
