@@ -1,9 +1,10 @@
-"""The seat actor, and the sealed envelopes in which actors' messages travel."""
+"""The seat actor, its runtime, and the sealed envelopes in which actors' messages travel."""
 
 import asyncio
+from contextlib import nullcontext
 from typing import Any, Generic, TypeVar
 
-from autogen_core import BaseAgent, MessageContext
+from autogen_core import BaseAgent, MessageContext, SingleThreadedAgentRuntime
 
 from minddial.agents.player import Player
 from minddial.agents.turn import Left, Turn
@@ -19,6 +20,28 @@ class Sealed(Generic[T]):
 
     def __init__(self, content: T) -> None:
         self.content = content
+
+
+class Runtime(SingleThreadedAgentRuntime):
+    """AutoGen's runtime without its tracing, which is slow and has only sealed payloads to show.
+
+    The names that it replaces are private, and are those of the pinned release.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tracer_helper = _NoTracing()  # type: ignore[assignment]
+
+    async def _create_otel_attributes(self, *args: object, **options: object) -> dict[str, str]:
+        return {}
+
+    def _try_serialize(self, message: object) -> str:
+        return "sealed"
+
+
+class _NoTracing:
+    def trace_block(self, *args: object, **options: object) -> nullcontext[None]:
+        return nullcontext()
 
 
 class SeatActor(BaseAgent):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from minddial.environments import Belief, Beliefs, Played, Quote, Slot, View
 from minddial.environments.slots import fold
@@ -90,5 +91,6 @@ def as_seen(slot: Slot, value: str | None, writer: int, reader: int) -> str | No
     return value if value is None or writer == reader else slot.mirror(value)
 
 
+@lru_cache(maxsize=1024)  # Each move compares the same few values many times over.
 def same(one: str | None, other: str | None) -> bool:
     return one == other or (one is not None and other is not None and fold(one) == fold(other))

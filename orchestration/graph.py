@@ -4,6 +4,9 @@ Building plain data keeps networkx, and its import time, out of the referee's lo
 """
 
 from itertools import combinations
+from operator import itemgetter
+
+from minddial.environments import Estimate, Slot
 
 from .board import Board, Key, same
 from .events import GraphData
@@ -67,23 +70,45 @@ class _Builder:
         if seat != about:
             self._edge(node, f"player:{about}", "about")
         for slot in self._board.views[seat].slots:
-            if (estimate := belief.slots.get(slot.name)) is None:
-                continue
-            likeliest = sorted(estimate.probabilities.items(), key=lambda item: -item[1])
+            if (estimate := belief.slots.get(slot.name)) is not None:
+                self._add_estimate(key, node, slot, estimate)
+
+    def _add_estimate(self, key: Key, node: str, slot: Slot, estimate: Estimate) -> None:
+        # This runs for every slot of every belief at every move, so it writes its edges directly.
+        name, edges, weights = slot.name, self.edges, {}
+        if estimate.probabilities:
+            likeliest = sorted(estimate.probabilities.items(), key=itemgetter(1), reverse=True)
             weights = {value: p for value, p in likeliest[:_MOST_VALUES] if p >= _FAINTEST}
-            if estimate.value is None:
-                self._edge(node, f"slot:{slot.name}", "unknown", slot=slot.name)
-            else:
-                weights[estimate.value] = estimate.probabilities.get(estimate.value, 1.0)
-            for value, weight in weights.items():
-                # Shares are written from the first seat's side, so that equal splits are one node.
-                target = self._value(slot.name, slot.mirror(value) if seat else value)
-                held = value == estimate.value
-                self._edge(node, target, "believes", slot=slot.name, weight=weight, held=held)
-            if change := self._board.causes.get((key, slot.name)):
-                for quote in change.because:
-                    cause = self.add_utterance(quote.move)
-                    self._edge(cause, node, "changed", slot=slot.name, words=quote.words)
+        if estimate.value is None:
+            edges.append(
+                {"source": node, "target": f"slot:{name}", "kind": "unknown", "slot": name}
+            )
+        else:
+            weights[estimate.value] = estimate.probabilities.get(estimate.value, 1.0)
+        for value, weight in weights.items():
+            # Shares are written from the first seat's side, so that equal splits are one node.
+            target = self._value(name, slot.mirror(value) if key[0] else value)
+            edges.append(
+                {
+                    "source": node,
+                    "target": target,
+                    "kind": "believes",
+                    "slot": name,
+                    "weight": weight,
+                    "held": value == estimate.value,
+                }
+            )
+        if change := self._board.causes.get((key, name)):
+            for quote in change.because:
+                edges.append(
+                    {
+                        "source": self.add_utterance(quote.move),
+                        "target": node,
+                        "kind": "changed",
+                        "slot": name,
+                        "words": quote.words,
+                    }
+                )
 
     def add_comparisons(self) -> None:
         """Own belief against the picture of another's, and each of those against the real one."""
@@ -93,10 +118,13 @@ class _Builder:
             if seat != about:
                 pairs += [((seat, seat), (seat, about)), ((seat, about), (about, about))]
         for one, other in pairs:
+            source, target = belief_id(one), belief_id(other)
             for slot, ours, theirs in self._board.paired(one, other):
                 if ours is not None and theirs is not None:
                     kind = "agrees" if same(ours, theirs) else "conflicts"
-                    self._edge(belief_id(one), belief_id(other), kind, slot=slot)
+                    self.edges.append(
+                        {"source": source, "target": target, "kind": kind, "slot": slot}
+                    )
 
     def add_utterance(self, move: int) -> str:
         node, played = f"utterance:{move}", self._board.history[move]
@@ -108,12 +136,12 @@ class _Builder:
     def _value(self, slot: str, value: str) -> str:
         node = f"value:{slot}:{value.casefold()}"
         if node not in self.nodes:
-            self._node(node, "value", value, slot=slot)
+            self.nodes[node] = {"id": node, "kind": "value", "label": value, "slot": slot}
             self._edge(node, f"slot:{slot}", "of")
         return node
 
     def _node(self, node: str, kind: str, label: str, **more: object) -> None:
         self.nodes[node] = {"id": node, "kind": kind, "label": label, **more}
 
-    def _edge(self, source: str, target: str, kind: str, **more: object) -> None:
-        self.edges.append({"source": source, "target": target, "kind": kind, **more})
+    def _edge(self, source: str, target: str, kind: str) -> None:
+        self.edges.append({"source": source, "target": target, "kind": kind})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from autogen_core import AgentId, BaseAgent, MessageContext, SingleThreadedAgentRuntime
+from autogen_core import AgentId, BaseAgent, MessageContext
 
 from minddial.agents.models.protocol import ModelError, Models, StopRun
 from minddial.agents.player import Player
@@ -15,7 +15,7 @@ from minddial.environments import IllegalMove, MindDialError, Move, State, Task
 from minddial.environments.plugins import describe_fault
 from minddial.environments.saving import dump_scenario
 
-from .actors import Sealed, SeatActor
+from .actors import Runtime, Sealed, SeatActor
 from .board import Board
 from .channel import SeatChannel
 from .events import (
@@ -69,7 +69,7 @@ async def referee_game(
     recorder = Recorder()
     referee = Referee(fixture, pool, [recorder, *observers], streams and not fixture.people)
     seats = [SeatActor(player) for player in fixture.players]
-    runtime = SingleThreadedAgentRuntime()
+    runtime = Runtime()
     await runtime.register_agent_instance(referee, _REFEREE)
     for seat, actor in enumerate(seats):
         await runtime.register_agent_instance(actor, AgentId("seat", str(seat)))
@@ -104,6 +104,7 @@ class Referee(BaseAgent):
         self._observers = observers
         self._streams = streams
         self._board = Board(fixture.state.openings)
+        self._seats = [AgentId("seat", str(seat)) for seat in range(len(fixture.players))]
         self.fatal: MindDialError | None = None
 
     async def on_message_impl(self, message: Sealed[None], ctx: MessageContext) -> None:
@@ -162,7 +163,7 @@ class Referee(BaseAgent):
         key = f"{setup.seed}/{setup.id}/{seat}/{len(view.history)}/{attempt}"
         channel = SeatChannel(view, key, self._pool, self._emit, self._streams)
         turn = Turn(view, channel, objection, setup.repeat)
-        answer = await self.send_message(Sealed(turn), AgentId("seat", str(seat)))
+        answer = await self.send_message(Sealed(turn), self._seats[seat])
         channel.flush()
         return answer.content
 
