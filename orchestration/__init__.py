@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import beliefs, evaluate, play, score
     from .checking import check_task
-    from .finetuning_api import finetune
+    from .finetuning.api import finetune
     from .records import Game
     from .runs import Run
 
@@ -17,7 +17,7 @@ _HOMES = {
     "beliefs": ".api",
     "check_task": ".checking",
     "evaluate": ".api",
-    "finetune": ".finetuning_api",
+    "finetune": ".finetuning.api",
     "play": ".api",
     "score": ".api",
 }

@@ -1,4 +1,4 @@
-"""A CaSiNo partner who springs proposals on the teacher, most of them greedy.
+"""A CaSiNo partner who springs proposals on the teacher, more than half of them greedy.
 
 Two planners never make each other a bad proposal, so their games show nobody rejecting one.
 Seat this as `examples/finetuning/pushy.py:Pushy`, and learn from the other seat alone.
@@ -7,7 +7,7 @@ Seat this as `examples/finetuning/pushy.py:Pushy`, and learn from the other seat
 from minddial.environments import Action, Move
 
 SPRINGS = 0.3
-SHARES = {"greedy": (0, 0, 0, 0, 1, 1), "any": (0, 1, 2, 3)}
+PACKAGES_GIVEN = (0, 1, 1, 2, 2, 2, 2, 2, 3, 4, 5, 5, 6, 7)
 LINES = ("", "", "Here is my proposal.", "Take it or leave it.", "This seems fair to me.")
 
 
@@ -22,8 +22,9 @@ class Pushy:
             return move
         if move.action is None and rng.random() > SPRINGS:
             return move
-        shares = SHARES["greedy" if rng.random() < 0.65 else "any"]
-        given = {slot.name: rng.choice(shares) for slot in view.slots}
+        items = [slot.name for slot in view.slots]
+        packages = rng.sample(items * 3, rng.choice(PACKAGES_GIVEN))
+        given = {item: packages.count(item) for item in items}
         proposal = Action("propose", {item: f"{3 - n}/{n}" for item, n in given.items()})
         # Half the time the words still describe a fair deal, and only the proposal does not.
         words = move.utterance if rng.random() < 0.5 else rng.choice(LINES)

@@ -10,7 +10,7 @@ from minddial.environments import MindDialError
 from .arguments import Commands, Result, add_concurrency, add_task, command, positive, task_options
 
 if TYPE_CHECKING:
-    from ..finetuning import Progress
+    from ..finetuning.job import Progress
 
 # The recipe checks the values, so that a file and an option are held to the same rules.
 SETTINGS = {
@@ -56,7 +56,7 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from ..finetuning_api import finetune
+    from ..finetuning.api import finetune
 
     try:
         with _progress() as on_progress:

@@ -21,12 +21,12 @@ from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, MindDialError, Task
 from minddial.environments.files import read_json
 
-from .arena import Arena
-from .cell import Cell
-from .evaluation import MAX_CONCURRENCY, Evaluation, local_engine
-from .finetuning_beliefs import Annotator
-from .finetuning_data import StageData, export, stage_data, unused_seed
-from .store import open_store
+from ..arena import Arena
+from ..cell import Cell
+from ..evaluation import MAX_CONCURRENCY, Evaluation, local_engine
+from ..store import open_store
+from .annotation import Annotator
+from .data import StageData, export, stage_data, unused_seed
 
 WORK = "training"
 JOB_FORMAT = 1

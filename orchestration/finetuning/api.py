@@ -8,8 +8,8 @@ from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, Task, load_task
 from minddial.environments.files import read_toml
 
-from .blocking import run_blocking
-from .finetuning import Finetuning, Progress
+from ..blocking import run_blocking
+from .job import Finetuning, Progress
 
 Paths = str | Path | Sequence[str | Path]
 
