@@ -11,6 +11,8 @@ from autogen_agentchat.base import ChatAgent
 from minddial.environments import InputError, Level, Task, View, plugins
 from minddial.environments.errors import unknown_name
 
+from .minds.encoder.mind import PREFIX as ENCODER
+from .minds.encoder.mind import encoder_tracker
 from .minds.model_free import MentionsMind, TrackingMind
 from .minds.prompted import PromptedMind
 from .models import pool
@@ -29,7 +31,7 @@ from .specs import SeatSpec
 from .turn import Mind, Speaker
 
 SPEAKERS = ("planner", "baseline", "human", "openai:MODEL", "hf:MODEL", "py:MODULE:FACTORY")
-MINDS = ("bayes", "mentions", "openai:MODEL", "hf:MODEL")
+MINDS = ("bayes", "mentions", "openai:MODEL", "hf:MODEL", "encoder:DIR")
 _SAMPLING = ("base_url", "temperature", "top_p", "max_tokens", "dtype")
 
 
@@ -144,6 +146,9 @@ class Seating:
         task = self._task
         if model := self._model("mind", name):
             return lambda: PromptedMind(model, self._prompts)
+        if name.startswith(ENCODER):
+            tracker, self.settings["mind weights"] = encoder_tracker(task, name)
+            return lambda: TrackingMind(tracker)
         if name == "mentions":
             return MentionsMind
         if name == "bayes":

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from random import Random
 from typing import ClassVar, Generic
@@ -10,7 +11,8 @@ from typing import ClassVar, Generic
 from . import contract
 from .beliefs import Beliefs, Reader, Strategy, Tracker
 from .corpus import Dialogue, Download, ScenarioT
-from .errors import IllegalMove, InputError
+from .errors import IllegalMove, InputError, unknown_name
+from .lessons import Curriculum
 from .moves import Action, ActionForm, Move, Played
 from .scores import Metric, Published, Score
 from .slots import Slot
@@ -45,6 +47,10 @@ class State(Generic[ScenarioT]):
 
     def latest(self, name: str) -> dict[int, Mapping[str, str]]:
         """The values of each seat's last action called `name`, for the seats that made one."""
+        names = {form.name for view in self.openings for form in view.actions}
+        # An action may be missing from some scenarios, but a near miss is a typing error.
+        if name not in names and get_close_matches(name.lower(), names, cutoff=0.85):
+            raise unknown_name("action in state.latest():", name, sorted(names))
         return {p.seat: p.action.values for p in self.history if p.action and p.action.name == name}
 
 
@@ -141,6 +147,10 @@ class Task(ABC, Generic[ScenarioT]):
         return None
 
     def strategy(self) -> Strategy | None:
+        return None
+
+    def curriculum(self) -> Curriculum[ScenarioT] | None:
+        """What an encoder can learn to read from this task's dialogues, for `mind=encoder:DIR`."""
         return None
 
     def prompts(self) -> Path | None:

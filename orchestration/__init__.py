@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import beliefs, evaluate, play, score
     from .checking import check_task
+    from .encoder_training import finetune_encoder
     from .finetuning.api import finetune
     from .records import Game
+    from .reports import build_report, game_rows
     from .runs import Run
 
 # Imported on first use, so that the command line starts without the heavy libraries.
@@ -15,13 +17,27 @@ _HOMES = {
     "Game": ".records",
     "Run": ".runs",
     "beliefs": ".api",
+    "build_report": ".reports",
     "check_task": ".checking",
     "evaluate": ".api",
     "finetune": ".finetuning.api",
+    "game_rows": ".reports",
+    "finetune_encoder": ".encoder_training",
     "play": ".api",
     "score": ".api",
 }
-__all__ = ["Game", "Run", "beliefs", "check_task", "evaluate", "finetune", "play", "score"]
+__all__ = [
+    "Game",
+    "Run",
+    "beliefs",
+    "build_report",
+    "check_task",
+    "evaluate",
+    "finetune",
+    "game_rows",
+    "play",
+    "score",
+]
 
 
 def __getattr__(name: str) -> object:

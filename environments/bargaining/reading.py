@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from .. import View
+from .. import Played, View
 from .offers import Offer, read_offer
 from .remarks import Question, Remarks, Stance, read_remarks
 from .splits import Values
@@ -73,8 +73,8 @@ def stated(offer: Offer, sure: float = 0.6) -> tuple[int | None, ...]:
     return tuple(term.share if term and term.sure > sure else None for term in offer)
 
 
-def lines_of(view: View) -> tuple[Line, ...]:
-    return tuple(Line(played.seat, played.utterance) for played in view.history if played.utterance)
+def lines_in(history: Sequence[Played]) -> tuple[Line, ...]:
+    return tuple(Line(played.seat, played.utterance) for played in history if played.utterance)
 
 
 class Meaning(NamedTuple):

@@ -87,6 +87,22 @@ def features(lines: tuple[Line, ...]) -> tuple[Mapping[str, float], ...]:
 
 
 FADE, RANKED, WORD, CLAIM = 0.35, 0.5, 0.4, 2.0
+EMPHASIS = (1.0, 1.0, 0.8, 0.6, 0.5, 0.3, 0.3)
+
+
+def freshness(lines: tuple[Line, ...]) -> float:
+    own = [
+        parse(GOODS, lines[max(at - 1, 0) : at + 1])
+        for at in range(len(lines) - 1)
+        if lines[at].seat == lines[-1].seat
+    ]
+    ranked = {(c.item, c.stance) for _, said in own for c in said.claims if c.stance in _RANKS}
+    return 1 / (1 + FADE * sum(bool(said.items) for _, said in own)) / (1 + RANKED * len(ranked))
+
+
+def hints_at_items(text: str) -> bool:
+    """Whether the text speaks of what some item is for, like thirst or cold."""
+    return any(topic.search(text.lower()) for topic in _TOPICS)
 
 
 def _wording(text: str, item: int) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from minddial.environments import MindDialError
 
+from . import finetune_encoder
 from .arguments import Commands, Result, add_concurrency, add_task, command, positive, task_options
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def add(commands: Commands) -> None:
     add("--recipe", metavar="FILE.toml", help="settings; options take their place")
     add("--games", type=positive, default=0, metavar="N", help="self-play for the model card")
     add("--export", action="store_true", help="write the examples as chat JSONL; train nothing")
+    add("--encoder", metavar="MODEL", help="train this text encoder as a mind, and no speaker")
     add_concurrency(parser)
     settings = parser.add_argument_group("settings of the recipe")
     for name, (metavar, words) in SETTINGS.items():
@@ -56,6 +58,9 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
+    if args.encoder is not None:
+        given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+        return finetune_encoder.run(args, given, _progress())
     from ..finetuning.api import finetune
 
     try:

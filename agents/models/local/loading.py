@@ -42,12 +42,12 @@ def out_of_memory(error: BaseException) -> bool:
 
 
 def load_tokenizer(name: str) -> Any:
-    return _load(transformers.AutoTokenizer, name)
+    return load_pretrained(transformers.AutoTokenizer, name)
 
 
 def load_network(name: str, device: str, dtype: str) -> Any:
     """A causal language model. Code that comes with it is never run."""
-    network, report = _load(
+    network, report = load_pretrained(
         transformers.AutoModelForCausalLM,
         name,
         dtype=getattr(torch, dtype),
@@ -63,7 +63,7 @@ def load_network(name: str, device: str, dtype: str) -> Any:
     return network
 
 
-def _load(kind: Any, name: str, **options: object) -> Any:
+def load_pretrained(kind: Any, name: str, **options: object) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     is_folder = Path(name).expanduser().is_dir()

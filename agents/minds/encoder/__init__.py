@@ -1,0 +1,1 @@
+"""The `encoder:` mind: a fine-tuned text encoder that reads for a task's own inference."""

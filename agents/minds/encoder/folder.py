@@ -1,0 +1,120 @@
+"""The folder of a trained encoder: an ordinary Hugging Face one, with a head and a manifest."""
+
+import hashlib
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from minddial.environments import InputError, Task, read_json
+from minddial.environments.lessons import Curriculum
+
+MANIFEST = "minddial-encoder.json"
+HEAD = "head.safetensors"
+VERSION = 1
+
+
+class Settings(BaseModel):
+    """Each field is an option of `minddial finetune --encoder`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    epochs: int = Field(default=3, ge=1)
+    max_steps: int | None = Field(default=None, ge=1)
+    batch_size: int = Field(default=3, ge=1)
+    """In dialogues."""
+    learning_rate: float = Field(default=1e-4, gt=0)
+    validation: float = Field(default=8, ge=0, lt=100)
+    """The percentage of the dialogues that is held out, to calibrate the scores on."""
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    device: str | None = Field(default=None, pattern=r"^(cpu|cuda(:\d+)?)$")
+
+    @classmethod
+    def of(cls, given: Mapping[str, object]) -> "Settings":
+        if unknown := [name for name in given if name not in cls.model_fields]:
+            raise InputError(
+                f"An encoder has no setting '{unknown[0]}'. It takes: {', '.join(cls.model_fields)}."
+            )
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(
+                f"The setting {problem['loc'][0]} cannot be '{problem['input']!s:.60}'. "
+                f"{problem['msg']}."
+            ) from None
+
+
+class Manifest(BaseModel):
+    version: int = VERSION
+    task: str
+    subjects: tuple[str, ...]
+    labels: tuple[str, ...]
+    base: str
+    data: list[str]
+    """The names of the files and runs, without their folders."""
+    dialogues: int
+    held_out: int
+    settings: Settings
+    steps: int
+    cpu_seconds: float
+    losses: dict[str, float]
+    """On the held-out dialogues: `untrained`, `trained` and `calibrated`."""
+
+    def card(self) -> str:
+        source = Path(__file__).with_name("card.jinja").read_text(encoding="utf-8")
+        environment = Environment(undefined=StrictUndefined, trim_blocks=True)
+        return environment.from_string(source).render(self.model_dump())
+
+
+def curriculum_of(task: Task[Any]) -> Curriculum[Any]:
+    """Raises `InputError` unless the task and this installation can have an encoder."""
+    curriculum = task.curriculum()
+    if curriculum is None:
+        raise InputError(
+            f"The task '{task.name}' has nothing for an encoder to learn: it declares no "
+            "`curriculum`. Use another mind."
+        )
+    if missing := [name for name in ("torch", "transformers") if find_spec(name) is None]:
+        raise InputError(f"An encoder needs {missing[0]}. Run: pip install 'minddial[hf]'")
+    return curriculum
+
+
+def read_manifest(folder: Path, task: Task[Any]) -> Manifest:
+    """The manifest of an encoder that was trained for `task`. Raises `InputError`."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise InputError(
+            f"{folder} is not the folder of a trained encoder. Make one with: "
+            f"minddial finetune {task.name} --encoder MODEL --data FILE --out DIR"
+        )
+    stored = read_json(path)
+    version = stored.get("version") if isinstance(stored, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(f"{path} has format {version}, from a newer MindDial. Upgrade to use it.")
+    try:
+        manifest = Manifest.model_validate(stored)
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"])) or "the top"
+        raise InputError(f"{path} is damaged at {where}. Copy the folder again.") from None
+    if manifest.task != task.name:
+        raise InputError(
+            f"{folder} was trained for '{manifest.task}', not '{task.name}'. Train another."
+        )
+    curriculum = curriculum_of(task)
+    if (manifest.subjects, manifest.labels) != (curriculum.subjects, curriculum.labels):
+        raise InputError(f"{folder} was trained to read other things than today's. Train it again.")
+    return manifest
+
+
+def fingerprint(folder: Path) -> str:
+    """Tells a folder from its retrained self."""
+    try:
+        return hashlib.sha256((folder / HEAD).read_bytes()).hexdigest()[:16]
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {folder / HEAD}: {error.strerror}. Copy the folder again."
+        ) from None
