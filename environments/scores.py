@@ -57,6 +57,8 @@ class Metric:
     label: str
     kind: Literal["mean", "percent", "max", "ratio"] = "mean"
     of: tuple[str, ...] = ()
+    on_failure: float | None = None
+    """What a forfeited game scores, for intervals. A run fills it in from `Task.failure`."""
 
 
 @dataclass(frozen=True, slots=True)

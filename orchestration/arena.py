@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -66,8 +67,15 @@ class Arena:
         return None if self._scenarios is None else len(self._scenarios)
 
     def stored(self) -> StoredCell:
-        task = self.task
-        return StoredCell(self.cell, self.settings(), tuple(task.metrics), tuple(task.published))
+        task, failed = self.task, dict[str, float]()
+        # A task that fails here fails in its first game too, where the error says more.
+        with suppress(Exception):
+            score = task.failure(task.start(self.scenario(0), self.cell.max_turns))
+            for name, value in score.measures.items():
+                if value is not None:
+                    failed[name] = float(min(value) if isinstance(value, tuple) else value)
+        metrics = tuple(replace(m, on_failure=failed.get(m.name)) for m in task.metrics)
+        return StoredCell(self.cell, self.settings(), metrics, tuple(task.published))
 
     def check_models(self) -> None:
         for seating in self.seatings:

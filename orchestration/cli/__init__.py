@@ -19,10 +19,13 @@ from .arguments import Parser, Unfinished
 COMMANDS = (
     "play",
     "evaluate",
+    "report",
     "score",
     "beliefs",
     "replay",
     "graph",
+    "view",
+    "fork",
     "task",
     "finetune",
     "data",

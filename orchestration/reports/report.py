@@ -1,26 +1,125 @@
 """A report: runs read once, game by game, and the tables that come of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-from ..runs import Run
+from minddial.agents.models.budget import Budget
+
+from . import diagnostics, results
+from .comparisons import Comparison, compare, pairs, require_known
+from .diagnostics import Prices
+from .formats import render, table_json
+from .reading import Runs, by_task, fill, open_runs, read_tallies
 from .tables import ReportTable
-from .tally import Tally
+from .tally import ACCURACY, Column, Tally
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     tables: Sequence[ReportTable]
+    tasks: Mapping[str, Sequence[Tally]]
+    """The cells under each task's title."""
+    comparisons: Sequence[Comparison]
+    prices: Prices
+
+    def __repr__(self) -> str:
+        return render(self.tables, "text")
+
+    def _repr_markdown_(self) -> str:
+        return render(self.tables, "markdown")
+
+    def as_json(self) -> dict[str, Any]:
+        """The object that `report --json` prints: the figures unrounded, and the tables."""
+        cells = [cell for cells in self.tasks.values() for cell in cells]
+        return {
+            "cells": [_cell_json(cell, self.prices) for cell in cells],
+            "differences": [_comparison_json(one) for one in self.comparisons],
+            "tables": [table_json(table) for table in self.tables],
+        }
 
 
-def build_report(runs: Iterable[Run | str | Path], baseline: str | None = None) -> Report:
-    tables = []
-    for given in runs:
-        run = given if isinstance(given, Run) else Run(given)
-        cells = {k: Tally(v, str(run.folder), k) for k, v in run.manifest.cells.items()}
-        for game in run.games():
-            cells[game.setup.cell].add(game)
-        rows = [(cell.name, str(cell.summary.games)) for cell in cells.values()]
-        tables.append(ReportTable(str(run.folder), ("Cell", "Games"), rows))
-    return Report(tables)
+def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None = None) -> Report:
+    """Reports on one run or several.
+
+    Cells are compared with the `baseline` cell; by default, each with itself at the level `none`.
+    `prices` gives a model's name the price of a million input and a million output tokens.
+    """
+    prices = Budget(prices=prices or {}).prices
+    opened = open_runs(runs)
+    tallies = read_tallies(opened)
+    require_known(baseline, tallies)
+    for run in opened:
+        fill(tallies, run)
+    tasks = by_task(tallies)
+    tables: list[ReportTable] = []
+    comparisons: list[Comparison] = []
+    for title, cells in tasks.items():
+        paired = pairs(cells, baseline)
+        compared = compare(paired)
+        comparisons += compared
+        tables += [
+            results.results(title, cells),
+            *results.differences(title, paired, compared),
+            *results.published(title, cells),
+            *_diagnostics(title, cells, prices),
+        ]
+    return Report(tables, tasks, comparisons, prices)
+
+
+def _diagnostics(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[ReportTable]:
+    yield from diagnostics.beliefs(title, cells)
+    yield from diagnostics.failures(title, cells)
+    yield from diagnostics.answers(title, cells)
+    yield from diagnostics.usage(title, cells, prices)
+
+
+def _cell_json(cell: Tally, prices: Prices) -> dict[str, object]:
+    spent, summary = diagnostics.total(cell), cell.summary.as_json()
+    accuracy = Column(ACCURACY)
+    return {
+        "run": cell.run,
+        "cell": cell.stored.cell.label,
+        "task": cell.task,
+        "seats": list(cell.stored.cell.seats),
+        "games": cell.summary.games,
+        "scenarios": cell.scenarios,
+        "errors": cell.summary.errors,
+        "abandoned": cell.abandoned,
+        "metrics": {column.name: _estimate_json(cell, column) for column in cell.columns},
+        "baselines": summary.get("baselines", {}),
+        "failures": dict(sorted(cell.failures.items())),
+        "belief_accuracy": _estimate_json(cell, accuracy),
+        "beliefs": cell.beliefs,
+        "unreadable_beliefs": cell.unreadable_beliefs,
+        "tries": cell.tries,
+        "refused": dict(sorted(cell.refused.items())),
+        "counted": dict(sorted(cell.counted.items())),
+        "calls": spent.calls,
+        "input_tokens": spent.input_tokens,
+        "output_tokens": spent.output_tokens,
+        "cost": diagnostics.cost(cell, prices),
+    }
+
+
+def _estimate_json(cell: Tally, column: Column) -> dict[str, float | None]:
+    value, limits = cell.estimate(column)
+    low, high = limits or (None, None)
+    return {"value": value, "low": low, "high": high}
+
+
+def _comparison_json(one: Comparison) -> dict[str, object]:
+    low, high = one.difference.interval or (None, None)
+    return {
+        "run": one.cell.run,
+        "cell": one.cell.stored.cell.label,
+        "baseline_run": one.baseline.run,
+        "baseline": one.baseline.stored.cell.label,
+        "metric": one.column.name,
+        "value": one.difference.value,
+        "low": low,
+        "high": high,
+        "scenarios": one.difference.scenarios,
+        "p": one.difference.p,
+        "adjusted_p": one.adjusted_p,
+    }

@@ -19,15 +19,15 @@ from minddial.environments.scores import Measure
 from ..events import Believed, Called, Counted, Moved, Refused
 from ..records import Game
 from ..runs import StoredCell
-from ..scoring import Summary, by_player
+from ..scoring import Figure, Summary, by_player
 from .minds import Curve, insight
-from .statistics import Sample, mean_sample, ratio_sample
+from .statistics import Sample, interval, mean_sample, ratio_sample
 
 ACCURACY = Metric("belief accuracy", "Beliefs right", "percent")
 SUCCESS = Metric("success", "Success", "percent")
 _MOST_FRONTIERS = 24
 
-Deal = tuple[float, float, Literal["optimal", "wasteful", "none"]]
+Kind = Literal["optimal", "wasteful", "none"]
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,18 @@ class Column:
     player: int | None = None
 
     @property
+    def name(self) -> str:
+        return self.metric.name + ("" if self.player is None else f"_{self.player + 1}")
+
+    @property
     def label(self) -> str:
         player = "" if self.player is None else f", player {self.player + 1}"
         return self.metric.label + player + " (%)" * (self.metric.kind == "percent")
+
+    def pick(self, figure: Figure) -> float | None:
+        if not isinstance(figure, list):
+            return figure if self.player is None else None
+        return None if self.player is None or self.player >= len(figure) else figure[self.player]
 
 
 class Tally:
@@ -49,6 +58,15 @@ class Tally:
         self.run = run
         self.name = name
         """What its rows are called."""
+        settings = stored.settings
+        self.task = str(settings.get("task", stored.cell.task))
+        self.level = settings.get("seat 1 level")
+        self.conditions = {k: v for k, v in settings.items() if not k.startswith("seat ")}
+        """The settings that are no player's."""
+        self.players = [
+            {k.removeprefix(seat): v for k, v in settings.items() if k.startswith(seat)}
+            for seat in (f"seat {number + 1} " for number in range(len(stored.cell.seats)))
+        ]
         self.summary = Summary.of(stored.metrics)
         self.abandoned = 0
         self.last_error = ""
@@ -59,7 +77,7 @@ class Tally:
         self.spent: defaultdict[str, Spent] = defaultdict(Spent)
         """By model."""
         self.agreement, self.reading = Curve(), Curve()
-        self.deals: Counter[Deal] = Counter()
+        self.deals: Counter[tuple[float, float, Kind]] = Counter()
         self.frontiers: set[tuple[tuple[float, ...], ...]] = set()
         self._scenarios = array("q")
         self._repeats = array("q")
@@ -68,6 +86,10 @@ class Tally:
     @property
     def scenarios(self) -> int:
         return len(np.unique(self._scenarios))
+
+    @property
+    def tries(self) -> int:
+        return self.moves + self.refused.total()
 
     @property
     def columns(self) -> list[Column]:
@@ -86,11 +108,8 @@ class Tally:
             return
         if not score.success:
             self.failures[outcome.reason] += 1
-        cell = self.stored.cell
-        alike = len(set(setup.seats)) == 1
-        minds = insight(
-            game, range(len(game.views)) if alike or not cell.balanced else [setup.rotation]
-        )
+        has_partner = self.stored.cell.balanced and len(set(setup.seats)) > 1
+        minds = insight(game, [setup.rotation] if has_partner else range(len(game.views)))
         self.agreement.add(minds.agreement)
         self.reading.add(minds.reading)
         measures = by_player(score.measures, setup.rotation)
@@ -98,6 +117,13 @@ class Tally:
         self._count_events(game)
         if len(score.points) == 2 and score.frontier:
             self._count_deal(score, -1 if setup.rotation else 1)
+
+    def estimate(self, column: Column) -> tuple[float | None, tuple[float, float] | None]:
+        """The figure, exactly as `eval` gives it, and its 95% interval."""
+        figures, sample = self.summary.totals.figures(), self.sample(column)
+        if column.metric in self.summary.totals.metrics:
+            return column.pick(figures[column.metric.name]), interval(sample) if sample else None
+        return (sample.value, interval(sample)) if sample else (None, None)
 
     def sample(self, column: Column) -> Sample | None:
         """What the column's interval is made from, if it can have one."""
@@ -119,12 +145,7 @@ class Tally:
     def _keep(self, game: Game, measures: Mapping[str, Measure]) -> None:
         # Games pair up by what their scenario holds, so another seed or file can never pass for it.
         digest = blake2b(to_json([game.setup.index, game.scenario]), digest_size=8).digest()
-        row: dict[tuple[str, int | None], float] = {}
-        for name, value in measures.items():
-            if isinstance(value, tuple | list):
-                row |= {(name, player): part for player, part in enumerate(value)}
-            elif value is not None:
-                row[name, None] = value
+        row = flat(measures)
         for key in row:
             if key not in self._values:
                 self._values[key] = array("d", [math.nan]) * len(self._scenarios)
@@ -152,11 +173,21 @@ class Tally:
         # Rounding bounds the number of places, for a task whose points are not whole.
         first, second = (float(f"{points:.3g}") for points in score.points[::order])
         optimal = tuple(score.points) in map(tuple, score.frontier)
-        self.deals[
-            first, second, "none" if not score.success else "optimal" if optimal else "wasteful"
-        ] += 1
+        kind: Kind = "none" if not score.success else "optimal" if optimal else "wasteful"
+        self.deals[first, second, kind] += 1
         if len(self.frontiers) < _MOST_FRONTIERS:
             self.frontiers.add(tuple(sorted(tuple(point[::order]) for point in score.frontier)))
+
+
+def flat(measures: Mapping[str, Measure]) -> dict[tuple[str, int | None], float]:
+    """Each number by its measure, and its player if it has one."""
+    numbers: dict[tuple[str, int | None], float] = {}
+    for name, value in measures.items():
+        if isinstance(value, tuple | list):
+            numbers |= {(name, player): part for player, part in enumerate(value)}
+        elif value is not None:
+            numbers[name, None] = value
+    return numbers
 
 
 def usage(call: Called) -> Spent:

@@ -1,0 +1,77 @@
+"""`minddial report`."""
+
+from argparse import Namespace
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from minddial.environments import InputError
+
+from ..writing import write_output
+from .arguments import Commands, Result, command
+from .prices import add_prices
+
+if TYPE_CHECKING:
+    from ..reports import Report
+
+_FORMATS = {".txt": "text", ".md": "markdown", ".csv": "csv", ".tex": "latex", ".json": "json"}
+
+
+def add(commands: Commands) -> None:
+    parser = command(commands, "report", "tables with intervals, and plots, for stored runs", run)
+    add = parser.add_argument
+    add("runs", nargs="+", metavar="RUN", help="a run's folder")
+    add("--baseline", metavar="CELL", help="compare with this cell (default: each at level none)")
+    add(
+        "--format",
+        type=str.lower,
+        choices=list(_FORMATS.values()),
+        help="default: from --out, or else text",
+    )
+    add("--out", type=Path, metavar="FILE", help="write to a file instead of standard output")
+    add("--plots", type=Path, metavar="DIR", help="write each plot there, as PNG and PDF")
+    add_prices(parser)
+
+
+def run(args: Namespace) -> Result:
+    import json
+
+    from ..reports import build_report, render
+    from ..reports.formats import show
+    from ..terminal.text import make_console
+
+    form = args.format or (_FORMATS.get(args.out.suffix.lower()) if args.out else "text")
+    if form is None:
+        choices = "|".join(_FORMATS.values())
+        raise InputError(f"Cannot tell a format from {args.out}. Add --format {choices}.")
+    report = build_report(args.runs, args.baseline, dict(args.price))
+    result = report.as_json()
+    if args.plots:
+        result["plots"] = _write_plots(report, args.plots)
+    if form == "text" and not args.out and not args.json:
+        show(make_console(), report.tables)
+    elif args.out or not args.json:
+        text = (
+            json.dumps(result, indent=2) + "\n" if form == "json" else render(report.tables, form)
+        )
+        if args.out:
+            write_output(args.out, text)
+        else:
+            print(text, end="")
+    return result
+
+
+def _write_plots(report: "Report", folder: Path) -> list[str]:
+    from ..reports import plots
+    from ..terminal.text import make_console, safe
+
+    written = []
+    for name, figure in plots(report).items():
+        for kind in ("png", "pdf"):
+            image = BytesIO()
+            figure.savefig(image, format=kind, dpi=150)
+            write_output(path := folder / f"{name}.{kind}", image.getvalue())
+            written.append(str(path))
+    note = f"Wrote {len(written) // 2} plots to {folder}" if written else "No game to plot yet."
+    make_console(stderr=True).print(safe(note, "dim"), soft_wrap=True)
+    return written

@@ -1,0 +1,78 @@
+"""Which cell is compared with which, and how they differ."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from minddial.environments import InputError, Level
+from minddial.environments.errors import unknown_name
+
+from .statistics import Difference, difference, holm
+from .tally import Column, Tally
+
+
+@dataclass(frozen=True)
+class Comparison:
+    cell: Tally
+    baseline: Tally
+    column: Column
+    difference: Difference
+    adjusted_p: float | None
+
+
+def pairs(cells: Sequence[Tally], baseline: str | None) -> list[tuple[Tally, Tally]]:
+    """Each of one task's cells with the named baseline, or else with itself without a mind."""
+    if baseline is None:
+        return [(cell, twin) for cell in cells if (twin := mindless_twin(cell, cells))]
+    named = [cell for cell in cells if baseline.casefold() == cell.name.casefold()]
+    named = named or [cell for cell in cells if baseline.casefold().rstrip("/") in _aliases(cell)]
+    if len(named) > 1:
+        names = ", ".join(cell.name for cell in named)
+        raise InputError(f"The baseline '{baseline}' fits several cells. Choose from: {names}.")
+    return [(cell, base) for base in named for cell in cells if cell is not base]
+
+
+def require_known(baseline: str | None, cells: Sequence[Tally]) -> None:
+    if baseline is None:
+        return
+    if not any(baseline.casefold().rstrip("/") in _aliases(cell) for cell in cells):
+        raise unknown_name("baseline", baseline, dict.fromkeys(cell.name for cell in cells))
+
+
+def compare(paired: Sequence[tuple[Tally, Tally]]) -> list[Comparison]:
+    """Every metric of every pair, with the p-values adjusted as one family."""
+    found = []
+    for cell, baseline in paired:
+        for column in cell.columns:
+            ours, theirs = cell.sample(column), baseline.sample(column)
+            if ours and theirs and (gap := difference(ours, theirs)):
+                found.append((cell, baseline, column, gap))
+    adjusted = iter(holm([gap.p for *_, gap in found if gap.p is not None]))
+    return [Comparison(*one, None if one[3].p is None else next(adjusted)) for one in found]
+
+
+def mindless_twin(cell: Tally, cells: Sequence[Tally]) -> Tally | None:
+    """The nearest cell that differs only in that its first player, or more, has no mind."""
+    if cell.level == Level.NONE:
+        return None
+    twins = []
+    for other in cells:
+        if other.level == Level.NONE and other.conditions == cell.conditions:
+            changed = [(a, b) for a, b in zip(cell.players, other.players, strict=False) if a != b]
+            if all(_without_mind(ours, theirs) for ours, theirs in changed):
+                twins.append((other.run != cell.run, len(changed), len(twins), other))
+    return min(twins)[-1] if twins else None
+
+
+def _without_mind(player: Mapping[str, JsonValue], twin: Mapping[str, JsonValue]) -> bool:
+    # A player whose only model was its mind has no prompts once that is gone.
+    lost = ("level", "mind") if "prompts" in twin else ("level", "mind", "prompts")
+    kept = {name: value for name, value in player.items() if name.split()[0] not in lost}
+    return kept | {"level": Level.NONE.value} == twin
+
+
+def _aliases(cell: Tally) -> set[str]:
+    label = cell.stored.cell.label
+    names = (cell.name, label, label.removeprefix(f"{cell.task}_"), cell.run)
+    return {name.casefold() for name in names}

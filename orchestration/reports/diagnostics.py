@@ -1,0 +1,114 @@
+"""The tables of what happened on the way: beliefs, failures, bad answers, tokens and cost."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from minddial.agents.models.budget import Spent
+
+from .results import entry
+from .tables import ReportTable
+from .tally import ACCURACY, Column, Tally
+
+Prices = Mapping[str, tuple[float, float]]
+
+
+def beliefs(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
+    def last(values: Sequence[float]) -> str:
+        return f"{values[-1]:.1f}" if values else "n/a"
+
+    column = Column(ACCURACY)
+    rows = [
+        [c.name, entry(c, column), last(c.agreement.percentages()), last(c.reading.percentages())]
+        for c in cells
+        if c.beliefs
+    ]
+    headings = ["Cell", column.label, "Agreement at the end (%)", "Partner read at the end (%)"]
+    note = (
+        "Shares of slots. Right: a belief names the task's solution, over all turns. Agreement: "
+        "two first-order beliefs name one value. Partner read: a second-order belief names the "
+        "partner's own. Unknown never counts."
+    )
+    if rows:
+        yield ReportTable(f"{title}: beliefs", headings, rows, [note])
+
+
+def failures(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
+    reasons = _commonest([cell.failures for cell in cells])
+    rows = [
+        [cell.name, str(cell.failures.total()), *(str(cell.failures[name]) for name in reasons)]
+        + [str(cell.summary.errors), str(cell.abandoned)]
+        for cell in cells
+    ]
+    notes = [
+        "Scored games that did not succeed, by how they ended. Errors and abandoned games are "
+        "not scored, and the command that made the run plays them again.",
+        *(f"The last error of {c.name}: {c.last_error[:300]}" for c in cells if c.last_error),
+    ]
+    if any(count != "0" for row in rows for count in row[1:]):
+        headings = ["Cell", "Failed", *reasons, "Errors", "Abandoned"]
+        yield ReportTable(f"{title}: why games failed", headings, rows, notes)
+
+
+def answers(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
+    if not any(c.spent or c.refused or c.counted or c.unreadable_beliefs for c in cells):
+        return
+    reasons = list(dict.fromkeys(["unreadable", *_commonest([cell.refused for cell in cells])]))
+    events = _commonest([cell.counted for cell in cells])
+    rows = [
+        [cell.name, str(cell.beliefs), _rate(cell.unreadable_beliefs, cell.beliefs)]
+        + [str(cell.tries), *(_rate(cell.refused[name], cell.tries) for name in reasons)]
+        + [str(cell.counted[name]) for name in events]
+        for cell in cells
+    ]
+    headings = ["Cell", "Beliefs", "Beliefs unreadable (%)", "Tries at a move"]
+    headings += [*(f"Tries {name} (%)" for name in reasons), *(f"Count of {e}" for e in events)]
+    yield ReportTable(f"{title}: unreadable answers and counted events", headings, rows)
+
+
+def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[ReportTable]:
+    models = list(dict.fromkeys(model for cell in cells for model in cell.spent))
+    if not models:
+        return
+    rows = []
+    for cell in cells:
+        spent, money = total(cell), cost(cell, prices)
+        counts = (spent.calls, spent.input_tokens, spent.output_tokens)
+        each = f"{spent.tokens / cell.summary.games:.0f}" if cell.summary.games else "n/a"
+        rows.append(
+            [cell.name, *map(str, counts), each, "n/a" if money is None else f"{money:.4f}"]
+        )
+    notes = ["For the scored games, whether a model or the cache answered."]
+    if estimated := sum(total(cell).estimated_calls for cell in cells):
+        notes.append(f"The tokens of {estimated} calls are estimated: the server reported none.")
+    if unpriced := [_priced_as(model) for model in models if _priced_as(model) not in prices]:
+        notes.append(f"No price for {', '.join(unpriced)}. Give it as --price MODEL=IN,OUT.")
+    headings = ["Cell", "Calls", "Input tokens", "Output tokens", "Tokens a game", "Cost"]
+    yield ReportTable(f"{title}: tokens and cost", headings, rows, notes)
+
+
+def total(cell: Tally) -> Spent:
+    return sum(cell.spent.values(), Spent())
+
+
+def cost(cell: Tally, prices: Prices) -> float | None:
+    """None unless every model has a price: a part of the cost would pass for the whole."""
+    money = 0.0
+    for model, spent in cell.spent.items():
+        if (price := prices.get(_priced_as(model))) is None:
+            return None
+        money += (spent.input_tokens * price[0] + spent.output_tokens * price[1]) / 1e6
+    return money
+
+
+def _priced_as(model: str) -> str:
+    """A record names a model with its back end, and a price without."""
+    return model.partition(":")[2]
+
+
+def _commonest(counters: Sequence[Counter[str]]) -> list[str]:
+    counts = sum(counters, Counter())
+    return sorted(counts, key=lambda name: (-counts[name], name))
+
+
+def _rate(part: int, whole: int) -> str:
+    return f"{100 * part / whole:.2f}" if whole else "n/a"

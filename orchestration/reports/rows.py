@@ -1,0 +1,49 @@
+"""Runs as flat rows, for a data frame."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from minddial.agents.models.budget import Spent
+
+from ..events import Called
+from ..records import Game
+from ..runs import Run
+from ..scoring import by_player
+from .reading import open_runs
+from .tally import flat, usage
+
+
+def game_rows(*runs: Run | str | Path) -> Iterator[dict[str, object]]:
+    """A row for each scored game: `pandas.DataFrame(game_rows("runs/levels"))`."""
+    for run in open_runs(runs):
+        for game in run.games():
+            yield _row(run, game)
+
+
+def _row(run: Run, game: Game) -> dict[str, object]:
+    setup, score = game.setup, game.outcome.score
+    stored = run.manifest.cells.get(setup.cell)
+    settings = stored.settings if stored else {}
+    spent = sum((usage(event) for event in game.events if isinstance(event, Called)), Spent())
+    row: dict[str, object] = {
+        "run": str(run.folder),
+        "cell": setup.cell,
+        "id": game.id,
+        "task": setup.task,
+        **{name: settings.get(f"seat 1 {name}") for name in ("speaker", "mind", "level")},
+        "partner": setup.seats[(setup.rotation + 1) % len(setup.seats)],
+        "seed": setup.seed,
+        "scenario": setup.index,
+        "repeat": setup.repeat,
+        "seat": setup.rotation,
+        "opener": setup.opener,
+        "reason": game.outcome.reason,
+        "calls": spent.calls,
+        "input_tokens": spent.input_tokens,
+        "output_tokens": spent.output_tokens,
+    }
+    measures = flat(by_player(score.measures, setup.rotation)) if score else {}
+    for (name, player), value in measures.items():
+        name += "" if player is None else f"_{player + 1}"
+        row[f"measure_{name}" if name in row else name] = value
+    return row
