@@ -8,9 +8,11 @@ if TYPE_CHECKING:
     from .checking import check_task
     from .encoder_training import finetune_encoder
     from .finetuning.api import finetune
+    from .forking.api import fork
     from .records import Game
     from .reports import build_report, game_rows
     from .runs import Run
+    from .viewer import view
 
 # Imported on first use, so that the command line starts without the heavy libraries.
 _HOMES = {
@@ -23,8 +25,10 @@ _HOMES = {
     "finetune": ".finetuning.api",
     "game_rows": ".reports",
     "finetune_encoder": ".encoder_training",
+    "fork": ".forking.api",
     "play": ".api",
     "score": ".api",
+    "view": ".viewer",
 }
 __all__ = [
     "Game",
@@ -34,9 +38,11 @@ __all__ = [
     "check_task",
     "evaluate",
     "finetune",
+    "fork",
     "game_rows",
     "play",
     "score",
+    "view",
 ]
 
 

@@ -1,0 +1,1 @@
+"""Playing a stored game on from one turn, with one thing changed."""

@@ -1,0 +1,93 @@
+"""`fork`, for Python and for the command line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from minddial.environments import InputError, Task
+
+from ..blocking import run_blocking
+from ..evaluation import MAX_CONCURRENCY
+from ..events import Outcome
+from ..reports import ReportTable
+from ..runs import Run
+from ..store import new_folder, open_store
+from .branches import branches, drift
+from .comparison import Comparison
+from .playing import play_forks
+from .request import Request
+
+
+@dataclass(frozen=True)
+class Forked:
+    folder: Path
+    original: Outcome
+    comparison: Comparison
+    warnings: tuple[str, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        outcome = self.original
+        success = outcome.score.success if outcome.score else None
+        original = {"success": success, "reason": outcome.reason, "turns": outcome.turns}
+        own = {"run": str(self.folder), "original": original, "warnings": list(self.warnings)}
+        return {**self.comparison.as_json(), **own}
+
+    def table(self) -> ReportTable:
+        table, outcome = self.comparison.table(), self.original
+        verdict = "succeeded" if outcome.score and outcome.score.success else "failed"
+        verdict = verdict if outcome.score else "broke off"
+        original = f"The original {verdict} after {outcome.turns} turns, and is not counted here."
+        return replace(table, notes=[original, *self.warnings, *table.notes])
+
+
+def fork(
+    run: Run | str | Path,
+    game: str | int | None = None,
+    *,
+    turn: int,
+    belief: Mapping[str, str | None] | None = None,
+    say: str | None = None,
+    seat: str | None = None,
+    who: str | None = None,
+    about: str | None = None,
+    hold: int | Literal["all"] | None = None,
+    repeats: int = 10,
+    concurrency: int = 8,
+    out: str | Path | None = None,
+    task: Task[Any] | None = None,
+) -> dict[str, Any]:
+    """Plays a stored game on from `turn`, changed and unchanged: what `fork --json` prints.
+
+    It loads the task and the players that the run names, and so runs their code. Pass `task` if
+    the run was made with a task object.
+    """
+    request = Request(turn, repeats, belief or {}, say, seat, who, about, hold)
+    stored = run if isinstance(run, Run) else Run(run)
+    return fork_game(stored, game, request, concurrency, out, task).as_json()
+
+
+def fork_game(
+    run: Run,
+    game: str | int | None,
+    request: Request,
+    concurrency: int,
+    out: str | Path | None,
+    task: Task[Any] | None = None,
+    progress: bool = False,
+) -> Forked:
+    if not 1 <= concurrency <= MAX_CONCURRENCY:
+        raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}, not {concurrency}.")
+    folder = None if out is None else Path(out).expanduser()
+    if folder and folder.resolve() == run.folder.resolve():
+        raise InputError(f"{folder} is the original run, which stays as it is. Choose another.")
+    original = run.game(game)
+    sides = branches(run, original, request, task)
+    for side in sides:
+        side.arena.check_models()
+    origin = sides[-1].origin
+    folder = folder or new_folder(f"fork-{original.id}")
+    with open_store(folder, {side.label: side.stored(origin) for side in sides}) as store:
+        run_blocking(play_forks(sides, request.repeats, store, concurrency, progress))
+    warnings = tuple(f"Unlike the original game: {text}." for text in drift(run, sides[0]))
+    return Forked(folder, original.outcome, Comparison(Run(folder), origin), warnings)

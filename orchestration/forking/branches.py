@@ -1,0 +1,120 @@
+"""The two branches of a fork: the game played on unchanged, and with the change."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from minddial.agents.player import Player
+from minddial.agents.speakers.human import Person
+from minddial.agents.transcript import action_words
+from minddial.environments import InputError, Task
+
+from ..arena import Arena
+from ..events import Moved, Setup, Stored
+from ..records import Game
+from ..referee import Fixture
+from ..runs import Run, StoredCell
+from .imposing import ImposedMind, Imposition
+from .origin import CHANGED, UNCHANGED, Origin
+from .point import Point
+from .request import Request
+
+
+@dataclass(frozen=True)
+class Branch:
+    label: str
+    point: Point
+    arena: Arena
+    past: Sequence[Stored]
+    change: str = ""
+    imposition: Imposition | None = None
+
+    @property
+    def people(self) -> frozenset[int]:
+        return self.arena.people(self.point.game.setup)
+
+    @property
+    def origin(self) -> Origin:
+        point, sets_belief = self.point, self.imposition is not None
+        return Origin(point.game.id, point.digest, point.turn, point.move, self.change, sets_belief)
+
+    def setups(self, repeats: int) -> list[Setup]:
+        """A person plays once, since the end of a game gives its secrets away.
+
+        The repeats are numbered on from the original's, so that none redraws its luck. Both
+        branches use the same numbers, so built-in players differ by the change alone.
+        """
+        original, numbers = self.point.game.setup, range(1, (1 if self.people else repeats) + 1)
+        seats = tuple(str(self.arena.seating(original, s).spec) for s in range(len(original.seats)))
+        return [
+            replace(original, id=f"{self.label}-r{n}", cell=self.label, seats=seats, repeat=n)
+            for n in (original.repeat + number for number in numbers)
+        ]
+
+    def fixture(self, setup: Setup, person: Person | None = None) -> Fixture:
+        players = []
+        for view in self.point.start.openings:
+            seating = self.arena.seating(setup, view.seat)
+            if self.imposition and self.imposition.view.seat == view.seat:
+                mind = seating.mind()
+                assert mind is not None
+                mind = ImposedMind(mind, self.imposition)
+                players.append(
+                    Player(view.name, mind, seating.level, seating.speaker(view, person))
+                )
+            else:
+                players.append(seating.player(view, person))
+        return Fixture(self.arena.task, setup, self.point.start, players, self.people, self.past)
+
+    def stored(self, origin: Origin) -> StoredCell:
+        """The settings name the fork, so that no other fork's games can join its folder."""
+        stored = self.arena.stored()
+        cell = replace(stored.cell, label=self.label)
+        return replace(stored, cell=cell, settings={**stored.settings, **origin.as_settings()})
+
+
+def branches(run: Run, game: Game, request: Request, task: Task[Any] | None) -> list[Branch]:
+    """The unchanged branch, and then the changed one if a change was asked for."""
+    if (stored := run.manifest.cells.get(game.setup.cell)) is None:
+        raise InputError(f"{run.folder} does not say how {game.id} was set up. Restore run.json.")
+    # The record holds the scenario, so the corpus that it came from is not needed.
+    cell = replace(stored.cell, data=None, repeats=1)
+    arena = Arena(cell, task)
+    point = Point(game, request.turn, arena.task)
+    unchanged = Branch(UNCHANGED, point, arena, point.past)
+    changed, seat = replace(unchanged, label=CHANGED), point.seat_of(request.who)
+    view = game.views[seat]
+    if request.belief:
+        about = seat if request.about is None else point.seat_of(request.about)
+        moves = math.inf if request.hold == "all" else request.hold or 1
+        imposition = Imposition.read(view, about, request.belief, moves)
+        imposition.require_reach(arena.seating(game.setup, seat))
+        return [unchanged, replace(changed, change=str(imposition), imposition=imposition)]
+    if request.say is not None:
+        past = point.with_words(request.say)
+        assert isinstance(past[-1], Moved)
+        played = past[-1].played
+        change = f"{view.name} says “{played.utterance}”"
+        change += f" and acts. {action_words(view, played)}" if played.action else ""
+        # The original words are kept too, so that the branches differ by the words alone.
+        unchanged = replace(unchanged, past=point.with_utterance())
+        return [unchanged, replace(changed, change=change, past=past)]
+    if request.seat is not None:
+        specs = list(cell.seats)
+        specs[(seat - game.setup.rotation) % len(specs)] = request.seat
+        other = Arena(replace(cell, seats=tuple(specs)), task)
+        change = f"{other.seating(game.setup, seat).spec} takes {view.name}’s seat"
+        return [unchanged, replace(changed, change=change, arena=other)]
+    return [unchanged]
+
+
+def drift(run: Run, unchanged: Branch) -> list[str]:
+    """What is no longer as the original game had it: a server, some code or weights."""
+    then = run.manifest.cells[unchanged.point.game.setup.cell].settings
+    now = unchanged.arena.settings()
+    return [
+        f"{name} was {then.get(name, 'not set')} and is now {now.get(name, 'not set')}"
+        for name in {**then, **now}
+        if name.startswith(("seat ", "task ", "option ")) and then.get(name) != now.get(name)
+    ]

@@ -1,0 +1,89 @@
+"""Playing a fork's games into a run of their own."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from rich.console import Console
+
+from minddial.agents.models.pool import ModelPool
+from minddial.environments import MindDialError
+
+from ..events import Ended, Event, Setup
+from ..records import Game
+from ..referee import referee_game
+from ..runs import CACHE
+from ..store import Store
+from ..terminal.plain import waits_on, write
+from ..terminal.results import progress_bar
+from ..terminal.seat import TerminalSeat
+from ..terminal.text import make_console
+from .branches import Branch
+
+MOST_ERRORS_IN_A_ROW = 10
+
+Job = tuple[Branch, Setup]
+
+
+async def play_forks(
+    branches: Sequence[Branch], repeats: int, store: Store, concurrency: int, progress: bool
+) -> None:
+    """Plays the games that the store lacks. Its cache is its own, and each game has its own keys."""
+    done = {heading.id for heading in store.run.headings()}
+    jobs = [(b, setup) for b in branches for setup in b.setups(repeats) if setup.id not in done]
+    jobs.sort(key=lambda job: job[1].repeat)
+    async with ModelPool(concurrency, store.folder / CACHE) as pool:
+        await _with_people([job for job in jobs if job[0].people], pool, store)
+        jobs = [job for job in jobs if not job[0].people]
+        console = make_console(stderr=True)
+        console.quiet = not progress
+        with progress_bar(console, len(jobs)) as advance:
+            await _side_by_side(jobs, pool, store, concurrency, console, lambda: advance(str))
+
+
+async def _with_people(jobs: Sequence[Job], pool: ModelPool, store: Store) -> None:
+    console = make_console()
+    for job in jobs:
+        branch, setup = job
+        seat = TerminalSeat(console, branch.people)
+
+        def show(event: Event, seat: TerminalSeat = seat, last: bool = job is jobs[-1]) -> None:
+            # The closing screen shows every secret, so it waits for the person's last game.
+            if last or not isinstance(event, Ended):
+                seat(event)
+
+        game = await referee_game(branch.fixture(setup, seat), pool, [show], store.keep)
+        if game.outcome.status != "finished":
+            return
+        if job is not jobs[-1]:
+            write(console, "", "That game is over. Now play it on once more, from the same turn.")
+
+
+async def _side_by_side(
+    jobs: Sequence[Job],
+    pool: ModelPool,
+    store: Store,
+    workers: int,
+    console: Console,
+    advance: Callable[[], None],
+) -> None:
+    pending, observers, errors = iter(jobs), [waits_on(console)], 0
+
+    def keep(game: Game) -> None:
+        if game.outcome.status != "abandoned":
+            store.keep(game)
+            advance()
+
+    async def work() -> None:
+        nonlocal errors
+        for branch, setup in pending:
+            outcome = (await referee_game(branch.fixture(setup), pool, observers, keep)).outcome
+            errors = errors + 1 if outcome.status == "error" else 0
+            if errors >= MOST_ERRORS_IN_A_ROW:
+                raise MindDialError(f"{errors} games in a row ended in an error. {outcome.detail}")
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(min(workers, len(jobs))):
+                group.create_task(work())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None

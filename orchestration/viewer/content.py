@@ -1,0 +1,115 @@
+"""All that the page shows of one game, as plain data for its script."""
+
+from collections.abc import Mapping
+
+from ..drawing.picture import Picture
+from ..drawing.shapes import Shape
+from ..events import Called
+from ..forking.origin import CHANGED, Origin
+from ..graph import belief_label
+from ..moments import Moment, Timeline
+from ..records import Game
+from ..terminal.story import outcome_lines
+from .went_wrong import Mistake, first_mistake
+
+Data = Mapping[str, object]
+_FAINTEST = 0.005
+
+
+def game_content(game: Game, origin: Origin | None) -> tuple[Data, Data]:
+    """The game's entry in the list, and the rest, which the page unpacks when it is chosen."""
+    timeline = Timeline(game)
+    mistake, outcome = first_mistake(timeline), game.outcome
+    verdict = outcome.score and ("won" if outcome.score.success else "lost")
+    entry = {
+        "id": game.id,
+        "cell": game.setup.cell,
+        "outcome": verdict or outcome.status,
+        "reason": outcome.reason,
+        "turns": outcome.turns,
+    }
+    return entry, {
+        "names": timeline.names,
+        "specs": game.setup.seats,
+        "slots": timeline.slots,
+        "tables": [view.table for view in game.views],
+        "rules": [view.rules for view in game.views],
+        "solution": timeline.solution,
+        "outcome": [
+            *outcome_lines(outcome, timeline.names),
+            *([("Detail", outcome.detail)] if outcome.detail else []),
+        ],
+        "mistake": _mistake(mistake),
+        "fork": origin and _fork(game, origin),
+        "steps": [_step(timeline, moment) for moment in timeline.moments],
+        "picture": _picture(timeline),
+    }
+
+
+def _mistake(mistake: Mistake | None) -> Data | None:
+    return mistake and {"step": mistake.place, "text": mistake.sentence}
+
+
+def _fork(game: Game, origin: Origin) -> Data:
+    change = origin.change if game.setup.cell == CHANGED else "nothing is changed"
+    return {"step": origin.move, "text": f"Forked from {origin.game}: {change}."}
+
+
+def _step(timeline: Timeline, moment: Moment) -> Data:
+    played = moment.played
+    return {
+        "seat": moment.seat,
+        "turn": moment.turn,
+        "label": moment.label,
+        "moved": played is not None,
+        "words": played.utterance if played else "",
+        "action": moment.action,
+        "secret": bool(played and played.hidden),
+        "feedback": played.feedback if played else "",
+        # Only the fresh ones. The script carries the others forward.
+        "beliefs": [
+            {
+                "about": about,
+                "label": belief_label(timeline.names, (seat, about)),
+                "slots": [
+                    [slot, guess.value, _chances(guess.probabilities)]
+                    for slot, guess in belief.items()
+                ],
+            }
+            for (seat, about), belief in moment.beliefs.items()
+            if moment.fresh and seat == moment.seat
+        ],
+        "changes": [
+            {
+                "belief": belief_label(timeline.names, change.key),
+                "slot": change.slot,
+                "before": change.before,
+                "after": change.after,
+                "quotes": change.because,
+                "imposed": moment.beliefs[change.key][change.slot].imposed,
+            }
+            for change in moment.changes
+        ],
+        "calls": [event for event in moment.exchanges if isinstance(event, Called)],
+        "refusals": [e.explanation for e in moment.exchanges if not isinstance(e, Called)],
+    }
+
+
+def _chances(probabilities: Mapping[str, float]) -> list[tuple[str, float]]:
+    return [(value, round(p, 3)) for value, p in probabilities.items() if _FAINTEST <= p <= 1.001]
+
+
+def _picture(timeline: Timeline) -> Data:
+    """Each shape once, and for each step the numbers of its shapes."""
+    picture, numbers = Picture(timeline), dict[Shape, int]()
+    frames = [
+        [numbers.setdefault(shape, len(numbers)) for shape in picture.shapes(place)]
+        for place in range(len(timeline.moments))
+    ]
+    return {
+        "width": picture.layout.width,
+        "height": picture.layout.height,
+        "backdrop": picture.backdrop,
+        "shapes": list(numbers),
+        "frames": frames,
+    }

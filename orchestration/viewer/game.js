@@ -1,0 +1,145 @@
+// One game, and stepping through it.
+
+const OUTCOME_SIGNS = { won: "✓", lost: "✗", error: "!", abandoned: "–" };
+const state = { game: null, step: 0, wanted: null };
+
+const verdict = (outcome) => el(`span.verdict.${outcome}`, `${OUTCOME_SIGNS[outcome]} ${outcome}`);
+
+async function unpack(number) {
+  const text = atob(document.getElementsByClassName("packed")[number].textContent);
+  const bytes = Uint8Array.from(text, (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const game = { ...(await new Response(stream).json()), number, id: run.games[number].id };
+  game.solution = game.solution.map((values) => new Map(Object.entries(values)));
+  game.history = historyOf(game);
+  return game;
+}
+
+async function openGame(number, step) {
+  state.wanted = number;
+  const game = await unpack(number);
+  if (state.wanted !== number) return;
+  state.game = game;
+  fill("game-id", game.id, " ", verdict(run.games[number].outcome));
+  fill("players", game.specs.map((spec, seat) => el("span", nameOf(game, seat), " ", el("code", spec))));
+  fill("outcome", game.outcome.map(([heading, sentence]) => [el("dt", heading), el("dd", sentence)]));
+  showFlags(game);
+  showTables(game);
+  const charted = byId("charted").value;
+  fill("charted", [...game.history].map(([key, { label }]) => new Option(label, key)));
+  if (game.history.has(charted)) byId("charted").value = charted;
+  byId("charted").hidden = !game.history.size;
+  byId("slider").max = game.steps.length - 1;
+  byId("stage").classList.toggle("wide", game.names.length > 2);
+  byId("game").hidden = false;
+  goTo(step ?? game.fork?.step ?? 0);
+}
+
+function flagsOf(game) {
+  const last = game.steps.length - 1;
+  return present([
+    game.fork && { ...game.fork, step: Math.min(game.fork.step, last), kind: "fork", sign: "◆", title: "Forked" },
+    game.mistake && { ...game.mistake, kind: "mistake", sign: "▲", title: "Beliefs went wrong" },
+  ]);
+}
+
+function showFlags(game) {
+  const flags = flagsOf(game);
+  const buttons = flags.map(({ step, text, kind, sign, title }) => {
+    const when = game.steps[step].label.toLowerCase().replace(/^turn/, "at turn");
+    const button = el(`button.flag.${kind}`, el("b", `${sign} ${title} ${when}. `), text);
+    button.addEventListener("click", () => goTo(step));
+    return button;
+  });
+  const blameless = run.games[game.number].outcome === "lost" && !game.mistake && game.history.size > 0;
+  const note = "No seat ended on a wrong belief, so no turn is marked. Some may have stayed unknown.";
+  fill("flags", buttons, blameless && el("p.muted", note));
+  fill(
+    "marks",
+    flags.map(({ step, kind, sign, title }) => {
+      const mark = el(`span.${kind}`, sign);
+      mark.title = title;
+      mark.style.left = `${(100 * step) / Math.max(game.steps.length - 1, 1)}%`;
+      return mark;
+    }),
+  );
+}
+
+function showTables(game) {
+  const parts = game.tables.map(({ columns, rows }, seat) => {
+    const numbered = rows.map((row, number) => [el("span.muted", number + 1), ...row]);
+    const rules = el("details", el("summary", "Rules, as this seat was told them"), el("p", game.rules[seat]));
+    return el("div", el("h4", nameOf(game, seat)), table(["#", ...columns], numbered), rules);
+  });
+  fill("tables", parts);
+}
+
+function goTo(wanted) {
+  const game = state.game;
+  if (!game) return;
+  const last = game.steps.length - 1;
+  const step = (state.step = Math.min(Math.max(wanted, 0), last));
+  const { label, turn, words } = game.steps[step];
+  byId("slider").value = step;
+  byId("slider").setAttribute("aria-valuetext", label);
+  byId("back").setAttribute("aria-disabled", step === 0);
+  byId("forward").setAttribute("aria-disabled", step === last);
+  fill("place", el("b", label), words && ` of ${game.steps[last].turn}`);
+  showDialogue(game, step);
+  showPicture(game, step);
+  showChanges(game, step);
+  showReading(game, step);
+  showCharts(game, step, byId("charted").value);
+  showCalls(game, step);
+  const id = /^[\w.-]+$/.test(game.id) ? game.id : `'${game.id.replaceAll("'", "'\\''")}'`;
+  const command = `minddial fork RUN --game ${id} --turn ${turn + !words}`;
+  fill("fork-hint", "To play on from here with one thing changed: ", el("code", command));
+  rememberPlace();
+}
+
+function showDialogue(game, step) {
+  const quotes = game.steps[step].changes.flatMap((change) => change.quotes);
+  const flags = flagsOf(game);
+  const items = game.steps.map((move, at) => {
+    const name = game.names[move.seat];
+    const causes = quotes.filter((quote) => quote.move === at).map((quote) => quote.words);
+    const item = el(
+      `li.${seatClass(move.seat)}`,
+      el("span.turn", move.words && move.turn),
+      el(
+        "div",
+        nameOf(game, move.seat),
+        flags.map(({ step, kind, sign, title }) => step === at && el(`span.tag.${kind}`, `${sign} ${title}`)),
+        move.refusals.map((why) => el("p.refused", `✗ Refused: ${why}`)),
+        move.words && el("p.words", marked(move.words, causes)),
+        move.action && el("p.action", `» ${move.action}`, move.secret && el("span.muted", " (in secret)")),
+        move.feedback && el("p.muted", `${name} alone learns: ${move.feedback}`),
+        !move.words && !move.action && el("p.muted", move.moved ? "passes" : "makes no move"),
+      ),
+    );
+    item.classList.toggle("later", at > step);
+    if (at === step) item.setAttribute("aria-current", "step");
+    item.addEventListener("click", () => getSelection().isCollapsed && goTo(at));
+    return item;
+  });
+  fill("dialogue", items);
+  // Only the list scrolls: the page stays where the reader has it.
+  const [list, item] = [byId("dialogue"), items[step]];
+  list.scrollTop = item.offsetTop + item.offsetHeight - 0.7 * list.clientHeight;
+}
+
+// The text, with every part of it that is one of `quotes` marked.
+function marked(text, quotes) {
+  const inside = new Array(text.length).fill(false);
+  for (const words of quotes) {
+    const start = text.indexOf(words);
+    if (start >= 0) inside.fill(true, start, start + words.length);
+  }
+  const parts = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    end = inside.indexOf(!inside[start], start);
+    if (end < 0) end = text.length;
+    parts.push(inside[start] ? el("mark", text.slice(start, end)) : text.slice(start, end));
+  }
+  return parts;
+}

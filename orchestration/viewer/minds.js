@@ -1,0 +1,104 @@
+// The minds at one step: what changed, how they read each other, and their calls to models.
+
+function star() {
+  const mark = el("span.star", " ★");
+  mark.title = "the solution";
+  return mark;
+}
+
+const shown = (value) => (value === null ? el("i.muted", "unknown") : value);
+
+// Every belief over time, under the key "holder:about".
+function historyOf(game) {
+  const history = new Map();
+  game.steps.forEach(({ seat, beliefs }, at) => {
+    for (const { about, label, slots } of beliefs) {
+      const key = `${seat}:${about}`;
+      if (!history.has(key)) history.set(key, { seat, about, label, points: [] });
+      const read = slots.map(([slot, value, chances]) => [slot, { value, chances: new Map(chances) }]);
+      history.get(key).points.push({ at, slots: new Map(read) });
+    }
+  });
+  const order = ([, one], [, other]) =>
+    one.seat - other.seat || (other.about === other.seat) - (one.about === one.seat);
+  return new Map([...history].sort(order));
+}
+
+function showChanges(game, step) {
+  const { changes, beliefs, seat } = game.steps[step];
+  if (!changes.length) {
+    const why = beliefs.length ? "changed no value before this move." : "made this move without beliefs.";
+    return fill("changes", el("p.muted", `${game.names[seat]} ${why}`));
+  }
+  const quoted = ({ move, words }) => {
+    const heard = game.steps[move];
+    const source = el("span.muted", ` ${game.names[heard.seat]}, ${heard.label.toLowerCase()}`);
+    const whole = [el("span.muted", "after "), el("q", heard.words || heard.action)];
+    return el("div", words ? el("q", el("mark", words)) : whole, source);
+  };
+  const rows = changes.map(({ belief, slot, before, after, quotes, imposed }) => [
+    el(`span.name.${seatClass(seat)}`, belief),
+    slot,
+    [shown(before), " → ", el("b", shown(after))],
+    quotes.length ? quotes.map(quoted) : el("i", imposed ? "set by the fork" : "before hearing anything"),
+  ]);
+  fill("changes", table(["Belief", "Slot", "Change", "Words"], rows));
+}
+
+function showReading(game, step) {
+  const at = (key) => game.history.get(key)?.points.findLast((point) => point.at <= step)?.slots;
+  const entry = (slots, slot) => {
+    if (!slots?.has(slot)) return el("i.muted", slots?.size === 0 ? "unreadable" : "no belief");
+    const { value, chances } = slots.get(slot);
+    return [shown(value), chances.has(value) && el("span.muted", ` ${percent(chances.get(value))}`)];
+  };
+  const stated = game.solution.some((values) => values.size);
+  const parts = game.names.map((name, about) => {
+    const real = at(`${about}:${about}`);
+    const readers = [...game.history].filter(([, held]) => held.about === about && held.seat !== about);
+    if (!readers.length && !game.history.has(`${about}:${about}`)) return null;
+    const guess = (key, slot) => {
+      const [ours, theirs] = [at(key)?.get(slot), real?.get(slot)];
+      const right = ours && theirs && ours.value === theirs.value;
+      const verdict = ours && theirs && el(right ? "b.right" : "b.wrong", right ? "✓ " : "✗ ");
+      return [verdict, entry(at(key), slot)];
+    };
+    const truth = (slot) => game.solution[about].get(slot);
+    const own = (slot) => [entry(real, slot), truth(slot) && real?.get(slot)?.value === truth(slot) && star()];
+    const lines = [
+      ...readers.map(([key, { seat, label }]) => [seat, label, (slot) => guess(key, slot)]),
+      [about, `${name} believes`, own],
+      ...(stated ? [[null, "Solution", truth]] : []),
+    ];
+    const rows = lines.map(([seat, label, value]) => [
+      el(seat === null ? "span.star" : `span.name.${seatClass(seat)}`, label),
+      ...game.slots.map(value),
+    ]);
+    return table([`About ${name}`, ...game.slots], rows);
+  });
+  const none = el("p.muted", "No seat of this game has a mind.");
+  byId("reading").classList.toggle("abreast", game.slots.length <= 2);
+  fill("reading", parts.some(Boolean) ? parts : none);
+}
+
+// The questions that the reader has opened stay open from step to step.
+const openCalls = new Set();
+
+function showCalls(game, step) {
+  const { calls, seat } = game.steps[step];
+  const parts = calls.map((call) => {
+    const tokens = call.input_tokens !== null && `${call.input_tokens} tokens in, ${call.output_tokens} out`;
+    const facts = present([call.model, tokens, call.finish !== "stop" && `ended by ${call.finish}`]);
+    const details = el(
+      "details",
+      el("summary", el("b", call.question), el("span.muted", ` ${facts.join(" · ")}`)),
+      [el("h4", "Prompt"), el("pre", call.prompt)],
+      call.reasoning && [el("h4", "Reasoning"), el("pre", call.reasoning)],
+      [el("h4", "Reply"), el("pre", call.reply)],
+    );
+    details.open = openCalls.has(call.question);
+    details.addEventListener("toggle", () => openCalls[details.open ? "add" : "delete"](call.question));
+    return details;
+  });
+  fill("calls", parts.length ? parts : el("p.muted", `${game.names[seat]} called no model for this move.`));
+}

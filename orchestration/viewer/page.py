@@ -1,0 +1,145 @@
+"""Putting the page together. Its policy lets it run its own script, and fetch nothing."""
+
+import base64
+import hashlib
+import tempfile
+import webbrowser
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from minddial.environments import InputError
+
+from ..drawing.shapes import FONT, PALETTE
+from ..forking.comparison import Comparison
+from ..forking.origin import Origin
+from ..records import Game
+from ..reports import build_report, plots
+from ..runs import Run
+from ..writing import write_output
+from .content import Data, game_content
+
+MOST_GAMES = 1000
+MOST_BYTES = 200 * 2**20
+"""Of packed games. Browsers refuse a page of a few times that."""
+_SCRIPTS = ("dom.js", "picture.js", "charts.js", "minds.js", "game.js", "run.js")
+
+
+@dataclass(frozen=True)
+class _Packed:
+    entry: Data
+    content: str
+
+
+def view(
+    run: Run | str | Path,
+    out: str | Path | None = None,
+    *,
+    game: str | int | None = None,
+    games: int | None = None,
+) -> dict[str, Any]:
+    """Writes the run's page, and returns what `view --json` prints.
+
+    Without `out` it writes a temporary file, and opens that in the browser. The page holds at most
+    `games` games, with `game` among them, and opens at that one.
+    """
+    stored = run if isinstance(run, Run) else Run(run)
+    if games is not None and games < 1:
+        raise InputError(f"A page cannot hold {games} games. Ask for 1 or more.")
+    first = None if game is None else stored.game(game)
+    origin = next((Origin.of(cell.settings) for cell in stored.manifest.cells.values()), None)
+    wanted, total = _chosen(stored, games or MOST_GAMES, first)
+    packed = _pack(stored, wanted, first, origin)
+    data = {
+        "name": stored.folder.resolve().name,
+        "total": max(total, len(packed)),
+        "start": first and first.id,
+        "games": [one.entry for one in packed],
+        "palette": {name: light for name, (light, _) in PALETTE.items()},
+        "font": FONT,
+        **_results(stored, origin),
+    }
+    if out is None:
+        path = Path(tempfile.mkdtemp(prefix="minddial-")) / "view.html"
+    else:
+        path = Path(out).expanduser()
+    write_output(path, _html(data, packed))
+    opened = out is None and webbrowser.open(path.as_uri())
+    left_out = max(total - len(packed), 0)
+    return {"page": str(path), "games": len(packed), "left_out": left_out, "opened": opened}
+
+
+def _chosen(run: Run, most: int, first: Game | None) -> tuple[set[str], int]:
+    """The ids of each cell's lowest-numbered games, in equal shares, and how many there are."""
+    setups = [heading.setup for heading in chain(run.headings(), run.unfinished())]
+    setups.sort(key=lambda setup: (setup.index, setup.repeat))
+    seen, ranks = Counter[str](), {}
+    for setup in setups:
+        seen[setup.cell] += 1
+        ranks[setup.id] = 0 if first and setup.id == first.id else seen[setup.cell]
+    return set(sorted(ranks, key=ranks.__getitem__)[:most]), len(ranks)
+
+
+def _pack(run: Run, wanted: set[str], first: Game | None, origin: Origin | None) -> list[_Packed]:
+    def games() -> Iterator[Game]:
+        yield from [first] if first else []
+        yield from chain(run.games(), run.unfinished())
+
+    cells = {label: place for place, label in enumerate(run.manifest.cells)}
+    packed, size = {}, 0
+    for game in games():
+        if game.id in wanted:
+            wanted.remove(game.id)
+            entry, content = game_content(game, origin)
+            text = base64.b64encode(zlib.compress(to_json(content, inf_nan_mode="null"))).decode()
+            setup, size = game.setup, size + len(text)
+            place = (cells.get(setup.cell, 0), setup.index, setup.repeat, game.id)
+            packed[place] = _Packed(entry, text)
+        if not wanted or size > MOST_BYTES:
+            break
+    return [packed[place] for place in sorted(packed)]
+
+
+def _results(run: Run, origin: Origin | None) -> Data:
+    if origin:
+        return {"tables": [Comparison(run, origin).table()], "plots": []}
+    if next(run.headings(), None) is None:
+        return {"tables": [], "plots": []}
+    report, pictures = build_report([run]), []
+    for name, figure in plots(report).items():
+        image = BytesIO()
+        figure.savefig(image, format="svg", metadata={"Date": None})
+        source = f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
+        title = figure.get_suptitle() or next((axes.get_title() for axes in figure.axes), "")
+        pictures.append({"name": name, "title": title or name, "source": source})
+    return {"tables": report.tables, "plots": pictures}
+
+
+def _html(data: Data, packed: list[_Packed]) -> str:
+    def part(name: str) -> str:
+        return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+    colours = "".join(f"--{name}:light-dark({a},{b});" for name, (a, b) in PALETTE.items())
+    style = f":root{{{colours}}}\n{part('page.css')}"
+    script = "\n".join(['"use strict";', *map(part, _SCRIPTS)])
+    policy = (
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+    # With no "<" in it, no text of the run can end its element.
+    run = to_json(data).decode().replace("<", "\\u003c")
+    blocks = (f'<script type="text/plain" class="packed">{one.content}</script>' for one in packed)
+    return part("page.html").format(
+        policy=policy, style=style, run=run, games="\n".join(blocks), script=script
+    )
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

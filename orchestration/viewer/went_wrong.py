@@ -1,0 +1,70 @@
+"""Finding the first move at which a lost game's beliefs went wrong.
+
+Players guess wrongly all the time, and mostly recover. So a mistake counts only if it was still
+held at the end, and it dates from the first move of its last unbroken stretch.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations, takewhile
+
+from ..board import Key
+from ..graph import belief_label
+from ..moments import Moment, Timeline
+
+
+@dataclass(frozen=True)
+class Mistake:
+    place: int
+    """Among the game's moments."""
+    sentence: str
+
+
+def first_mistake(timeline: Timeline) -> Mistake | None:
+    score = timeline.game.outcome.score
+    if score is None or score.success:
+        return None
+    # Where seats score apart, the solution is a fair deal and no fact to be mistaken about.
+    if not score.points and (found := list(_against_solution(timeline))):
+        return min(found, key=lambda mistake: mistake.place)
+    return min(_against_each_other(timeline), key=lambda mistake: mistake.place, default=None)
+
+
+def _against_solution(timeline: Timeline) -> Iterator[Mistake]:
+    for seat, solution in enumerate(timeline.solution):
+        for slot, truth in solution.items():
+            yield from _lasting(timeline, (seat, seat), slot, truth, "the solution has")
+
+
+def _against_each_other(timeline: Timeline) -> Iterator[Mistake]:
+    """Own beliefs that clash with another's, and pictures of another's that are false."""
+    for seat, other in permutations(range(len(timeline.names)), 2):
+        but = f"{timeline.names[other]} believes"
+        for slot in timeline.slots:
+            for key in ((seat, other), (seat, seat)):
+                yield from _lasting(timeline, key, slot, (other, other), but)
+
+
+def _lasting(
+    timeline: Timeline, key: Key, slot: str, standard: str | Key, but: str
+) -> Iterator[Mistake]:
+    moments = timeline.moments
+
+    def values(place: int) -> tuple[str | None, str | None]:
+        moment = moments[place]
+        right = standard if isinstance(standard, str) else moment.value(standard, slot)
+        return moment.value(key, slot), right
+
+    def is_wrong(place: int) -> bool:
+        held, right = values(place)
+        return held is not None and right is not None and held != right
+
+    # Between its own moves a belief is merely out of date.
+    fresh = [n for n, moment in enumerate(moments) if moment.fresh and moment.seat == key[0]]
+    stretch = list(takewhile(is_wrong, reversed(fresh)))
+    if stretch and is_wrong(len(moments) - 1):
+        held, right = values(stretch[-1])
+        label = belief_label(timeline.names, key)
+        yield Mistake(
+            stretch[-1], f"{label} {slot} = {held}, but {but} {right}. It is never put right."
+        )
