@@ -51,18 +51,28 @@ class Evaluation:
                 self._done.add(heading.id)
                 self.summaries[setup.cell].add(heading.outcome, setup.rotation)
         self.resumed = len(self._done)
+        self._failed = {heading.id for heading in store.run.unfinished_headings()}
 
     @property
     def errors(self) -> int:
         return sum(summary.errors for summary in self.summaries.values())
 
     def pending(self) -> Iterator[tuple[Arena, Setup]]:
-        """The cells take turns, so that a run that stops early is still a fair comparison."""
+        """The cells take turns, so that a run that stops early is still a fair comparison.
+
+        Games that failed before come last: if they fail again, they must not hold up the rest.
+        """
+        retries = []
         queues = [arena.setups(self._games) for arena in self._arenas.values()]
         for setups in zip_longest(*queues):
             for setup in setups:
-                if setup and setup.id not in self._done:
+                if setup is None or setup.id in self._done:
+                    continue
+                if setup.id in self._failed:
+                    retries.append((self._arenas[setup.cell], setup))
+                else:
                     yield self._arenas[setup.cell], setup
+        yield from retries
 
     async def play(self, engine: Engine, workers: int, on_game: Keep | None = None) -> None:
         """Plays what is missing, `workers` games at a time. Raises what stopped it, if anything."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from autogen_core import AgentId, BaseAgent, MessageContext
 
-from minddial.agents.models.protocol import ModelError, Models, StopRun
+from minddial.agents.models.protocol import BudgetSpent, ModelError, Models, StopRun
 from minddial.agents.player import Player
 from minddial.agents.turn import Left, Turn, Unusable
 from minddial.environments import IllegalMove, MindDialError, Move, State, Task
@@ -83,9 +83,11 @@ async def referee_game(
         await asyncio.wait([game])
         raise
     finally:
-        if keep and recorder.game:
-            keep(recorder.game)
-        await runtime.stop()
+        try:
+            if keep and recorder.game:
+                keep(recorder.game)
+        finally:
+            await runtime.stop()
     if referee.fatal:
         raise referee.fatal
     assert recorder.game is not None
@@ -178,6 +180,9 @@ class Referee(BaseAgent):
         turns = self._state.turns
         if isinstance(cause, Left):
             return Outcome("abandoned", "abandoned", turns, seat=seat)
+        if isinstance(cause, BudgetSpent):
+            self.fatal = cause
+            return Outcome("abandoned", "abandoned", turns, str(cause), seat)
         if isinstance(cause, MindDialError):
             detail = str(cause)
             if isinstance(cause, StopRun) or not isinstance(cause, ModelError):

@@ -66,10 +66,14 @@ class Run:
     def headings(self) -> Iterator[Heading]:
         return _read_lines(self.folder / GAMES, HEADING)
 
+    def unfinished_headings(self) -> Iterator[Heading]:
+        """Every try that was abandoned or met an error, also at games that finished later."""
+        return _read_lines(self.folder / UNFINISHED, HEADING)
+
     def unfinished(self) -> Iterator[Game]:
         """The last try at each game that was abandoned or met an error, and never finished."""
         path = self.folder / UNFINISHED
-        last = {heading.id: place for place, heading in enumerate(_read_lines(path, HEADING))}
+        last = {heading.id: place for place, heading in enumerate(self.unfinished_headings())}
         for heading in self.headings() if last else ():
             last.pop(heading.id, None)
         return (g for place, g in enumerate(_read_lines(path, GAME)) if last.get(g.id) == place)

@@ -14,6 +14,7 @@ from minddial.environments import InputError, MindDialError
 
 from .records import GAME, Game
 from .runs import (
+    CACHE,
     GAMES,
     MANIFEST,
     MANIFEST_FORMAT,
@@ -61,6 +62,7 @@ def open_store(folder: Path, cells: Mapping[str, StoredCell]) -> Iterator["Store
             for name in (GAMES, UNFINISHED):
                 _mend_tail(folder / name)
             (folder / GAMES).touch()
+            _sync_names(folder)
         yield Store(folder)
     finally:
         lock.release()
@@ -96,12 +98,19 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
         raise InputError(f"{folder} has games but no {MANIFEST}. Choose another folder.")
     else:
         stored = Manifest(MANIFEST_FORMAT, version("minddial"), {})
-    # Until a game has finished there is nothing to mix with, so a mistyped model can be put right.
     kept = stored.cells if played else {}
     if kept and not kept.keys() & cells.keys():
-        _require_same(folder, next(iter(kept.values())), next(iter(cells.values())))
-    for label in kept.keys() & cells.keys():
-        _require_same(folder, kept[label], cells[label])
+        _refuse_changes(folder, next(iter(kept.values())), next(iter(cells.values())))
+    changed = [
+        label
+        for label, cell in cells.items()
+        if label in stored.cells and stored.cells[label].settings != cell.settings
+    ]
+    # A cell with no finished game has nothing to mix with, so a mistyped model can be put right.
+    with_games = {heading.setup.cell for heading in Run(folder).headings()} if changed else set()
+    for label in changed:
+        if label in with_games or _would_reuse_replies(folder, stored.cells[label], cells[label]):
+            _refuse_changes(folder, stored.cells[label], cells[label])
     manifest = Manifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
     if manifest != stored:
         draft = folder / f"{MANIFEST}.new"
@@ -112,7 +121,14 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
         draft.replace(folder / MANIFEST)
 
 
-def _require_same(folder: Path, stored: StoredCell, asked: StoredCell) -> None:
+def _would_reuse_replies(folder: Path, stored: StoredCell, asked: StoredCell) -> bool:
+    """The cache knows a local model by its folder, and cannot tell that it was trained again."""
+    old, new = stored.settings, asked.settings
+    weights = [name for name in old.keys() & new.keys() if name.endswith(" weights")]
+    return (folder / CACHE).exists() and any(old[name] != new[name] for name in weights)
+
+
+def _refuse_changes(folder: Path, stored: StoredCell, asked: StoredCell) -> None:
     old, new = stored.settings, asked.settings
     differences = [
         f"{name} was {old.get(name, 'not set')} and is now {new.get(name, 'not set')}"
@@ -142,6 +158,16 @@ def _mend_tail(path: Path) -> None:
         elif last:
             file.seek(end)
             file.write(b"\n")
+
+
+def _sync_names(folder: Path) -> None:
+    """A new file outlasts a power cut only once its folder is synced, where a system allows it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 @contextmanager

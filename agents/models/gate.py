@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from time import monotonic
 
 from .budget import Budget, Spent
-from .protocol import Listener, StopRun
+from .protocol import BudgetSpent, Listener, StopRun
 
 
 class Gate:
@@ -29,7 +29,7 @@ class Gate:
             if self._reason_to_stop():
                 # Whoever hears of the stop may cancel calls that are already paid for.
                 await self._idle.wait()
-                raise StopRun(self._reason_to_stop())
+                raise (StopRun if self.closed_because else BudgetSpent)(self._reason_to_stop())
             self.in_flight += 1
             self._idle.clear()
             try:

@@ -15,6 +15,10 @@ class StopRun(ModelError):
     """No further call can succeed: a bad key, an unknown model, spent quota or a spent budget."""
 
 
+class BudgetSpent(StopRun):
+    """The stop that the user asked for. The games that it breaks off are no errors."""
+
+
 @dataclass(frozen=True, slots=True)
 class ModelSpec:
     """A model and its sampling settings. It never holds a key, so it is safe to store."""
