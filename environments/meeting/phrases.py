@@ -15,22 +15,25 @@ _ALIASES |= {"arvo": "afternoon", "aft": "afternoon", "tu": "tuesday", "th": "th
 _NUMBERS = {"nine": 9, "ten": 10, "eleven": 11, "noon": 12, "lunch": 12, "two": 2, "three": 3}
 _TOKEN = re.compile(
     r"(?<!\d)(?P<hour>\d\d?)(?!\d)(?:[:.](?P<minute>\d\d))?"
-    r"(?: ?(?P<half>[ap](?:\.m\.|m\b)|o'?clock|ish\b|h\b))?|[a-z]+(?:['’][a-z]+)?|[^\w\s]",
+    r"(?: ?(?P<half>[ap](?:\.m\.|m\b)|o['’ ]?clock|ish\b|h\b))?|[a-z]+(?:['’][a-z]+)?|[^\w\s]",
     re.IGNORECASE,
 )
 _COUNTS = re.compile(r"\s*(points?|pts?|slots?|times?|options?|people|days?|of|out)\b", re.I)
-_RATES = re.compile(r"\b(an?|worth|rated?|scores?|rate it)\s+$", re.IGNORECASE)
+_RATES = re.compile(
+    r"(\b(an?|worth|rated?|scores?|rate it)\s+|[\dm]\s*[=(]\s*|(\d|[ap]m):\s+|(\d|[ap]m) is |^\+)$",
+    re.IGNORECASE,
+)
 # Over tokens: D a day, H an hour, P a part of a day, & "and" or "or", - a range, < and > before
 # and after. Hours go with the day before them, unless a day of their own follows.
 _DAY = "D(?:-D)?"
 _HOUR = "(?:P?[<>]?H(?:-H)?P?|P)"
 _PHRASE = re.compile(
-    f"{_DAY}(?:&{_DAY})+P|{_DAY}(?:{_HOUR}(?:[&,]?{_HOUR}(?!D(?![HP<>])))*)?"
+    f"[<>]D(?![HP<>])|{_DAY}(?:&{_DAY})+P|{_DAY}(?:{_HOUR}(?:[&,]?{_HOUR}(?!D(?![HP<>])))*)?"
     f"|{_HOUR}(?:&{_HOUR})*(?:{_DAY}(?:&{_DAY}(?![HP<>]))*)?"
 )
 _MARKS = dict.fromkeys(("and", "or", "nor", "&", "/", "+"), "&") | {",": ","}
 _MARKS |= dict.fromkeys(("-", "–", "to", "through", "thru"), "-")
-_MARKS |= {"before": "<", "until": "<", "till": "<", "after": ">"}
+_MARKS |= {"before": "<", "until": "<", "till": "<", "til": "<", "after": ">"}
 _FILLERS = ("at", "on", "in", "the", "@", "around")
 
 
@@ -64,6 +67,8 @@ def find_phrases(text: str, day: str | None = None) -> list[Phrase]:
         start, end = part[0].start, part[-1].end
         if named := _days(part):
             days = named
+        elif "D" in match[0]:
+            continue
         elif text[start:end].lower().endswith("s"):
             days = []
         elif not days and all(token.vague or token.kind in "&-" for token in part):
@@ -76,6 +81,9 @@ def find_phrases(text: str, day: str | None = None) -> list[Phrase]:
 
 
 def _days(tokens: Sequence[_Token]) -> list[str]:
+    if [token.kind for token in tokens] in (["<", "D"], [">", "D"]):
+        index = DAYS.index(tokens[1].day)
+        return list(DAYS[:index] if tokens[0].kind == "<" else DAYS[index + 1 :])
     days: list[str] = []
     for index, token in enumerate(tokens):
         if token.kind == "D" and days and tokens[index - 1].kind == "-":
@@ -109,12 +117,13 @@ def _tokens(text: str) -> list[_Token]:
     tokens: list[_Token] = []
     for match in _TOKEN.finditer(text):
         word, (start, end) = match[0].lower(), match.span()
-        if word in _FILLERS:
-            continue
         last = tokens[-1].kind if tokens else ""
+        if word in _FILLERS or (word, last) == (":", "D"):
+            continue
         if match["hour"] or word in _NUMBERS:
             before, half = text[max(start - 12, 0) : start], (match["half"] or "").lower()
-            if not half and (_COUNTS.match(text, end) or _RATES.search(before)):
+            rates = word in ("0", "1", "2", "3", "two", "three") and _RATES.search(before)
+            if not half and (rates or _COUNTS.match(text, end)):
                 tokens.append(_Token(" ", start, end))
                 continue
             hour = int(match["hour"] or _NUMBERS[word]) + int(match["minute"] or 0) / 60

@@ -3,27 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from functools import lru_cache
 
 from .. import Played, Quote, View
+from .cues import NOT, Stance, cue_in, tidy
 from .phrases import Phrase, find_phrases
 from .week import TIMES
-
-
-class Stance(Enum):
-    BUSY = auto()
-    POOR = auto()
-    GOOD = auto()
-    BEST = auto()
-    FREE = auto()
-    LIKES = auto()
-    ASKS = auto()
-    CHOOSES = auto()
-
-
-RATED = (Stance.BUSY, Stance.POOR, Stance.GOOD, Stance.BEST)
-"""The stances that give away a time's points, in their order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,35 +23,12 @@ class Report:
     quote: Quote
 
 
-_NOT = r"(?:\b(?:not|no|never|cannot|(?:ca|do|does|wo|is|are|would|ai|could)n'?t)\b)"
-# The first that matches decides. `#` stands for a phrase that refers to times.
-_CUES = [
-    (stance, re.compile(pattern))
-    for stance, pattern in [
-        (Stance.FREE, rf"{_NOT} (\w+ )?(busy|booked|bad|problem|mind|conflicts?|issue|plans)"),
-        (Stance.FREE, r"\bwhy not\b|\bnothing (on|planned|booked)\b"),
-        (Stance.POOR, rf"{_NOT} (\w+ ){{0,2}}(great|ideal|best|keen|love|like|fan|fav\w+|prefer)"),
-        (Stance.POOR, r"\b(rather|prefer) not\b"),
-        (Stance.BUSY, rf"{_NOT}|\b(busy|booked|out|away|bad|nope|nah|none|neither|impossible)\b"),
-        (Stance.BUSY, r"\b(unavailable|blocked|taken|full|conflicts?|clash\w*|tied up|nothing)\b"),
-        (Stance.BUSY, r"\b(have|got) (an? |another )?(meeting|class|appointment|dentist|plans)"),
-        (Stance.CHOOSES, r"\b(let'?s|(select|pick|choos|settl)\w*|chose|book|agreed?|deal)\b"),
-        (Stance.CHOOSES, r"\b(go(ing)? (with|for)|propose|vote|lock\w*|see you)\b|# (it is|then$)"),
-        (Stance.POOR, r"\b(poor|meh|awkward|pinch|last resort|worst|barely|inconvenient)\b"),
-        (Stance.POOR, r"\bif (i|we) (must|have to)|\bif need|\b(1|one) (point|pt)|\b(a|worth) 1\b"),
-        (Stance.GOOD, r"\b(2|two) (point|pt)|\b(a|worth) 2\b"),
-        (Stance.BEST, r"\b(3|three) (point|pt)|\b(a|worth) 3\b"),
-        (Stance.BEST, r"\b(best|ideal|perfect|fav\w*|top|love)\b"),
-        (Stance.FREE, r"\b(sounds|looks|all) (good|great)\b"),
-        (Stance.LIKES, r"\b(great|prefer\w*|like|better|rather|nice)\b"),
-        (Stance.GOOD, r"\b(good|decent)\b"),
-        (Stance.FREE, r"\b(works?|free|fine|ok\w*|can|could|available|open|possible|suits?)\b"),
-        (Stance.FREE, r"\b(yes|yeah?|yep|yup|ya|sure|doable|alright|same|me too|does|k)\b"),
-    ]
-]
-_UNSURE = re.compile(rf"{_NOT} (idea|clue|know|sure|understand|care|worries|hurry)")
+_UNSURE = re.compile(rf"{NOT} (idea|clue|know|sure|understand|care|worries|hurry)")
 _ASKING = re.compile(r"^\W*((how|what) about|(can|could|are|do|would) (you|u|we)|any(one|body))\b")
-_OF_OTHERS = r"^\W*(?:(?:since|as|if|so|because) )?(?:{})(?:'s|'re| is| are| can| has| said| do)"
+_OF_OTHERS = (
+    r"^\W*(?:(?:since|as|if|so|because) )?(?:{0})(?:'s|'re| is| are| can| has| said| do)"
+    r"|^(?!.*\b(?:i|me)\b).*(?:works?|good|best|poor|bad|out|fine|ok) for (?:{0})\b"
+)
 _ALL = re.compile(r"\b(any ?(time|day|thing)|every ?(thing|day)|whenever|all week|the rest)\b")
 _EXCEPT = ("except", "apart from", "other than", "besides")
 _BREAK = re.compile(
@@ -75,11 +37,19 @@ _BREAK = re.compile(
 )
 # People leave the commas out: "mon 10 works tue 11 doesnt", "tue works not fri".
 _RUN_ON = re.compile(
-    r"(#\d+ (?:is |are )?(?:works?|ok|fine|good|best|poor|busy|bad|out)(?: for me)?)"
+    r"(#\d+ (?:(?:is |are )?(?:not |no |doesn'?t )?(?:works?|ok|fine|good|best|poor|busy|bad|out"
+    r"|possible|great|perfect|ideal)|[=:] ?\d|\(\d\))(?: for me)?)"
     r" (?=#|(?:not?|i|i'?m|can'?t|busy)\b[^,.;]*#)"
     r"|((?:can'?t do|can do|busy|free|not?) #\d+) (?=(?:not?|i|i'?m|can'?t|busy|free)\b[^,.;]*#"
     r"|#\d+ (?:is|works?)\b)"
 )
+_VERDICT = r"(?:best|good|poor|busy|free|yes|not?|can'?t|can)(?: to| on| do| is)?:?"
+_VERDICTS_LEAD = re.compile(rf"(?: ?{_VERDICT} #\d+){{2,}}\W*")
+_NEXT_VERDICT = re.compile(r"(#\d+) (?=\w)")
+_AFTERTHOUGHT = re.compile(
+    r"^( ?no) (?=#\d+ (?:is |would be )(?:good|best|perfect|ideal|fine|great))"
+)
+_RATHER_THAN = re.compile(r"(?: rather)? (?:than|instead of|over) #\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +93,9 @@ def _read(
 ) -> tuple[tuple[str, Stance, bool, str], ...]:
     days = {time.split()[0] for time in topic}
     phrases = find_phrases(utterance, days.pop() if len(days) == 1 else None)
-    hearsay = re.compile(_OF_OTHERS.format("|".join(map(re.escape, (*others, "you", "he", "she")))))
+    if len(topic) == 1 and re.search(r"\bsame (time|hour)\b", utterance, re.IGNORECASE):
+        phrases = [_at_hour_of(topic[0], phrase) for phrase in phrases]
+    hearsay = re.compile(_OF_OTHERS.format("|".join((*others, "you", "he", "she", "him", "her"))))
     clauses = _clauses(utterance, phrases)
     named = {time for phrase in phrases for time in phrase.times}
     said: list[tuple[str, Stance, bool, str]] = []
@@ -151,6 +123,11 @@ def _read(
     return tuple(said)
 
 
+def _at_hour_of(time: str, phrase: Phrase) -> Phrase:
+    times = tuple(other for other in phrase.times if other.split()[1] == time.split()[1])
+    return phrase if phrase.exact or not times else replace(phrase, times=times, exact=True)
+
+
 def _answer(
     stance: Stance, topic: Sequence[str], proposed: bool, words: str
 ) -> list[tuple[str, Stance, bool, str]]:
@@ -164,15 +141,15 @@ def _clauses(utterance: str, phrases: Sequence[Phrase]) -> list[_Clause]:
     text = utterance.replace("#", " ")
     for index, phrase in reversed(list(enumerate(phrases))):
         text = f"{text[: phrase.start]} #{index} {text[phrase.end :]}"
-    text = " ".join(text.lower().replace("’", "'").split())
-    pieces = _BREAK.split(_RUN_ON.sub(r"\1\2; ", text))
+    text = tidy(text)
+    pieces = _BREAK.split(_punctuated(text))
     clauses: list[_Clause] = []
     for link, piece, end in zip(["", *pieces[1::2]], pieces[::2], [*pieces[1::2], ""], strict=True):
         if not piece.strip() or (_UNSURE.search(piece) and "#" not in piece):
             continue
         own = tuple(phrases[int(index)] for index in re.findall(r"#(\d+)", piece))
         words = re.sub(r"#\d+", "#", piece).strip()
-        stance = next((stance for stance, cue in _CUES if cue.search(words)), None)
+        stance = cue_in(words)
         if _ASKING.search(words) or _UNSURE.search(words) or "?" in end:
             proposes = stance is Stance.CHOOSES and own
             stance = Stance.CHOOSES if proposes else Stance.ASKS
@@ -185,6 +162,19 @@ def _clauses(utterance: str, phrases: Sequence[Phrase]) -> list[_Clause]:
             head = max(i for i, earlier in enumerate(clauses[:-1]) if earlier.stance)
             clauses[head] = replace(clauses[head], stance=Stance.POOR)
     return clauses
+
+
+def _punctuated(text: str) -> str:
+    """Puts back the breaks that people leave out, and sets aside what they compare a time with."""
+    text = _RATHER_THAN.sub("", text)
+    sentences = re.split(r"(?<=[.;!?,])", text)
+    # Where a verdict opens the sentence and a time closes it, each verdict leads its time.
+    return "".join(
+        _NEXT_VERDICT.sub(r"\1; ", one)
+        if _VERDICTS_LEAD.fullmatch(one)
+        else _RUN_ON.sub(r"\1\2; ", _AFTERTHOUGHT.sub(r"\1, ", one))
+        for one in sentences
+    )
 
 
 def _closes_hedge(clauses: Sequence[_Clause]) -> bool:

@@ -12,7 +12,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from .. import Action, Belief, Beliefs, Level, Move, View
-from .reader import RATED, Report, Stance, read
+from .cues import RATED, Stance
+from .reader import Report, read
 from .tracker import infer
 from .week import SLOT, TIMES, read_calendar
 from .wording import word

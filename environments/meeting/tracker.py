@@ -10,7 +10,8 @@ from itertools import accumulate, product
 from math import prod
 
 from .. import Belief, Beliefs, Level, Posterior, View
-from .reader import Report, Stance, read
+from .cues import Stance
+from .reader import Report, read
 from .week import POINTS, SLOT, TIMES, read_calendar
 
 _PRIOR = Posterior(Counter(POINTS))
@@ -27,6 +28,8 @@ _LIKELIHOODS = {
 """How likely each stance is from a seat that has 0, 1, 2 or 3 points for the time."""
 _SWEEPING = 0.05
 """The chance that "Friday works" or "not Friday" is untrue of one of Friday's times."""
+_SURE = 0.3
+"""A seat believes in a time once it is this likely to be the best."""
 _SINCERE = 0.9
 """The chance that a seat believes in the time that it has just chosen."""
 
@@ -155,4 +158,4 @@ def _belief(chances: Mapping[str, float], reports: Sequence[Report]) -> Belief:
     posterior = Posterior(chances)
     causes = {r.seat: r.quote for r in reports if r.time == posterior.best}.values()
     quotes = sorted(causes, key=lambda quote: quote.move) or [r.quote for r in reports[-1:]]
-    return Belief({SLOT: posterior.estimate(sure=0.3, because=quotes)})
+    return Belief({SLOT: posterior.estimate(_SURE, because=quotes)})
