@@ -9,6 +9,7 @@ from .. import contract
 from ..contract import brief
 from ..errors import IllegalMove
 from ..moves import Action, Move
+from ..scores import Score
 from ..slots import Slot, fold
 from ..task import State, Task
 from .games import Failure, Sample, Unchecked, at, draw_scenario
@@ -69,7 +70,7 @@ def _require_winnable(task: Task[Any], seed: int) -> None:
     for number in range(seed, seed + _SCENARIOS):
         end = _solved(task, task.start(draw_scenario(task, number)))
         with at(end.turns if end else 0):
-            if end is None or task.score(end).success:
+            if end is None or contract.returned("score", task.score(end), Score).success:
                 return
         lost.append(end)
     entered = [dict(played.action.values) for played in lost[0].history if played.action]

@@ -17,7 +17,7 @@ from .games import Failure, Sample, at, contrast, draw_scenario, play
 from .traces import ACCEPTED, illegal_moves, observe, refusal
 
 _CHANCE = "Take all chance from rng, and keep nothing between calls."
-_TAKEN = {"turns", "games", "errors", "reasons", "baselines", "run"}
+_TAKEN = {"success", "turns", "games", "errors", "reasons", "baselines", "run"}
 
 
 def endings(task: Task[Any], sample: Sample) -> None:
