@@ -74,6 +74,12 @@ class Task(ABC, Generic[ScenarioT]):
     """By default `success` and each true-or-false measure is a percentage, and others a mean."""
     published: ClassVar[Sequence[Published]] = ()
     downloads: ClassVar[Sequence[Download]] = ()
+    questions: ClassVar[Mapping[str, str]] = {
+        "cooperative": "How cooperative was your partner?",
+        "informative": "How informative were your partner's messages?",
+        "enjoyment": "How much did you enjoy the game?",
+    }
+    """What a study asks its participants after each game, unless its file has questions."""
 
     # What every task says
 
@@ -133,6 +139,10 @@ class Task(ABC, Generic[ScenarioT]):
     def solution(self, scenario: ScenarioT, seat: int) -> Mapping[str, str] | None:
         """The true or best value of each slot, as `seat` would write it."""
         return None
+
+    def unit_points(self, table: Table) -> Mapping[str, float]:
+        """What one thing of each share slot is worth to the holder of `table`, for a split form."""
+        return {}
 
     def redraw(self, scenario: ScenarioT, seat: int, rng: Random) -> ScenarioT | None:
         """A valid scenario with a new secret for `seat`, and all else kept. It tests privacy."""

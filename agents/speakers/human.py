@@ -14,10 +14,10 @@ _OWN_COMMANDS = {"help": "show the rules and the commands", "quit": "leave the g
 
 
 class Person(Protocol):
-    async def ask(self, view: View, beliefs: Beliefs, notice: str) -> str | None:
-        """Show the seat's view, its own mind's beliefs and a notice, and wait for a line.
+    async def ask(self, view: View, beliefs: Beliefs, notice: str) -> str | Move | None:
+        """Show the seat's view, its own mind's beliefs and a notice, and wait for an answer.
 
-        None means that the person has gone.
+        That is a typed line, a move made with controls, or None if the person has gone.
         """
         ...
 
@@ -43,6 +43,8 @@ class HumanSpeaker:
     async def speak(self, turn: Turn, beliefs: Beliefs) -> Move:
         view, notice = turn.view, turn.objection
         while (line := await self._line(view, beliefs, notice)) is not None:
+            if isinstance(line, Move):
+                return line
             command = line.strip().lower()
             if command in ("/quit", "/exit"):
                 raise Left
@@ -59,16 +61,15 @@ class HumanSpeaker:
             raise Left
         return Move()  # Nothing but a last, optional move was left, so the game can be scored.
 
-    async def _line(self, view: View, beliefs: Beliefs, notice: str) -> str | None:
-        gone = False
+    async def _line(self, view: View, beliefs: Beliefs, notice: str) -> str | Move | None:
+        answer: str | Move | None = None
 
         # The proxy's own input function blocks Ctrl-C, and it hides any exception from ours.
         async def read(prompt: str, token: CancellationToken | None) -> str:
-            nonlocal gone
-            line = await self._person.ask(view, beliefs, notice)
-            gone = line is None
-            return line or ""
+            nonlocal answer
+            answer = await self._person.ask(view, beliefs, notice)
+            return answer.utterance if isinstance(answer, Move) else answer or ""
 
         proxy = UserProxyAgent(self._name, input_func=read)
         line = (await proxy.on_messages([], CancellationToken())).chat_message.to_text()
-        return None if gone else line
+        return line if isinstance(answer, str) else answer

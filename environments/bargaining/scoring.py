@@ -17,6 +17,11 @@ METRICS = (
     Metric("nash_share", "Nash share", "percent"),
     Metric("turns", "Turns"),
 )
+QUESTIONS = {
+    "skilful": "How skilful a negotiator was your partner?",
+    "satisfied": "How satisfied are you with the outcome?",
+    "enjoyment": "How much did you enjoy the game?",
+}
 RANDOM_SPLIT = "A random complete split, accepted"
 
 

@@ -37,10 +37,11 @@ from .. import (
 from ..bargaining.grading import grade_deal, grade_priorities
 from ..bargaining.planner import BargainPlanner
 from ..bargaining.reading import MeaningReader
-from ..bargaining.scoring import METRICS, RANDOM_SPLIT, expected, score_deal
+from ..bargaining.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
 from ..bargaining.splits import Split, nash_split
 from ..bargaining.tracker import BargainTracker
 from .corpus import DOWNLOADS, read_dialogues
+from .curriculum import CampCurriculum
 from .outlook import outlook
 from .priorities import GOODS, CampReader
 from .published import PUBLISHED
@@ -58,6 +59,7 @@ class Casino(Task[Campsite]):
 
     name = "casino"
     metrics = METRICS
+    questions = QUESTIONS
     published = PUBLISHED
     downloads = DOWNLOADS
 
@@ -135,6 +137,9 @@ class Casino(Task[Campsite]):
         split = nash_split(scenario.bargain)
         return STOCK.write(split.mirror() if seat else split)
 
+    def unit_points(self, table: Table) -> Mapping[str, float]:
+        return {item: int(points) for item, _, points, _ in table.rows}
+
     def redraw(self, scenario: Campsite, seat: int, rng: Random) -> Campsite:
         kept = scenario.campers[1 - seat]
         new = draw_camper(rng, kept)
@@ -148,6 +153,9 @@ class Casino(Task[Campsite]):
 
     def strategy(self) -> Strategy:
         return BargainPlanner(outlook, CampReader(), "propose")
+
+    def curriculum(self) -> CampCurriculum:
+        return CampCurriculum()
 
     def dialogues(self, path: Path) -> Sequence[Dialogue[Campsite]]:
         return read_dialogues(path)

@@ -31,7 +31,7 @@ from .. import (
 from ..bargaining.grading import grade_deal
 from ..bargaining.planner import BargainPlanner
 from ..bargaining.reading import MeaningReader
-from ..bargaining.scoring import METRICS, RANDOM_SPLIT, expected, score_deal
+from ..bargaining.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
 from ..bargaining.splits import Split, nash_split
 from ..bargaining.tracker import BargainTracker
 from .corpus import DOWNLOADS, read_dialogues, read_scenarios
@@ -44,6 +44,7 @@ class DealOrNoDeal(Task[Pool]):
 
     name = "dealornodeal"
     metrics = METRICS
+    questions = QUESTIONS
     published = (
         Published("People", "Lewis et al. 2017, test split", {"agreed": 76.4, "pareto": 54.4}),
     )
@@ -96,6 +97,9 @@ class DealOrNoDeal(Task[Pool]):
     def solution(self, scenario: Pool, seat: int) -> Mapping[str, str]:
         split = nash_split(scenario.bargain)
         return scenario.bargain.stock.write(split.mirror() if seat else split)
+
+    def unit_points(self, table: Table) -> Mapping[str, float]:
+        return {item: int(points) for item, _, points in table.rows}
 
     def redraw(self, scenario: Pool, seat: int, rng: Random) -> Pool:
         kept = scenario.values[1 - seat]
