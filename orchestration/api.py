@@ -5,18 +5,18 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
-from minddial.agents.models.pool import ModelPool
-from minddial.environments import InputError, Task, load_task
+from minddial.agents.models.pool import Budget, ModelPool
+from minddial.environments import InputError, MindDialError, Task, load_task
 
 from .arena import Arena
 from .blocking import run_blocking
 from .cell import Cell
 from .corpora import read_dialogues, score_corpus
-from .evaluation import Evaluation, local_engine
+from .experiments.conduct import Resources, sitting_of
+from .experiments.experiment import Arguments, prepare
 from .labels import with_labels
 from .playing import next_setup, play_one, store_for
 from .records import Game
-from .runs import CACHE
 from .terminal.live import watching
 from .terminal.seat import TerminalSeat
 from .terminal.text import make_console
@@ -60,23 +60,44 @@ def evaluate(
     *,
     agent: str | None = None,
     games: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     max_turns: int | None = None,
     data: str | Path | None = None,
     options: Mapping[str, object] | None = None,
     concurrency: int = 8,
     out: str | Path | None = None,
+    dry_run: bool = False,
+    budget_tokens: int | None = None,
+    budget_money: float | None = None,
+    prices: Mapping[str, tuple[float, float]] | None = None,
+    engine: str = "local",
+    workers: int | None = None,
 ) -> dict[str, Any]:
-    """Plays many games, or those that `out` lacks, and returns what `eval --json` prints."""
-    arena = _arena(task, seats, agent, seed, max_turns, data, options)
-    arena.count(games)
+    """Plays many games, or those that `out` lacks, and returns what `eval --json` prints.
+
+    `task` may be a grid's TOML file. What stops a run early, such as a spent budget, is raised.
+    """
+    resources = Resources(concurrency, engine, workers)
+    budget = Budget(budget_tokens, budget_money, prices or {})
+    specs = (seats,) if isinstance(seats, str) else seats
+    experiment = prepare(
+        Arguments(task, specs, agent, games, seed, max_turns, data, options or {}, out, budget)
+    )
+    if dry_run:
+        from .experiments.estimate import estimate  # It brings SciPy, which is slow to import.
+
+        return run_blocking(estimate(experiment)).as_json()
 
     async def job() -> dict[str, Any]:
-        with store_for([arena], out) as store:
-            evaluation = Evaluation([arena], games, store)
-            async with ModelPool(concurrency, store.folder / CACHE) as pool:
-                await evaluation.play(local_engine(pool), concurrency)
-            return evaluation.summaries[arena.cell.label].as_json() | {"run": str(store.folder)}
+        with sitting_of(experiment) as sitting:
+            try:
+                await sitting.play(resources)
+            except MindDialError as error:
+                error.add_note(
+                    f"{sitting.games} games are kept. Go on with out='{sitting.folder}'."
+                )
+                raise
+            return sitting.as_json()
 
     return run_blocking(job())
 

@@ -7,7 +7,7 @@ from minddial.agents.models.budget import Spent
 
 from .results import entry
 from .tables import ReportTable
-from .tally import ACCURACY, Column, Tally
+from .tally import ACCURACY, Column, Tally, priced_as
 
 Prices = Mapping[str, tuple[float, float]]
 
@@ -35,7 +35,8 @@ def beliefs(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
 def failures(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
     reasons = _commonest([cell.failures for cell in cells])
     rows = [
-        [cell.name, str(cell.failures.total()), *(str(cell.failures[name]) for name in reasons)]
+        [cell.name, str(cell.failures.total())]
+        + [str(cell.failures[name]) for name in reasons]
         + [str(cell.summary.errors), str(cell.abandoned)]
         for cell in cells
     ]
@@ -80,7 +81,7 @@ def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[Report
     notes = ["For the scored games, whether a model or the cache answered."]
     if estimated := sum(total(cell).estimated_calls for cell in cells):
         notes.append(f"The tokens of {estimated} calls are estimated: the server reported none.")
-    if unpriced := [_priced_as(model) for model in models if _priced_as(model) not in prices]:
+    if unpriced := [priced_as(model) for model in models if priced_as(model) not in prices]:
         notes.append(f"No price for {', '.join(unpriced)}. Give it as --price MODEL=IN,OUT.")
     headings = ["Cell", "Calls", "Input tokens", "Output tokens", "Tokens a game", "Cost"]
     yield ReportTable(f"{title}: tokens and cost", headings, rows, notes)
@@ -94,15 +95,10 @@ def cost(cell: Tally, prices: Prices) -> float | None:
     """None unless every model has a price: a part of the cost would pass for the whole."""
     money = 0.0
     for model, spent in cell.spent.items():
-        if (price := prices.get(_priced_as(model))) is None:
+        if (price := prices.get(priced_as(model))) is None:
             return None
         money += (spent.input_tokens * price[0] + spent.output_tokens * price[1]) / 1e6
     return money
-
-
-def _priced_as(model: str) -> str:
-    """A record names a model with its back end, and a price without."""
-    return model.partition(":")[2]
 
 
 def _commonest(counters: Sequence[Counter[str]]) -> list[str]:

@@ -14,10 +14,8 @@ from minddial.environments.errors import unknown_name
 
 from ..terminal.text import printable, safe
 from . import latex
-from .tables import ReportTable
+from .tables import INTERVAL, NUMBER, Block, ReportTable, blocks
 
-_NUMBER = r"[+-]?\d+(?:\.\d+)?(?:e[+-]?\d+)?"
-_INTERVAL = re.compile(rf"({_NUMBER})%? \[({_NUMBER}), ({_NUMBER})\]")
 # A bracket is harmless unless a link's target follows it, and intervals read better bare.
 _MARKDOWN = re.compile(r"[\\`*_|<>&~$#]|(?<=\])[(\[:]")
 
@@ -41,10 +39,10 @@ def show(console: Console, tables: Sequence[ReportTable]) -> None:
         if number:
             console.print()
         console.print(safe(table.title, "bold"))
-        for part, block in enumerate(table.blocks(console.width)):
+        for part, block in enumerate(blocks(table, console.width)):
             if part:
                 console.print()
-            console.print(_drawn(block))
+            console.print(_drawn(block, table.keys))
         for note in table.notes:
             console.print(safe(note, "dim"))
 
@@ -58,20 +56,18 @@ def table_json(table: ReportTable) -> dict[str, object]:
     }
 
 
-def _drawn(block: ReportTable) -> Table:
-    drawn = Table(
-        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style=""
-    )
-    for column, name in enumerate(block.columns):
-        width = block.width(column)
-        if column < block.keys or width > 30:
-            drawn.add_column(safe(name), overflow="fold")
-        else:
-            drawn.add_column(safe(name), justify="right", width=width, overflow="fold")
+def _drawn(block: Block, keys: int) -> Table:
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for column, (name, width) in enumerate(zip(block.columns, block.widths, strict=True)):
+        drawn.add_column(
+            safe(name), justify="left" if column < keys else "right", width=width, overflow="fold"
+        )
     above: Sequence[str] = ()
     for row in block.rows:
-        repeats = block.keys > 1 and row[:1] == above[:1]
-        drawn.add_row("" if repeats else safe(row[0]), *map(safe, row[1:]))
+        entries = [safe(entry) for entry in row]
+        for entry in entries[keys:]:
+            entry.highlight_regex(r"\[.*\]$", "dim")
+        drawn.add_row("" if keys > 1 and row[:1] == above[:1] else entries[0], *entries[1:])
         above = row
     return drawn
 
@@ -105,7 +101,7 @@ def _csv(tables: Sequence[ReportTable]) -> str:
     writer.writerow(["table", "row", "column", "value", "low", "high"])
     for table in tables:
         lines = [
-            [" / ".join(row[: table.keys]), column, *_split(entry)]
+            [" / ".join(filter(None, row[: table.keys])), column, *_split(entry)]
             for row in table.rows
             for column, entry in zip(table.columns[table.keys :], row[table.keys :], strict=True)
             if entry
@@ -116,12 +112,12 @@ def _csv(tables: Sequence[ReportTable]) -> str:
 
 
 def _split(entry: str) -> Sequence[str]:
-    return match.groups() if (match := _INTERVAL.fullmatch(entry)) else (entry, "", "")
+    return match.groups() if (match := INTERVAL.fullmatch(entry)) else (entry, "", "")
 
 
 def _inert(entry: str) -> str:
     """Text that a spreadsheet will not take for a formula."""
-    if re.fullmatch(_NUMBER, entry):
+    if re.fullmatch(NUMBER, entry):
         return entry.removeprefix("+")
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
     return re.sub(r"(^|;)(?=[ \"]*[=+@-])", r"\1'", printable(" ".join(entry.split())))

@@ -4,11 +4,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from .tables import ReportTable
+from .tables import ReportTable, blocks
 
-_WIDTH = 100
-_ROWS = 30
-_NAME_WIDTH = 34
+_WIDTH = 105
+_ROWS = 20
 _SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -51,14 +50,12 @@ def document(tables: Sequence[ReportTable]) -> str:
 def _floats(table: ReportTable) -> Iterator[list[str]]:
     parts = [
         (block, block.rows[start : start + _ROWS])
-        for block in table.blocks(_WIDTH)
+        for block in blocks(table, _WIDTH)
         for start in range(0, len(block.rows) or 1, _ROWS)
     ]
     for number, (block, rows) in enumerate(parts, start=1):
         title = table.title + (f" ({number} of {len(parts)})" if len(parts) > 1 else "")
-        names = ["l" if block.width(n) <= _NAME_WIDTH else "p{5.2cm}" for n in range(block.keys)]
-        layout = "".join(names) + "r" * (len(block.columns) - block.keys)
-        headings = [_heading(name, block.width(n)) for n, name in enumerate(block.columns)]
+        layout = "".join("l" if n < table.keys else "r" for n in range(len(block.columns)))
         notes = table.notes if number == len(parts) else ()
         yield [
             r"\begin{table}[htbp]",
@@ -66,9 +63,9 @@ def _floats(table: ReportTable) -> Iterator[list[str]]:
             rf"\caption{{{escape(title)}}}",
             rf"\begin{{tabular}}{{{layout}}}",
             r"\toprule",
-            " & ".join(headings) + r" \\",
+            _row(block.columns, block.widths, layout, "b"),
             r"\midrule",
-            *(" & ".join(map(escape, row)) + r" \\" for row in rows),
+            *(_row(row, block.widths, layout, "t") for row in rows),
             r"\bottomrule",
             r"\end{tabular}",
             *(rf"\par\smallskip{{\footnotesize\raggedright {escape(note)}\par}}" for note in notes),
@@ -76,9 +73,18 @@ def _floats(table: ReportTable) -> Iterator[list[str]]:
         ]
 
 
-def _heading(name: str, width: int) -> str:
-    lines = [escape(line) for line in wrap(name, max(width, 1), break_on_hyphens=False)]
-    return r"\shortstack[r]{" + r"\\".join(lines) + "}" if len(lines) > 1 else escape(name)
+def _row(entries: Sequence[str], widths: Sequence[int], layout: str, anchor: str) -> str:
+    cells = []
+    for entry, width, side in zip(entries, widths, layout, strict=True):
+        lines = [
+            escape(line)
+            for part in entry.split("\n")
+            for line in wrap(part, width, break_on_hyphens=False)
+        ]
+        text = r"\\".join(lines)
+        stack = rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
+        cells.append(stack if len(lines) > 1 else text)
+    return " & ".join(cells) + r" \\"
 
 
 def escape(text: str) -> str:

@@ -83,7 +83,7 @@ def _cell_json(cell: Tally, prices: Prices) -> dict[str, object]:
         "task": cell.task,
         "seats": list(cell.stored.cell.seats),
         "games": cell.summary.games,
-        "scenarios": cell.scenarios,
+        "scenarios": len(cell.scenarios),
         "errors": cell.summary.errors,
         "abandoned": cell.abandoned,
         "metrics": {column.name: _estimate_json(cell, column) for column in cell.columns},

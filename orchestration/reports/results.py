@@ -71,20 +71,23 @@ def published(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
     if not columns:
         return
     sources = list(dict.fromkeys(one.source for one in theirs))
-    rows = [[f"Ours: {cell.name}", *(entry(cell, column) for column in columns)] for cell in cells]
+    rows = [
+        [f"Ours: {cell.name}", str(cell.level or ""), *(entry(cell, column) for column in columns)]
+        for cell in cells
+    ]
+    rows += [[name, "", *entries] for name, _, _, *entries in _baselines(cells, columns)]
     for one in theirs:
-        level = f", {one.level}" if one.level else ""
         figures = (one.figures.get(column.metric.name) for column in columns)
-        name = f"{one.label}{level} ({sources.index(one.source) + 1})"
-        rows.append([name, *("" if figure is None else f"{figure:g}" for figure in figures)])
+        entries = ["" if figure is None else f"{figure:g}" for figure in figures]
+        rows.append([f"{one.label} ({sources.index(one.source) + 1})", one.level or "", *entries])
     notes = [
         " ".join(f"({n}) {source}." for n, source in enumerate(sources, start=1)),
         "This is no controlled comparison. The published figures come without intervals, from "
         "other players, prompts and scenarios, and in places other rules. A gap does not show "
         "that one method is better.",
     ]
-    headings = ["Player", *(column.label for column in columns)]
-    yield ReportTable(f"{title}: beside published figures", headings, rows, notes)
+    headings = ["Player", "Level", *(column.label for column in columns)]
+    yield ReportTable(f"{title}: beside published figures", headings, rows, notes, keys=2)
 
 
 def _columns(cells: Sequence[Tally]) -> list[Column]:
@@ -122,11 +125,11 @@ def _cautions(cells: Sequence[Tally]) -> Iterator[str]:
         if len(values) > 1:
             parts = (f"{value} for {', '.join(names)}" for value, names in values.items())
             yield f"The rows differ in {name}: {'; '.join(parts)}."
-    if any(cell.scenarios < cell.summary.games for cell in cells):
+    if any(len(cell.scenarios) < cell.summary.games for cell in cells):
         yield "Games on the same scenario count as one observation."
-    if len({cell.scenarios for cell in cells}) > 1:
-        yield "The cells have not all finished the same scenarios: compare them by their differences."
-    if any(0 < cell.scenarios < _FEW for cell in cells):
+    if len({cell.scenarios.tobytes() for cell in cells}) > 1:
+        yield "The cells have not all scored the same scenarios."
+    if any(0 < len(cell.scenarios) < _FEW for cell in cells):
         yield f"With under {_FEW} scenarios, only the intervals of percentages can be relied on."
 
 

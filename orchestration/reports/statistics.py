@@ -7,6 +7,7 @@ looking certain. The weighted mean's distribution is taken to be the beta with i
 for wins and losses gives exactly the Clopper-Pearson interval.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -116,17 +117,18 @@ def difference(one: Sample, other: Sample) -> Difference | None:
         sides.append((value + _influences(above, below), extremes))
     (first, first_ends), (second, second_ends) = sides
     gaps, value = first - second, float((first - second).mean())
-    reach = float(max(np.ptp([*first_ends, *second_ends]), np.abs(gaps).max()))
+    low = float(min(first_ends[0] - second_ends[1], gaps.min()))
+    high = float(max(first_ends[1] - second_ends[0], gaps.max()))
     bounded = one.bounded and other.bounded
-    if not reach or (len(shared) < 2 and not bounded):
+    if math.isclose(low, high, abs_tol=1e-9) or (len(shared) < 2 and not bounded):
         return Difference(value, None, None, len(shared))
 
     def chance(limit: float, sign: int) -> float:
-        return _chance_below_zero(sign * (np.append(gaps, -sign * reach) - limit))
+        return _chance_below_zero(sign * (np.append(gaps, low if sign > 0 else high) - limit))
 
     limits = (
-        _limit(lambda limit: chance(limit, 1), -reach, value),
-        _limit(lambda limit: chance(limit, -1), reach, value),
+        _limit(lambda limit: chance(limit, 1), low, value),
+        _limit(lambda limit: chance(limit, -1), high, value),
     )
     tail = chance(0, 1 if value > 0 else -1)
     if not bounded:

@@ -1,9 +1,13 @@
 """A table of plain text, which every output format can show."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+NUMBER = r"[+-]?\d+(?:\.\d+)?(?:e[+-]?\d+)?"
+INTERVAL = re.compile(rf"({NUMBER})%? \[({NUMBER}), ({NUMBER})\]")
 _GAP = 2
+_WRAP_BEYOND = 32
 
 
 @dataclass(frozen=True)
@@ -17,25 +21,63 @@ class ReportTable:
     keys: int = 1
     """How many columns at the left name a row."""
 
-    def blocks(self, width: int) -> Iterator["ReportTable"]:
-        """The table cut into parts that fit `width` characters, each with the naming columns."""
-        keys = list(range(self.keys))
-        # A long name wraps, so it need not crowd out the figures.
-        taken = min(sum(map(self.width, keys)), width * 5 // 9) + _GAP * (self.keys - 1)
-        parts: list[list[int]] = [[]]
-        for column in range(self.keys, len(self.columns)):
-            needed = sum(self.width(one) + _GAP for one in [*parts[-1], column])
-            if parts[-1] and taken + needed > width:
-                parts.append([])
-            parts[-1].append(column)
-        for part in parts:
-            yield replace(
-                self,
-                columns=[self.columns[column] for column in keys + part],
-                rows=[[row[column] for column in keys + part] for row in self.rows],
-            )
 
-    def width(self, column: int) -> int:
-        """The characters that a column needs, if its heading may wrap between words."""
-        texts = [*self.columns[column].split(), *(row[column] for row in self.rows)]
-        return max(map(len, texts), default=0)
+@dataclass(frozen=True)
+class Block:
+    """As much of a table as fits on a page of some width."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    """An entry may have two lines."""
+    widths: Sequence[int]
+    """In characters. Headings and long texts wrap."""
+
+
+def blocks(table: ReportTable, width: int) -> list[Block]:
+    """A table that is too wide has its intervals put under their figures, and then is cut."""
+    table = replace(table, rows=[[" ".join(entry.split()) for entry in row] for row in table.rows])
+    if len(parts := _cut(table, width)) == 1:
+        return parts
+    stacked = [[_stacked(entry) for entry in row] for row in table.rows]
+    return _cut(replace(table, rows=stacked), width)
+
+
+def _stacked(entry: str) -> str:
+    return entry.replace(" [", "\n[") if INTERVAL.fullmatch(entry) else entry
+
+
+def _cut(table: ReportTable, width: int) -> list[Block]:
+    keys, count = list(range(table.keys)), len(table.columns)
+    widths = [_width(table, column) for column in range(count)]
+    widest = max(widths[table.keys :], default=0)
+    while keys and sum(widths[key] + _GAP for key in keys) + widest > width:
+        longest = max(keys, key=widths.__getitem__)
+        if widths[longest] <= 8:
+            break
+        widths[longest] -= 1
+    parts = [keys.copy()]
+    for column in range(table.keys, count):
+        if parts[-1] != keys and sum(widths[n] + _GAP for n in parts[-1]) + widths[column] > width:
+            parts.append(keys.copy())
+        parts[-1].append(column)
+    return [
+        Block(
+            [table.columns[n] for n in part],
+            [
+                [row[n] for n in part]
+                for row in table.rows
+                if len(parts) == 1 or any(row[n] for n in part[table.keys :])
+            ],
+            [widths[n] for n in part],
+        )
+        for part in parts
+    ]
+
+
+def _width(table: ReportTable, column: int) -> int:
+    lines = [line for row in table.rows for line in row[column].split("\n")]
+    words = [word for line in [table.columns[column], *lines] for word in line.split()]
+    short = max((len(line) for line in lines if len(line) <= _WRAP_BEYOND), default=1)
+    wrapped = 22 * any(len(line) > _WRAP_BEYOND for line in lines)
+    # A heading of many words may take three lines.
+    return max(short, wrapped, len(table.columns[column]) // 3 + 1, *map(len, words))

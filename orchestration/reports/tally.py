@@ -21,7 +21,7 @@ from ..records import Game
 from ..runs import StoredCell
 from ..scoring import Figure, Summary, by_player
 from .minds import Curve, insight
-from .statistics import Sample, interval, mean_sample, ratio_sample
+from .statistics import Keys, Sample, interval, mean_sample, ratio_sample
 
 ACCURACY = Metric("belief accuracy", "Beliefs right", "percent")
 SUCCESS = Metric("success", "Success", "percent")
@@ -44,7 +44,10 @@ class Column:
     @property
     def label(self) -> str:
         player = "" if self.player is None else f", player {self.player + 1}"
-        return self.metric.label + player + " (%)" * (self.metric.kind == "percent")
+        label = self.metric.label + player
+        if self.metric.kind != "percent":
+            return label
+        return f"{label[:-1]}, %)" if label.endswith(")") else f"{label} (%)"
 
     def pick(self, figure: Figure) -> float | None:
         if not isinstance(figure, list):
@@ -84,8 +87,8 @@ class Tally:
         self._values: dict[tuple[str, int | None], array[float]] = {}
 
     @property
-    def scenarios(self) -> int:
-        return len(np.unique(self._scenarios))
+    def scenarios(self) -> Keys:
+        return np.unique(np.array(self._scenarios))
 
     @property
     def tries(self) -> int:
@@ -188,6 +191,11 @@ def flat(measures: Mapping[str, Measure]) -> dict[tuple[str, int | None], float]
         elif value is not None:
             numbers[name, None] = value
     return numbers
+
+
+def priced_as(model: str) -> str:
+    """A record names a model with its back end, and a price without."""
+    return model.partition(":")[2]
 
 
 def usage(call: Called) -> Spent:

@@ -1,17 +1,26 @@
 """A set-up's metrics as a table, and progress towards them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from datetime import timedelta
+from time import monotonic
 
 from rich import box
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.table import Column, Table
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
 
+from minddial.agents.models.budget import Spent
 from minddial.environments import Metric
 
 from ..scoring import Figure, Summary
-from .text import is_plain, printable, safe
+from .text import is_plain, safe
+
+_MOST_CELLS_SHOWN = 16
+_REDRAW_SECONDS = 0.2
+_LINE_SECONDS = 60
 
 
 def figure_text(figure: Figure, metric: Metric) -> str:
@@ -53,27 +62,60 @@ def running_figures(summary: Summary) -> str:
     return "  ".join(parts + [f"errors {summary.errors}"] * bool(summary.errors))
 
 
+def running_lines(summaries: Mapping[str, Summary], spent: Spent, priced: bool) -> str:
+    """What stands beside the bar, and for a grid a further line for each cell."""
+    used = [spending(spent, priced, calls=False)] * bool(spent.calls)
+    if len(summaries) == 1:
+        return "  ".join([*map(running_figures, summaries.values()), *used])
+    errors = sum(summary.errors for summary in summaries.values())
+    lines = ["  ".join(used + [f"errors {errors}"] * bool(errors))]
+    shown = list(summaries.items())[:_MOST_CELLS_SHOWN]
+    width = max(len(label) for label, _ in shown)
+    lines += [f"{label:{width}} {one.games:>4}  {running_figures(one)}" for label, one in shown]
+    if hidden := len(summaries) - len(shown):
+        lines.append(f"and {hidden} more cells")
+    return "\n".join(lines)
+
+
+def spending(spent: Spent, priced: bool, calls: bool = True) -> str:
+    parts = [f"{spent.calls:,} calls"] * calls + [f"{spent.tokens:,} tokens"]
+    return ", ".join(parts + [f"cost {spent.money:,.{2 if spent.money >= 1 else 4}f}"] * priced)
+
+
 @contextmanager
 def progress_bar(
     console: Console, total: int, done: int = 0
 ) -> Iterator[Callable[[Callable[[], str]], None]]:
     """Gives a function to call for each step, which takes a function for the running figures."""
-    columns = (
-        BarColumn(bar_width=20),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
-        TextColumn("left  {task.description}", markup=False, table_column=Column(no_wrap=True)),
-    )
-    plain, count = is_plain(console), done
-    with Progress(*columns, console=console, transient=True, disable=plain) as progress:
-        bar = progress.add_task("", total=total, completed=done)
+    plain, count, began = is_plain(console), done, monotonic()
+    shown = began if plain else -math.inf
+    live = Live(_bar(count, total, f"{count}/{total}"), console=console, transient=True)
 
-        def advance(figures: Callable[[], str]) -> None:
-            nonlocal count
-            count += 1
-            if not plain:
-                progress.update(bar, completed=count, description=printable(figures()))
-            elif count < total and count * 10 // total > (count - 1) * 10 // total:
-                console.print(safe(f"{count}/{total}  {figures()}"), soft_wrap=True)
+    def advance(figures: Callable[[], str]) -> None:
+        nonlocal count, shown
+        count, now = count + 1, monotonic()
+        due = now - shown >= (_LINE_SECONDS if plain else _REDRAW_SECONDS)
+        tenth = count * 10 // total > (count - 1) * 10 // total
+        if count >= total or not (due or tenth):
+            return
+        # The pace of the whole start: slow games end in bursts, which mislead a short window.
+        shown, left = now, (now - began) / (count - done) * (total - count)
+        text = f"{count}/{total}  {timedelta(seconds=round(left))} left  {figures()}"
+        if plain:
+            console.print(
+                *(safe(line.rstrip()) for line in text.split("\n")), sep="\n", soft_wrap=True
+            )
+        else:
+            live.update(_bar(count, total, text))
 
+    with nullcontext() if plain else live:
         yield advance
+
+
+def _bar(count: int, total: int, text: str) -> Group:
+    first, *rest = (safe(line) for line in text.split("\n"))
+    for line in (first, *rest):
+        line.no_wrap, line.overflow = True, "ellipsis"
+    top = Table.grid(padding=(0, 1))
+    top.add_row(ProgressBar(total, count, width=12), first)
+    return Group(top, *rest)
