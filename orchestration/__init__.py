@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from .records import Game
     from .reports import build_report, game_rows
     from .runs import Run
+    from .study.report import StudyReport
+    from .study.running import run_study
     from .viewer import view
 
 # Imported on first use, so that the command line starts without the heavy libraries.
 _HOMES = {
     "Game": ".records",
     "Run": ".runs",
+    "StudyReport": ".study.report",
     "beliefs": ".api",
     "build_report": ".reports",
     "check_task": ".checking",
@@ -27,20 +30,24 @@ _HOMES = {
     "finetune_encoder": ".encoder_training",
     "fork": ".forking.api",
     "play": ".api",
+    "run_study": ".study.running",
     "score": ".api",
     "view": ".viewer",
 }
 __all__ = [
     "Game",
     "Run",
+    "StudyReport",
     "beliefs",
     "build_report",
     "check_task",
     "evaluate",
     "finetune",
+    "finetune_encoder",
     "fork",
     "game_rows",
     "play",
+    "run_study",
     "score",
     "view",
 ]

@@ -21,6 +21,8 @@ from .terminal.live import watching
 from .terminal.seat import TerminalSeat
 from .terminal.text import make_console
 from .tracking import Marks, mind_seating, track
+from .web.game import play_in_browser, with_person
+from .web.server import listening
 
 AnyTask = str | Path | Task[Any]
 
@@ -36,9 +38,16 @@ def play(
     options: Mapping[str, object] | None = None,
     out: str | Path | None = None,
     show: bool = False,
+    web: bool = False,
+    host: str | None = None,
+    port: int | None = None,
 ) -> Game:
     """Plays one game, stores it in `out` (by default under `runs/`), and returns its record."""
-    arena = _arena(task, seats, agent, seed, max_turns, data, options)
+    if web:
+        arena = with_person(*_cell(task, seats, agent, seed, max_turns, data, options))
+        with listening(host, port) as listener, store_for([arena], out) as store:
+            return run_blocking(play_in_browser(arena, store, listener))
+    arena = Arena(*_cell(task, seats, agent, seed, max_turns, data, options))
 
     async def job() -> Game:
         with store_for([arena], out) as store:
@@ -139,7 +148,7 @@ def _task(task: AnyTask) -> Task[Any]:
     return task if isinstance(task, Task) else load_task(str(task))
 
 
-def _arena(
+def _cell(
     task: AnyTask,
     seats: Sequence[str],
     agent: str | None,
@@ -147,7 +156,7 @@ def _arena(
     max_turns: int | None,
     data: str | Path | None,
     options: Mapping[str, Any] | None,
-) -> Arena:
+) -> tuple[Cell, Task[Any] | None]:
     given = task if isinstance(task, Task) else None
     if given and options:
         raise InputError("A task object has its options already. Pass them to its class instead.")
@@ -160,4 +169,4 @@ def _arena(
         seed=seed,
         data=None if data is None else str(data),
     )
-    return Arena(cell, given)
+    return cell, given

@@ -26,6 +26,7 @@ COMMANDS = (
     "graph",
     "view",
     "fork",
+    "study",
     "task",
     "finetune",
     "data",

@@ -5,9 +5,11 @@ from argparse import SUPPRESS, Namespace
 from random import SystemRandom
 from typing import TYPE_CHECKING
 
+from minddial.environments import InputError
 from minddial.environments.registry import BUILT_IN, DEMO
 
 from .arguments import Commands, Parser, Result, Unfinished, add_cell, add_speed, cell_from, command
+from .study import add_address
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -21,6 +23,8 @@ def add(commands: Commands) -> None:
     parser = command(commands, "play", "play one game, live", run)
     add_cell(parser)
     add_speed(parser)
+    parser.add_argument("--web", action="store_true", help="take a seat in the browser")
+    add_address(parser)
 
 
 def add_demo(parser: Parser) -> None:
@@ -60,10 +64,25 @@ def run(args: Namespace) -> Result:
     from ..terminal.text import make_console, safe
 
     # A fresh game each time, unless it joins a run, whose seed must stay the same.
-    arena = Arena(cell_from(args, 0 if args.out else SystemRandom().randrange(1_000_000)))
+    cell = cell_from(args, 0 if args.out else SystemRandom().randrange(1_000_000))
     console, recorder = make_console(), Recorder()
-    with store_for([arena], args.out) as store, suppress(KeyboardInterrupt):
-        asyncio.run(_play(args, arena, store, console, recorder))
+    if args.web:
+        from ..web.game import play_in_browser, with_person
+        from ..web.server import listening
+
+        arena = with_person(cell)
+        with (
+            listening(args.host, args.port) as listener,
+            store_for([arena], args.out) as store,
+            suppress(KeyboardInterrupt),
+        ):
+            asyncio.run(play_in_browser(arena, store, listener, [recorder], args.concurrency))
+    elif args.host or args.port is not None:
+        raise InputError("--host and --port are for the browser. Add --web.")
+    else:
+        arena = Arena(cell)
+        with store_for([arena], args.out) as store, suppress(KeyboardInterrupt):
+            asyncio.run(_play(args, arena, store, console, recorder))
     if (game := recorder.game) is None:
         raise KeyboardInterrupt
     replay = shlex.join(["minddial", "replay", str(store.folder), "--game", game.id])

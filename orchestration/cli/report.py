@@ -10,6 +10,7 @@ from minddial.environments import InputError
 from ..writing import write_output
 from .arguments import Commands, Result, command
 from .prices import add_prices
+from .study import report_study
 
 if TYPE_CHECKING:
     from ..reports import Report
@@ -38,12 +39,15 @@ def run(args: Namespace) -> Result:
 
     from ..reports import build_report, render
     from ..reports.formats import show
+    from ..study.folder import is_study
     from ..terminal.text import make_console
 
     form = args.format or (_FORMATS.get(args.out.suffix.lower()) if args.out else "text")
     if form is None:
         choices = "|".join(_FORMATS.values())
         raise InputError(f"Cannot tell a format from {args.out}. Add --format {choices}.")
+    if any(map(is_study, args.runs)):
+        return report_study(args, form)
     report = build_report(args.runs, args.baseline, dict(args.price))
     result = report.as_json()
     if args.plots:

@@ -107,7 +107,7 @@ def _csv(tables: Sequence[ReportTable]) -> str:
             if entry
         ]
         lines += [[note, "note", "", "", ""] for note in table.notes]
-        writer.writerows(map(_inert, [table.title, *line]) for line in lines)
+        writer.writerows(map(inert, [table.title, *line]) for line in lines)
     return text.getvalue()
 
 
@@ -115,7 +115,7 @@ def _split(entry: str) -> Sequence[str]:
     return match.groups() if (match := INTERVAL.fullmatch(entry)) else (entry, "", "")
 
 
-def _inert(entry: str) -> str:
+def inert(entry: str) -> str:
     """Text that a spreadsheet will not take for a formula."""
     if re.fullmatch(NUMBER, entry):
         return entry.removeprefix("+")

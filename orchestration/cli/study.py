@@ -1,0 +1,60 @@
+"""`minddial study`."""
+
+import shlex
+from argparse import Namespace
+
+from minddial.environments import InputError
+
+from ..writing import write_output
+from .arguments import Commands, Parser, Result, add_concurrency, command
+
+
+def add(commands: Commands) -> None:
+    parser = command(commands, "study", "run a human study in the browser", run)
+    parser.add_argument("file", metavar="FILE.toml", help="the study's file")
+    parser.add_argument("--out", metavar="DIR", help="the study's folder (default runs/FILE)")
+    add_address(parser)
+    add_concurrency(parser)
+
+
+def add_address(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--host", metavar="ADDRESS", help="where to listen (default 127.0.0.1, this machine only)")
+    add("--port", type=int, metavar="N", help="default 7860; 0 takes any free one")
+
+
+def run(args: Namespace) -> Result:
+    from ..study.running import run_study
+
+    result = run_study(
+        args.file, out=args.out, host=args.host, port=args.port, concurrency=args.concurrency
+    )
+    if not args.json:
+        report = shlex.join(["minddial", "report", result["run"]])
+        print(
+            f"\n{result['participants']} joined, and {result['completed']} finished. See: {report}"
+        )
+    return result
+
+
+def report_study(args: Namespace, form: str) -> Result:
+    """`minddial report` for a study's folder."""
+    import json
+
+    from ..reports.formats import render, show
+    from ..study.report import StudyReport
+    from ..terminal.text import make_console
+
+    if len(args.runs) > 1 or args.plots or args.price:
+        raise InputError("A study has its own report: give its folder alone, and no plot or price.")
+    report = StudyReport(args.runs[0], args.baseline)
+    result = report.as_json()
+    writers = {"csv": report.as_csv, "json": lambda: json.dumps(result, indent=2) + "\n"}
+    text = writers[form]() if form in writers else render(report.tables, form)
+    if args.out:
+        write_output(args.out, text)
+    elif form == "text" and not args.json:
+        show(make_console(), report.tables)
+    elif not args.json:
+        print(text, end="")
+    return result

@@ -1,0 +1,1 @@
+"""Human studies: their files, their participants, and their reports."""

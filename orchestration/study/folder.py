@@ -1,0 +1,128 @@
+"""A study's folder: a run, with `study.json` and a file for each participant."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from minddial.environments import InputError, MindDialError
+from minddial.environments.files import read_json
+
+from ..events import Stored
+
+FORMAT = 1
+STUDY = "study.json"
+PARTICIPANTS = "participants"
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class StoredStudy:
+    format: int
+    title: str
+    seed: int
+    conditions: tuple[str, ...]
+    questions: Mapping[str, str]
+    settings: Mapping[str, JsonValue]
+    """All that must stay the same once somebody has joined."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A game that a participant has begun."""
+
+    id: str
+    condition: str
+    position: int
+    """The condition's place in the participant's order, from 1."""
+    ratings: Mapping[str, int] | None = None
+    """None until the participant moves on, and then empty if the game broke off."""
+
+
+@dataclass(frozen=True)
+class Participant:
+    format: int
+    id: str
+    number: int
+    """The order of joining, from 0. It decides the order of conditions, and the scenarios."""
+    key_hash: str
+    """Enough to know the participant's browser again, and not enough to pose as it."""
+    code: str
+    completed: bool = False
+    games: tuple[Entry, ...] = ()
+    past: tuple[Stored, ...] = ()
+    """The events of the last game, until the participant moves on."""
+
+    @property
+    def open_game(self) -> Entry | None:
+        return self.games[-1] if self.games and self.games[-1].ratings is None else None
+
+
+_STUDY, _PARTICIPANT = TypeAdapter(StoredStudy), TypeAdapter(Participant)
+
+
+def is_study(folder: str | Path) -> bool:
+    return (Path(folder).expanduser() / STUDY).is_file()
+
+
+def read_study(folder: Path) -> StoredStudy:
+    return _read(folder / STUDY, _STUDY)
+
+
+def read_participants(folder: Path) -> list[Participant]:
+    """In the order of joining."""
+    participants = []
+    for path in (folder / PARTICIPANTS).glob("[!.]*.json"):
+        participants.append(participant := _read(path, _PARTICIPANT))
+        if participant.id != path.stem:
+            raise InputError(f"{path} is a copy of participant {participant.id}. Move it away.")
+    return sorted(participants, key=lambda participant: participant.number)
+
+
+def write_study(folder: Path, study: StoredStudy) -> None:
+    _write(folder / STUDY, _STUDY.dump_json(study, indent=2))
+
+
+def write_participant(folder: Path, participant: Participant) -> None:
+    _write(folder / PARTICIPANTS / f"{participant.id}.json", _PARTICIPANT.dump_json(participant))
+
+
+def _read(path: Path, kind: TypeAdapter[T]) -> T:
+    data = read_json(path)
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{path} has format {version}, and this MindDial reads up to {FORMAT}. Upgrade it."
+        )
+    try:
+        return kind.validate_python(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        raise InputError(f"{path} is damaged ({place}: {problem['msg']}). Restore it.") from None
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Returns once the file is on the disk. Whatever kills the process, it is whole."""
+    draft = path.with_suffix(".new")
+    try:
+        path.parent.mkdir(exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(content + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise MindDialError(f"Cannot write {path}: {error.strerror}. Make room there.") from None
+    # Windows cannot open a folder, and some file systems cannot sync one.
+    with suppress(OSError):
+        handle = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

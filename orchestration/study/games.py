@@ -1,0 +1,101 @@
+"""The games under way in a study. Each move is on the disk before anybody is shown it."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from minddial.agents.models.pool import ModelPool
+from minddial.environments import MindDialError
+
+from ..events import Believed, Called, Counted, Event, Moved, Outcome, Refused, Stored
+from ..records import Game
+from ..referee import Fixture, referee_game
+from ..store import Store
+from ..web.seat import BrowserSeat
+from ..web.server import tell
+from .folder import Entry, Participant
+from .opening import Study
+from .schedule import orders
+
+EXPIRED = "expired"
+
+
+@dataclass
+class Sitting:
+    """A participant's game, from its beginning until the participant moves on."""
+
+    seat: BrowserSeat
+    outcome: Outcome | None = None
+    """Set once the record is on the disk, which is a little after the seat has heard the end."""
+    job: asyncio.Task[None] | None = None
+
+
+class Games:
+    def __init__(self, study: Study, store: Store, pool: ModelPool) -> None:
+        self._study = study
+        self._store = store
+        self._pool = pool
+        self._jobs: set[asyncio.Task[None]] = set()
+        self._closing = False
+
+    def set_up(self, participant: Participant, entry: Entry) -> tuple[Fixture, Sitting]:
+        """The participant's last game, as far as it has come."""
+        design, arena = self._study.design, self._study.arenas[entry.condition]
+        index = participant.number * design.max_games + len(participant.games) - 1
+        # The first move changes sides once every order of conditions has been taken.
+        block = participant.number // len(orders(len(design.conditions)))
+        setup = arena.setup(index % arena.available if arena.available else index)
+        setup = replace(setup, id=entry.id, opener=block % arena.task.seats)
+        seat = self._seat(entry)
+        return replace(arena.fixture(setup, seat), past=participant.past), Sitting(seat)
+
+    def recall(self, entry: Entry, game: Game) -> Sitting:
+        """A game that had ended before the server was started."""
+        seat = self._seat(entry)
+        for event in game.stream():
+            seat(event)
+        return Sitting(seat, game.outcome)
+
+    def start(
+        self, fixture: Fixture, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
+    ) -> None:
+        sitting.job = asyncio.create_task(self._play(fixture, sitting, save))
+        self._jobs.add(sitting.job)
+        sitting.job.add_done_callback(self._jobs.discard)
+
+    async def close(self) -> None:
+        """Stops every game without ending it, so that the next start takes it up."""
+        self._closing = True
+        for job in self._jobs:
+            job.cancel()
+        await asyncio.gather(*self._jobs, return_exceptions=True)
+
+    async def _play(
+        self, fixture: Fixture, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
+    ) -> None:
+        events: list[Stored] = []
+
+        def journal(event: Event) -> None:
+            if isinstance(event, Moved | Believed | Called | Counted | Refused):
+                events.append(event)
+            if isinstance(event, Moved) and len(events) > len(fixture.past):
+                save(tuple(events))
+
+        def keep(game: Game) -> None:
+            if game.outcome.status == "abandoned" and self._closing:
+                return
+            if game.outcome.status == "abandoned" and sitting.seat.expired:
+                game = replace(game, outcome=replace(game.outcome, reason=EXPIRED))
+            self._store.keep(game)
+            sitting.outcome = game.outcome
+
+        try:
+            await referee_game(fixture, self._pool, [journal, sitting.seat], keep)
+        except MindDialError as error:
+            sitting.outcome = sitting.outcome or Outcome("error", "error", 0, str(error))
+        if sitting.outcome and sitting.outcome.status == "error":
+            tell(f"The game {fixture.setup.id} broke off: {sitting.outcome.detail}")
+
+    def _seat(self, entry: Entry) -> BrowserSeat:
+        design, task = self._study.design, self._study.arenas[entry.condition].task
+        return BrowserSeat(task, 0, design.max_message, design.idle_minutes * 60)

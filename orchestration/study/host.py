@@ -1,0 +1,174 @@
+"""A participant's way through a study: consent, games, ratings and the completion code."""
+
+import asyncio
+import hashlib
+import re
+import secrets
+from dataclasses import replace
+from itertools import chain
+
+from minddial.environments import MindDialError
+
+from ..referee import Fixture
+from ..runs import Run
+from ..web.pages import Click, Page
+from ..web.screens import verdict
+from ..web.server import tell
+from .folder import FORMAT, Entry, Participant, read_participants, write_participant
+from .games import EXPIRED, Games, Sitting
+from .opening import Study
+from .schedule import orders, position
+
+# No letter that looks like a digit, and no code that a spreadsheet reads as a number.
+_LETTERS = "ABCDFGHJKMNPQRSTUVWXYZ"
+_FULL = Page("closed", "This study is full", ["Thank you for your interest."])
+_TROUBLE = Page(
+    "closed",
+    "Sorry, the game cannot start",
+    ["There is a technical problem on our side. Please reload this page in a few minutes."],
+)
+
+
+class Host:
+    """The study's `Site`. Between a check and its write nothing is awaited, so clicks never race."""
+
+    def __init__(self, study: Study, games: Games) -> None:
+        self._study = study
+        self._design = study.design
+        self._games = games
+        self._sittings: dict[str, Sitting] = {}
+        self.participants = {p.key_hash: p for p in read_participants(study.folder)}
+
+    def resume(self, run: Run) -> None:
+        waiting = {p.open_game.id: p for p in self.participants.values() if p.open_game}
+        for game in chain(run.games(), run.unfinished()) if waiting else ():
+            if participant := waiting.pop(game.id, None):
+                self._sittings[participant.id] = self._games.recall(participant.games[-1], game)
+        for participant in waiting.values():
+            self._start(participant, *self._games.set_up(participant, participant.games[-1]))
+
+    async def answer(self, click: Click) -> Page:
+        who = hashlib.sha256(click.key.encode()).hexdigest()
+        if who not in self.participants:
+            if len(self.participants) >= self._design.max_participants:
+                return _FULL
+            if click.do != "join":
+                return Page("consent", "Consent", _paragraphs(self._design.consent), "Continue")
+            self._join(who)
+        participant = self.participants[who]
+        sitting = self._sittings.get(participant.id)
+        if click.game == len(participant.games):
+            if click.do == "begin" and not sitting and not participant.completed:
+                if not self._begin(participant):
+                    return _TROUBLE
+            elif click.do == "move" and sitting:
+                await sitting.seat.take(click)
+            elif click.do == "rate" and sitting and sitting.outcome:
+                self._rate(participant, click, scored=sitting.outcome.score is not None)
+        while sitting := self._sittings.get(participant.id):
+            await sitting.seat.settled()
+            if sitting.job and sitting.seat.outcome and not sitting.outcome:
+                await asyncio.wait([sitting.job])
+            # Another tab of the same participant may have moved on meanwhile.
+            if sitting is self._sittings.get(participant.id):
+                return self._game_page(self.participants[who], sitting)
+        return self._between_games(self.participants[who])
+
+    def _join(self, who: str) -> None:
+        number = max((p.number for p in self.participants.values()), default=-1) + 1
+        code = "".join(secrets.choice(_LETTERS) for _ in range(8))
+        self._save(Participant(FORMAT, f"p{secrets.token_hex(5)}", number, who, code))
+        tell(f"A participant joined: {len(self.participants)} so far.")
+
+    def _begin(self, participant: Participant) -> bool:
+        conditions = self._study.stored.conditions
+        rows, place = orders(len(conditions)), self._position(participant)
+        condition = conditions[rows[participant.number % len(rows)][place]]
+        entry = Entry(f"{participant.id}-{len(participant.games) + 1}", condition, place + 1)
+        participant = replace(participant, games=(*participant.games, entry))
+        try:
+            fixture, sitting = self._games.set_up(participant, entry)
+        except MindDialError as error:
+            tell(str(error))
+            return False
+        self._save(participant)
+        self._start(participant, fixture, sitting)
+        return True
+
+    def _start(self, participant: Participant, fixture: Fixture, sitting: Sitting) -> None:
+        self._sittings[participant.id] = sitting
+        self._games.start(
+            fixture, sitting, lambda past: self._save(replace(participant, past=past))
+        )
+
+    def _rate(self, participant: Participant, click: Click, scored: bool) -> None:
+        questions = list(self._study.stored.questions) if scored else []
+        if len(click.ratings) != len(questions):
+            return
+        ratings = dict(zip(questions, click.ratings, strict=True))
+        *earlier, last = participant.games
+        participant = replace(
+            participant, games=(*earlier, replace(last, ratings=ratings)), past=()
+        )
+        if self._position(participant) == len(self._design.conditions):
+            code = self._design.completion_code or participant.code
+            participant = replace(participant, completed=True, code=code)
+        self._save(participant)
+        del self._sittings[participant.id]
+        if participant.completed:
+            done = sum(p.completed for p in self.participants.values())
+            tell(f"A participant finished: {done} so far.")
+
+    def _save(self, participant: Participant) -> None:
+        write_participant(self._study.folder, participant)
+        self.participants[participant.key_hash] = participant
+
+    def _position(self, participant: Participant) -> int:
+        return position(participant.games, self._design.spare_games)
+
+    def _progress(self, participant: Participant) -> str:
+        return f"Game {self._position(participant) + 1} of {len(self._design.conditions)}"
+
+    def _game_page(self, participant: Participant, sitting: Sitting) -> Page:
+        page = Page(
+            "playing",
+            progress=self._progress(participant),
+            game=len(participant.games),
+            screen=sitting.seat.screen(),
+            pause=self._design.reply_seconds,
+        )
+        if (outcome := sitting.outcome) is None:
+            return page
+        heading, sentences = verdict(sitting.seat.view, outcome)
+        if outcome.reason == EXPIRED:
+            heading = "This game has expired"
+            sentences = [f"There was no move for {self._design.idle_minutes:g} minutes."]
+        return replace(
+            page,
+            stage="over",
+            heading=heading,
+            paragraphs=sentences,
+            questions=list(self._study.stored.questions.values()) if outcome.score else [],
+            button="Send my ratings" if outcome.score else "Continue",
+        )
+
+    def _between_games(self, participant: Participant) -> Page:
+        if participant.completed:
+            words = "You have finished, and your answers are saved. This is your completion code:"
+            return Page("done", "Thank you", [words], code=participant.code)
+        saved = bool(participant.games and participant.games[-1].ratings)
+        return Page(
+            "ready",
+            "Your next game" if participant.games else "Instructions",
+            [*["Your ratings are saved."] * saved, *_paragraphs(self._design.instructions)],
+            button=f"Start {self._progress(participant).lower()}",
+            game=len(participant.games),
+        )
+
+
+def _paragraphs(text: str) -> list[str]:
+    """A blank line parts paragraphs. Lines run on, unless one starts an item of a list."""
+    return [
+        re.sub(r"\n(?!(?:[-*•]|\d+\.) )", " ", re.sub(r"[ \t]*\n[ \t]*", "\n", part.strip()))
+        for part in re.split(r"\n\s*\n", text)
+    ]

@@ -1,0 +1,78 @@
+"""Beginning a study in a folder, or taking it up again there with the same settings."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from minddial.environments import InputError
+
+from ..arena import Arena
+from ..runs import MANIFEST
+from ..store import Store, open_store
+from .design import Design, arenas_of, read_design
+from .folder import FORMAT, StoredStudy, is_study, read_participants, read_study, write_study
+
+_FIXED = ("title", "consent", "instructions", "max_message", "reply_seconds", "spare_games")
+
+
+@dataclass(frozen=True)
+class Study:
+    design: Design
+    stored: StoredStudy
+    arenas: Mapping[str, Arena]
+    """By condition."""
+    folder: Path
+
+
+def prepare(file: str | Path, out: str | Path | None) -> Study:
+    """Checks the file, and that it fits the folder. It writes nothing."""
+    path = Path(file).expanduser()
+    design = read_design(path)
+    folder = Path("runs", path.stem) if out is None else Path(out).expanduser()
+    earlier = read_study(folder) if is_study(folder) else None
+    if earlier is None and (folder / MANIFEST).exists():
+        raise InputError(f"{folder} holds a run that is no study. Choose another with --out.")
+    # With a seed that can be guessed, a participant could work out the partner's table.
+    seed = earlier.seed if earlier else secrets.randbits(48)
+    seed = seed if design.seed is None else design.seed
+    arenas = arenas_of(design, path, seed)
+    questions = design.questions or dict(next(iter(arenas.values())).task.questions)
+    if not questions:
+        raise InputError(f"{path} has no [questions], and its task has none either. Add some.")
+
+    settings: dict[str, JsonValue] = {name: getattr(design, name) for name in _FIXED}
+    settings["the list of conditions"] = ", ".join(arenas)
+    settings["the list of questions"] = ", ".join(questions)
+    settings |= {f"the question '{name}'": text for name, text in questions.items()}
+    for condition, arena in arenas.items():
+        settings |= {f"{name} of '{condition}'": value for name, value in arena.settings().items()}
+    if earlier and read_participants(folder):
+        _require_same(folder, earlier.settings, settings)
+    stored = StoredStudy(FORMAT, design.title, seed, tuple(arenas), questions, settings)
+    return Study(design, stored, arenas, folder)
+
+
+@contextmanager
+def opened(study: Study) -> Iterator[Store]:
+    cells = {name: arena.stored() for name, arena in study.arenas.items()}
+    with open_store(study.folder, cells) as store:
+        write_study(study.folder, study.stored)
+        yield store
+
+
+def _require_same(folder: Path, old: Mapping[str, JsonValue], new: Mapping[str, JsonValue]) -> None:
+    changes = []
+    for name in {**old, **new}:
+        was, now = (str(settings.get(name, "not set")) for settings in (old, new))
+        if old.get(name) != new.get(name):
+            short = len(was) + len(now) < 120
+            changes.append(f"{name} was {was} and is now {now}" if short else f"{name} differs")
+    if changes:
+        raise InputError(
+            f"{folder} holds participants of a study with other settings: "
+            f"{'; '.join(changes[:4])}. Restore them, or choose another folder with --out."
+        )

@@ -1,0 +1,53 @@
+// Every text enters the page as a text node, so that no markup in it is ever obeyed.
+function el(tag, properties = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name || "div");
+  if (classes.length) node.className = classes.join(" ");
+  for (const [key, value] of Object.entries(properties)) {
+    if (key.startsWith("aria-") || key === "role" || key === "list") node.setAttribute(key, value);
+    else node[key] = value;
+  }
+  node.append(...children.flat().filter((child) => child || child === 0));
+  return node;
+}
+
+// Rebuilds a part only when its data has changed, which keeps focus, scrolling and choices.
+function fill(node, data, build) {
+  const mark = JSON.stringify(data);
+  if (node.mark === mark) return false;
+  node.mark = mark;
+  node.replaceChildren(...[build()].flat(2).filter(Boolean));
+  return true;
+}
+
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
+let groups = 0;
+
+// A row of radio buttons, with none chosen.
+function chips(label, labels, onPick) {
+  const name = `group-${groups++}`;
+  const chip = (text, index) =>
+    el("label.md-chip", {},
+      el("input", { type: "radio", name, onchange: () => onPick(index) }),
+      el("span", {}, text));
+  return el(".md-chips", { role: "radiogroup", "aria-label": label }, labels.map(chip));
+}
+
+// With `onPick`, a click on a row picks it.
+function table(columns, rows, onPick) {
+  const name = `group-${groups++}`;
+  const line = (row, index) => {
+    const cells = row.map((cell) => el(cell.length > 40 ? "td.md-long" : "td", {}, cell));
+    if (!onPick) return el("tr", {}, cells);
+    const onchange = () => onPick(index);
+    const radio = el("input", { type: "radio", name, "aria-label": row.join(", "), onchange });
+    const onclick = (event) => event.target === radio || radio.click();
+    return el("tr.md-pickable", { onclick }, el("td", {}, radio), cells);
+  };
+  const head = columns.map((column) => el("th", { scope: "col" }, capital(column)));
+  return el(".md-scroll", {},
+    el("table", {},
+      el("thead", {}, el("tr", {}, onPick && el("td"), head)),
+      el("tbody", {}, rows.map(line))));
+}

@@ -1,0 +1,111 @@
+// The screen of one game. It is made once, and `show(page)` keeps it up to date.
+function gameScreen(send) {
+  let screen;
+  let forms = [];
+  let sending = false;
+
+  const [result, rules, knowledge, panels, buttons] =
+    [el(".md-result"), el(".md-rules"), el("section.md-card.md-knowledge"), el(".md-panels"), el(".md-buttons")];
+  const log = el(".md-log", { role: "log", "aria-label": "Chat", tabIndex: 0 });
+  const [title, turns] = [el("h2"), el("span.md-hint")];
+  const [status, notice] = [el("p.md-status", { role: "status" }), el("p.md-notice", { role: "alert" })];
+  const input = el("input", { type: "text", "aria-label": "Your message", autocomplete: "off" });
+  const say = el("button", { type: "submit" }, "Send");
+  const composer = el("form.md-composer", {}, input, say);
+  const hint = el("p.md-hint");
+  const pass = el("button", { type: "button", onclick: () => move() }, "Make no last move");
+  const leave = el("button.md-quiet", { type: "button" }, "Leave the game");
+  const chat = el("section.md-card.md-chat", {},
+    el(".md-spread", {}, title, turns), log, status, notice, composer, hint, buttons);
+  const node = el(".md-game", {}, result, rules, el(".md-side", {}, knowledge, panels), chat);
+
+  function refresh() {
+    const open = screen.asked && !sending;
+    say.disabled = !open || !screen.may_talk || !input.value.trim();
+    pass.disabled = leave.disabled = !open;
+    forms.forEach((form) => form.refresh(open));
+    const left = screen.max_message - input.value.length;
+    const along = input.value.trim() && screen.controls.length;
+    hint.textContent = left < 40 ? `${left} characters left.`
+      : along ? "If you click an action instead, this message goes with it." : "";
+  }
+
+  async function move(action = null, values = {}) {
+    const [at, text] = [screen.at, screen.may_speak ? input.value : ""];
+    sending = true;
+    refresh();
+    await send({ do: "move", at, text: text.toWellFormed?.() ?? text, action, values });
+    sending = false;
+    if (screen.at > at && input.value === text) input.value = "";
+    refresh();
+    if (!action) input.focus();
+  }
+
+  input.oninput = refresh;
+  composer.onsubmit = (event) => {
+    event.preventDefault();
+    if (!say.disabled) move();
+  };
+  leave.onclick = () => confirm("Leave the game for good?") && send({ do: "leave", at: screen.at });
+
+  const bubble = (line) =>
+    line.kind === "note" ? el("p.md-note", {}, line.text)
+      : el(`.md-line.md-${line.kind}${line.own ? ".md-own" : ""}`, {},
+        el("span.md-who", {}, line.who),
+        el(".md-bubble", {}, el("p", { dir: "auto" }, line.text), paragraphs(line.details)));
+
+  function showControls(page) {
+    const playing = page.stage === "playing";
+    const inTable = screen.controls.some((control) => control.in_table);
+    // A form that stays legal keeps what was chosen in it.
+    const before = new Map(forms.map((form) => [form.mark, form]));
+    forms = screen.controls.map((control) => {
+      const mark = JSON.stringify(control);
+      return before.get(mark) ?? { ...actionForm(control, screen.others, move), mark };
+    });
+    const [plain, filled] = [true, false].map((bare) =>
+      forms.filter((form) => (form.node.tagName === "BUTTON") === bare));
+    fill(panels, filled.map((form) => form.mark), () => filled.map((form) => form.node));
+    fill(buttons, [plain.map((form) => form.mark), screen.may_speak, playing], () => [
+      playing && !screen.may_speak && pass, plain.map((form) => form.node), page.may_leave && leave,
+    ]);
+    const pickRow = (index) => forms.forEach((form) => form.pickRow && form.pickRow(index));
+    fill(knowledge, [screen.table, inTable], () => [
+      el(".md-spread", {}, el("h2", {}, "Your table"), el("span.md-hint", {}, "Only you can see it")),
+      table(screen.table.columns, screen.table.rows, inTable && pickRow),
+      el(".md-beliefs"),
+    ]);
+    fill(knowledge.lastChild, screen.beliefs, () => paragraphs(screen.beliefs));
+  }
+
+  function show(page) {
+    screen = page.screen;
+    const playing = page.stage === "playing";
+    node.classList.toggle("md-over", !playing);
+    const ended = fill(result, [page.heading, page.paragraphs], () =>
+      !playing && el("section.md-card", {},
+        el("h2", {}, page.heading), paragraphs(page.paragraphs),
+        page.button && ratingForm(page.questions, page.button, (ratings) =>
+          send({ do: "rate", ratings }))));
+    if (ended && !playing) window.scrollTo(0, 0);
+    fill(rules, playing, () =>
+      playing && el("details.md-card", { open: true },
+        el("summary", {}, `You are ${screen.name}. How to play`), el("p", {}, screen.rules)));
+    title.textContent = `Chat with ${screen.others}`;
+    turns.textContent = screen.turns;
+    fill(status, screen.status, () => screen.status);
+    status.classList.toggle("md-yours", screen.asked);
+    fill(notice, screen.notice, () => screen.notice);
+    composer.hidden = !playing || !screen.may_speak;
+    input.maxLength = screen.max_message;
+    input.placeholder = screen.may_talk ? "Write a message" : "Add a message if you like";
+    showControls(page);
+    // Lines are only ever added, and a screen reader reads out each one that is.
+    const added = screen.lines.slice(log.children.length).map(bubble);
+    log.append(...added);
+    if (added.length || ended) log.scrollTop = log.scrollHeight;
+    refresh();
+  }
+
+  return { node, show };
+}

@@ -1,0 +1,122 @@
+"""All that passes between a browser and the server. No other type is ever sent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from minddial.environments import Table
+
+LOWEST, HIGHEST = 0, 10
+
+
+class Click(BaseModel):
+    """What a browser asks for. Sending one twice does no more than sending it once."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+    key: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    """The secret that says whose browser it is."""
+    do: Literal["look", "join", "begin", "move", "leave", "rate"] = "look"
+    game: int = 0
+    at: int = 0
+    """With `game`, the `Screen.at` of the page that was clicked on."""
+    text: str = ""
+    action: str | None = None
+    values: dict[str, str] = {}
+    ratings: list[Annotated[int, Field(ge=LOWEST, le=HIGHEST)]] = []
+    """In the order of `Page.questions`."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    label: str
+    rest: int | None = None
+    """What a share leaves for the other seat."""
+    points: float | None = None
+
+
+@dataclass(frozen=True)
+class Blank:
+    name: str
+    kind: Literal["share", "choice", "text"]
+    choices: Sequence[Choice]
+
+
+@dataclass(frozen=True)
+class Control:
+    """An action that is legal now."""
+
+    name: str
+    help: str
+    blanks: Sequence[Blank]
+    rows: Sequence[Sequence[str]]
+    """If there are any, one of them fills all the blanks."""
+    in_table: bool
+    """The rows are those of the private table, and are picked there."""
+    quits: bool
+
+
+@dataclass(frozen=True)
+class Line:
+    who: str
+    own: bool
+    kind: Literal["words", "action", "note"]
+    text: str
+    details: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Screen:
+    """One seat's side of a game."""
+
+    name: str
+    others: str
+    rules: str
+    table: Table
+    lines: Sequence[Line]
+    beliefs: Sequence[str]
+    """Those of the person's own mind, if the seat has one."""
+    turns: str
+    at: int
+    """The moves so far."""
+    status: str
+    notice: str
+    asked: bool
+    may_talk: bool
+    """Words alone make a move."""
+    may_speak: bool
+    controls: Sequence[Control]
+    max_message: int
+
+
+@dataclass(frozen=True)
+class Page:
+    stage: Literal["consent", "ready", "playing", "over", "done", "closed"]
+    heading: str = ""
+    paragraphs: Sequence[str] = ()
+    button: str = ""
+    progress: str = ""
+    game: int = 0
+    """The visitor's games so far, with this one."""
+    screen: Screen | None = None
+    questions: Sequence[str] = ()
+    code: str = ""
+    may_leave: bool = False
+    pause: float = 0.5
+    """Seconds before the browser looks for the answer to a move."""
+
+
+class Site(Protocol):
+    async def answer(self, click: Click) -> Page:
+        """Does what was clicked, if it still applies, and returns the visitor's page."""
+        ...
+
+
+UNKNOWN_LINK = Page(
+    "closed",
+    "This link leads to no game",
+    ["Check that you copied all of it, or ask for a new one."],
+)

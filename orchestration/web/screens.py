@@ -1,0 +1,113 @@
+"""From a seat's view to the parts of its screen. Nothing here is handed a scenario or a state."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from minddial.agents.transcript import belief_words
+from minddial.environments import ActionForm, Beliefs, Played, Slot, View
+
+from ..events import Outcome
+from .pages import Blank, Choice, Control, Line
+
+UnitPoints = Mapping[str, float]
+
+
+def control(view: View, form: ActionForm, worth: UnitPoints) -> Control:
+    return Control(
+        name=form.name,
+        help=form.help,
+        blanks=[_blank(slot, worth) for slot in form.slots],
+        rows=form.rows,
+        in_table=bool(form.rows) and form.rows == view.table.rows,
+        quits=form.quits,
+    )
+
+
+def _blank(slot: Slot, worth: UnitPoints) -> Blank:
+    if slot.total is None:
+        choices = [Choice(value, value) for value in slot.values]
+        return Blank(slot.name, "text" if slot.open else "choice", choices)
+    total, unit = slot.total, worth.get(slot.name)
+    shares = [
+        Choice(f"{own}/{total - own}", str(own), total - own, None if unit is None else own * unit)
+        for own in range(total + 1)
+    ]
+    return Blank(slot.name, "share", shares)
+
+
+def dialogue(view: View, worth: UnitPoints) -> Iterator[Line]:
+    for played in view.history:
+        own = played.seat == view.seat
+        who = "You" if own else view.names[played.seat]
+        if played.utterance:
+            yield Line(who, own, "words", played.utterance)
+        if played.action:
+            secret = " (only you see this)" if played.hidden else ""
+            title = f"{played.action.name.capitalize()}{secret}"
+            yield Line(who, own, "action", title, _details(view, played, worth))
+        if played.feedback:
+            yield Line(who, own, "note", f"Only you are told: {played.feedback}")
+        if not (played.utterance or played.action):
+            yield Line(who, own, "note", f"{who} said nothing.")
+
+
+def _details(view: View, played: Played, worth: UnitPoints) -> list[str]:
+    assert played.action is not None
+    values = played.action.values
+    slots = [*view.slots, *(slot for form in view.actions for slot in form.slots)]
+    shares = {slot.name: slot for slot in slots if slot.total is not None and slot.name in values}
+    plain = " · ".join(value for name, value in values.items() if name not in shares)
+    if not shares or len(view.names) != 2:
+        return [" · ".join(values.values())] if values else []
+    own, other = {}, {}
+    for name, slot in shares.items():
+        value = values[name] if played.seat == view.seat else slot.mirror(values[name])
+        own[name], other[name] = map(int, value.split("/"))
+    details = [f"You get {_listed(own)}.", f"{others(view)} gets {_listed(other)}."]
+    if own.keys() <= worth.keys():
+        details.append(
+            f"That is {_points(sum(n * worth[name] for name, n in own.items()))} for you."
+        )
+    return [plain, *details] if plain else details
+
+
+def own_beliefs(view: View, beliefs: Beliefs) -> list[str]:
+    held = {"You believe": beliefs.first}
+    held |= {f"You think {view.names[seat]} believes": b for seat, b in beliefs.second.items()}
+    return [f"{lead}: {words}" for lead, b in held.items() if (words := belief_words(view, b))]
+
+
+def others(view: View) -> str:
+    *first, last = [view.names[seat] for seat in view.others] or ["nobody"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def verdict(view: View, outcome: Outcome) -> tuple[str, Sequence[str]]:
+    """A heading and sentences that tell nothing of another seat's table, or of who sits there."""
+    if outcome.status == "error":
+        return "Sorry, this game broke off", [
+            "There was a technical problem on our side. You did nothing wrong."
+        ]
+    if outcome.score is None:
+        other = outcome.seat not in (None, view.seat)
+        who = view.names[outcome.seat] if other and outcome.seat is not None else "You"
+        return "The game was stopped", [f"{who} left it, so it has no result."]
+    score, sentences = outcome.score, []
+    if any(slot.total is not None for slot in view.slots):
+        heading = "You made a deal" if score.success else "There is no deal"
+    else:
+        heading = "You succeeded" if score.success else "No success this time"
+    if outcome.seat is not None:
+        sentences.append(f"{view.names[outcome.seat]} could not make a move, which ended the game.")
+    elif outcome.reason == "turn_limit":
+        sentences.append("The turns ran out.")
+    if score.points:
+        sentences.append(f"You scored {_points(score.points[view.seat])}.")
+    return heading, sentences
+
+
+def _listed(share: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} × {count}" for name, count in share.items() if count) or "nothing"
+
+
+def _points(points: float) -> str:
+    return f"{points:g} point{'' if points == 1 else 's'}"
