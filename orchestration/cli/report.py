@@ -66,6 +66,8 @@ def run(args: Namespace) -> Result:
 
 
 def _write_plots(report: "Report", folder: Path) -> list[str]:
+    from matplotlib import rc_context
+
     from ..reports import plots
     from ..terminal.text import make_console, safe
 
@@ -73,7 +75,8 @@ def _write_plots(report: "Report", folder: Path) -> list[str]:
     for name, figure in plots(report).items():
         for kind in ("png", "pdf"):
             image = BytesIO()
-            figure.savefig(image, format=kind, dpi=150)
+            with rc_context({"pdf.fonttype": 42}):  # Publishers refuse the default, Type 3.
+                figure.savefig(image, format=kind, dpi=150)
             write_output(path := folder / f"{name}.{kind}", image.getvalue())
             written.append(str(path))
     note = f"Wrote {len(written) // 2} plots to {folder}" if written else "No game to plot yet."

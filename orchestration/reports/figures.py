@@ -67,9 +67,9 @@ def _success_by_accuracy(title: str, cells: Sequence[Tally]) -> "Figure | None":
     if not minded:
         return None
     figure, (axes,) = _figure(f"{title}: success against the mind's accuracy")
-    for number, cell in enumerate(minded):
+    for cell in minded:
         (x, across), (y, up) = (_estimates([cell], Column(m)) for m in (ACCURACY, SUCCESS))
-        style = _style(number) | {"linestyle": "none"}
+        style = _style(cells.index(cell)) | {"linestyle": "none"}
         axes.errorbar(x, y, up, across, elinewidth=0.8, label=_words(cell.name), **style)
     twins = dict.fromkeys(twin for cell in minded if (twin := mindless_twin(cell, cells)))
     for number, twin in enumerate(twins):

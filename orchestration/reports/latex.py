@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from .tables import ReportTable, blocks
+from .tables import Block, ReportTable, blocks
 
 _WIDTH = 105
-_ROWS = 20
+_LINES = 48
 _SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -48,11 +48,7 @@ def document(tables: Sequence[ReportTable]) -> str:
 
 
 def _floats(table: ReportTable) -> Iterator[list[str]]:
-    parts = [
-        (block, block.rows[start : start + _ROWS])
-        for block in blocks(table, _WIDTH)
-        for start in range(0, len(block.rows) or 1, _ROWS)
-    ]
+    parts = [(block, rows) for block in blocks(table, _WIDTH) for rows in _pages(block)]
     for number, (block, rows) in enumerate(parts, start=1):
         title = table.title + (f" ({number} of {len(parts)})" if len(parts) > 1 else "")
         layout = "".join("l" if n < table.keys else "r" for n in range(len(block.columns)))
@@ -73,14 +69,27 @@ def _floats(table: ReportTable) -> Iterator[list[str]]:
         ]
 
 
+def _pages(block: Block) -> list[list[Sequence[str]]]:
+    pages: list[list[Sequence[str]]] = [[]]
+    used = 0
+    for row in block.rows:
+        height = max(len(_lines(*pair)) for pair in zip(row, block.widths, strict=True))
+        if used + height > _LINES:
+            pages, used = [*pages, []], 0
+        pages[-1].append(row)
+        used += height
+    return pages
+
+
+def _lines(entry: str, width: int) -> list[str]:
+    parts = (wrap(part, width, break_on_hyphens=False) for part in entry.split("\n"))
+    return [line for lines in parts for line in lines]
+
+
 def _row(entries: Sequence[str], widths: Sequence[int], layout: str, anchor: str) -> str:
     cells = []
     for entry, width, side in zip(entries, widths, layout, strict=True):
-        lines = [
-            escape(line)
-            for part in entry.split("\n")
-            for line in wrap(part, width, break_on_hyphens=False)
-        ]
+        lines = [escape(line) for line in _lines(entry, width)]
         text = r"\\".join(lines)
         stack = rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
         cells.append(stack if len(lines) > 1 else text)

@@ -45,16 +45,17 @@ def insight(game: Game, seats: Collection[int]) -> Insight:
     firsts = [((one, one), (other, other)) for one, other in combinations(everyone, 2)]
     seconds = [((s, about), (about, about)) for s, about in permutations(everyone, 2) if s in seats]
     right: list[bool] = []
-    agreement, reading = [], []
+    agreement, reading = list[float](), list[float]()
     for event in game.events:
         if isinstance(event, Believed):
             first = {event.seat: event.beliefs.first} if event.beliefs.first else {}
             for about, belief in (first | dict(event.beliefs.second)).items():
                 board.beliefs[event.seat, about] = belief
                 right += _right(game, event.seat, belief) if event.seat in seats else ()
-        elif isinstance(event, Moved) and event.played.utterance:
-            agreement.append(_agreement(board, firsts))
-            reading.append(_agreement(board, seconds))
+        elif isinstance(event, Moved) and event.turn:
+            # A silent move belongs to the turn before it, and may bring the last change of mind.
+            agreement[event.turn - 1 :] = [_agreement(board, firsts)]
+            reading[event.turn - 1 :] = [_agreement(board, seconds)]
 
     def held(pairs: Sequence[tuple[Key, Key]]) -> bool:
         return any(one in board.beliefs and other in board.beliefs for one, other in pairs)

@@ -133,6 +133,8 @@ def difference(one: Sample, other: Sample) -> Difference | None:
     tail = chance(0, 1 if value > 0 else -1)
     if not bounded:
         limits = _widened(limits, gaps)
+        # With no known range, a few scenarios cannot tell more than that their signs agree.
+        tail = max(tail, 0.5 ** len(gaps))
         if error := _standard_error(gaps):
             tail = max(tail, float(stdtr(len(gaps) - 1, -abs(value) / error)))
     return Difference(value, limits, min(2 * tail, 1.0), len(shared))
