@@ -30,7 +30,7 @@ _TROUBLE = Page(
 
 
 class Host:
-    """The study's `Site`. Between a check and its write nothing is awaited, so clicks never race."""
+    """The study's `Site`. Nothing is awaited between a check and its write, so none races."""
 
     def __init__(self, study: Study, games: Games) -> None:
         self._study = study

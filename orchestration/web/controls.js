@@ -4,9 +4,10 @@ const MOST_CHIPS = 30;
 // the person may move now.
 function actionForm(control, others, act) {
   const values = {};
+  const bare = !control.blanks.length;
   let open = false;
   const button = el(control.quits ? "button.md-quiet" : "button", { type: "button" },
-    capital(control.blanks.length ? control.name : control.help));
+    capital(control.quits && bare ? control.help : control.name));
   const refresh = (now = open) => {
     open = now;
     button.disabled = !open || control.blanks.some((blank) => !values[blank.name]);
@@ -18,7 +19,10 @@ function actionForm(control, others, act) {
   button.onclick = () => {
     if (!control.quits || confirm(`Do you want to ${control.help}?`)) act(control.name, values);
   };
-  if (!control.blanks.length) return { node: button, refresh };
+  if (bare) {
+    const help = el("span.md-hint", {}, capital(control.help));
+    return { node: control.quits ? button : el(".md-plain", {}, button, help), refresh, bare };
+  }
 
   const chosen = el("p.md-hint", {}, "Click a row of your table.");
   const pickRow = (index) => {

@@ -38,7 +38,7 @@ function chips(label, labels, onPick) {
 function table(columns, rows, onPick) {
   const name = `group-${groups++}`;
   const line = (row, index) => {
-    const cells = row.map((cell) => el(cell.length > 40 ? "td.md-long" : "td", {}, cell));
+    const cells = row.map((cell) => el("td", {}, cell));
     if (!onPick) return el("tr", {}, cells);
     const onchange = () => onPick(index);
     const radio = el("input", { type: "radio", name, "aria-label": row.join(", "), onchange });

@@ -4,8 +4,9 @@ function gameScreen(send) {
   let forms = [];
   let sending = false;
 
-  const [result, rules, knowledge, panels, buttons] =
-    [el(".md-result"), el(".md-rules"), el("section.md-card.md-knowledge"), el(".md-panels"), el(".md-buttons")];
+  const [result, rules] = [el(".md-result"), el(".md-rules")];
+  const [panels, buttons] = [el(".md-panels"), el(".md-buttons")];
+  const knowledge = el("section.md-card.md-knowledge");
   const log = el(".md-log", { role: "log", "aria-label": "Chat", tabIndex: 0 });
   const [title, turns] = [el("h2"), el("span.md-hint")];
   const [status, notice] = [el("p.md-status", { role: "status" }), el("p.md-notice", { role: "alert" })];
@@ -41,6 +42,7 @@ function gameScreen(send) {
     if (!action) input.focus();
   }
 
+  new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
   input.oninput = refresh;
   composer.onsubmit = (event) => {
     event.preventDefault();
@@ -63,8 +65,7 @@ function gameScreen(send) {
       const mark = JSON.stringify(control);
       return before.get(mark) ?? { ...actionForm(control, screen.others, move), mark };
     });
-    const [plain, filled] = [true, false].map((bare) =>
-      forms.filter((form) => (form.node.tagName === "BUTTON") === bare));
+    const [plain, filled] = [forms.filter((form) => form.bare), forms.filter((form) => !form.bare)];
     fill(panels, filled.map((form) => form.mark), () => filled.map((form) => form.node));
     fill(buttons, [plain.map((form) => form.mark), screen.may_speak, playing], () => [
       playing && !screen.may_speak && pass, plain.map((form) => form.node), page.may_leave && leave,
@@ -90,7 +91,7 @@ function gameScreen(send) {
     if (ended && !playing) window.scrollTo(0, 0);
     fill(rules, playing, () =>
       playing && el("details.md-card", { open: true },
-        el("summary", {}, `You are ${screen.name}. How to play`), el("p", {}, screen.rules)));
+        el("summary", {}, `How to play (you are ${screen.name})`), el("p", {}, screen.rules)));
     title.textContent = `Chat with ${screen.others}`;
     turns.textContent = screen.turns;
     fill(status, screen.status, () => screen.status);
@@ -98,7 +99,7 @@ function gameScreen(send) {
     fill(notice, screen.notice, () => screen.notice);
     composer.hidden = !playing || !screen.may_speak;
     input.maxLength = screen.max_message;
-    input.placeholder = screen.may_talk ? "Write a message" : "Add a message if you like";
+    input.placeholder = screen.may_talk ? "Write a message" : "Optional message";
     showControls(page);
     // Lines are only ever added, and a screen reader reads out each one that is.
     const added = screen.lines.slice(log.children.length).map(bubble);

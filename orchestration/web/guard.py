@@ -13,7 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 CLICKS = "/gradio_api/component_server/"
 MAX_BODY = 64 * 2**10
-_READABLE = re.compile(r"/(config|theme\.css|manifest\.json|(assets|static)(/[\w-][\w.-]*)+)?")
+_READABLE = re.compile(
+    r"/(config|theme\.css|manifest\.json|favicon\.ico|(assets|static)(/[\w-][\w.-]*)+)?"
+)
 _HEADERS = {
     # Gradio's page has inline scripts, and evaluates ours. No other host can be reached from it.
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
