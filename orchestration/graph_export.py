@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -20,8 +20,8 @@ def to_networkx(data: "GraphData") -> "nx.MultiDiGraph[str]":
     import networkx as nx
 
     # A copy, because networkx adopts the dictionaries that it is given.
-    graph: nx.MultiDiGraph[str] = nx.node_link_graph(json.loads(json.dumps(data)), edges="edges")
-    return graph
+    graph = nx.node_link_graph(json.loads(json.dumps(data)), edges="edges")
+    return cast("nx.MultiDiGraph[str]", graph)
 
 
 def export(data: "GraphData", form: str) -> str:

@@ -53,11 +53,12 @@ class Moment:
         return guess.value if guess else None
 
     def reads(self, key: Key, slot: str) -> bool | None:
-        """Whether a second-order belief is what the other last believed, if that can be told."""
+        """Whether a second-order belief is what the other last believed, if either is known."""
         real = (key[1], key[1])
         if slot not in self.beliefs.get(key, {}) or slot not in self.beliefs.get(real, {}):
             return None
-        return self.value(key, slot) == self.value(real, slot)
+        guess, held = self.value(key, slot), self.value(real, slot)
+        return guess == held if guess or held else None
 
 
 class Timeline:
@@ -115,7 +116,8 @@ class Timeline:
             chances: dict[str, float] = {}
             for value, chance in estimate.probabilities.items():
                 spelled = self._spell(seat, name, value)
-                chances[spelled] = chances.get(spelled, 0.0) + chance
+                if 0 <= chance <= 1:
+                    chances[spelled] = round(min(chances.get(spelled, 0.0) + chance, 1.0), 4)
             held = estimate.value and self._spell(seat, name, estimate.value)
             guesses[name] = Guess(held, chances, IMPOSED in estimate.because)
         return guesses

@@ -81,7 +81,8 @@ def _show(console: "Console", table: "ReportTable") -> None:
 
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for place, name in enumerate(table.columns):
-        drawn.add_column(name, justify="right" if place else "left", overflow="fold")
+        whole = place > 0 and console.width >= 80
+        drawn.add_column(name, justify="right" if place else "left", overflow="fold", no_wrap=whole)
     for row in table.rows:
         drawn.add_row(*map(safe, row))
     console.print(safe(table.title, "bold"), drawn, *map(safe, table.notes), sep="\n")

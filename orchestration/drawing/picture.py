@@ -174,9 +174,10 @@ class Picture:
         else:
             chance = guess.probabilities.get(guess.value)
             if chance is not None:
-                filled = round(width * min(max(chance, 0), 1))
+                filled = round(width * chance)
                 yield box(x, top, filled, PILL, 6, fill=colour, opacity=0.22)
-                yield label(f"{chance:.0%}", x + width - 6, y, 11, "muted", anchor="end")
+                percent = f"{int(100 * chance + 0.5)}%"  # Halves round up, as in the page's script.
+                yield label(percent, x + width - 6, y, 11, "muted", anchor="end")
             yield box(x, top, width, PILL, 6, stroke=edge, stroke_width=weight)
             room = width - (16 if chance is None else 48)
             yield label(guess.value, x + 10, y, 12.5, room=room, bold=changed)

@@ -103,8 +103,9 @@ class _Side:
         return mean_sample(np.array(repeats), scale * np.array(values), possible, scale == 100)
 
     def figure(self, row: _Row) -> Figure | None:
-        sample = self.sample(row)
-        return sample and Figure(sample.value, interval(sample) if self.distinct > 1 else None)
+        if (sample := self.sample(row)) is None:
+            return None
+        return Figure(sample.value, interval(sample) if self.distinct > 1 else None)
 
 
 class Comparison:
@@ -144,7 +145,7 @@ class Comparison:
         columns = ["", *map(str.capitalize, self._sides), *["Difference"] * (len(sides) > 1)]
         rows = [
             ["Games scored", *(str(side.summary.games) for side in sides), ""],
-            ["Different games among them", *(str(side.distinct) for side in sides), ""],
+            ["Distinct games", *(str(side.distinct) for side in sides), ""],
         ]
         if any(side.summary.errors for side in sides):
             rows.append(["Errors, not scored", *(str(side.summary.errors) for side in sides), ""])

@@ -27,7 +27,7 @@ Job = tuple[Branch, Setup]
 async def play_forks(
     branches: Sequence[Branch], repeats: int, store: Store, concurrency: int, progress: bool
 ) -> None:
-    """Plays the games that the store lacks. Its cache is its own, and each game has its own keys."""
+    """Plays what the store lacks. Its cache is its own, and each game has its own keys there."""
     done = {heading.id for heading in store.run.headings()}
     jobs = [(b, setup) for b in branches for setup in b.setups(repeats) if setup.id not in done]
     jobs.sort(key=lambda job: job[1].repeat)

@@ -5,10 +5,11 @@ const DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4"];
 const LINE_COLOURS = [0, 1, 2, 3, 4].map(seatClass);
 const CHART = { width: 300, height: 132, left: 36, right: 10, top: 8, bottom: 22 };
 
-function showCharts(game, step, key) {
-  const held = game.history.get(key);
-  if (!held) return fill("charts", el("p.muted", "No seat of this game has a mind."));
-  fill("charts", game.slots.map((slot) => chart(game, step, held, slot)));
+function showCharts(game, step, seat) {
+  const beliefs = [...game.history.values()].filter((held) => held.seat === seat);
+  if (!beliefs.length) return fill("charts", el("p.muted", "No seat of this game has a mind."));
+  const rows = beliefs.map((held) => game.slots.map((slot) => chart(game, step, held, slot)));
+  fill("charts", (game.slots.length > 1 ? rows : [rows]).map((row) => el("div", row)));
 }
 
 function chart(game, step, held, slot) {
@@ -65,7 +66,7 @@ function chart(game, step, held, slot) {
   ];
   return el(
     "figure",
-    el("figcaption", slot),
+    el("figcaption", el(`div.name.${seatClass(held.seat)}`, held.label), el("b", slot)),
     svgEl("svg", frame, grid, ticks, axis, cursor, lines.reverse()),
     el("ul.key", entries),
     notes.filter(Boolean).map((note) => el("p.muted", note)),

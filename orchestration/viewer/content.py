@@ -7,10 +7,10 @@ from ..drawing.shapes import Shape
 from ..events import Called
 from ..forking.origin import CHANGED, Origin
 from ..graph import belief_label
-from ..moments import Moment, Timeline
+from ..moments import Guess, Moment, Timeline
 from ..records import Game
 from ..terminal.story import outcome_lines
-from .went_wrong import Mistake, first_mistake
+from .went_wrong import first_mistake
 
 Data = Mapping[str, object]
 _FAINTEST = 0.005
@@ -39,15 +39,11 @@ def game_content(game: Game, origin: Origin | None) -> tuple[Data, Data]:
             *outcome_lines(outcome, timeline.names),
             *([("Detail", outcome.detail)] if outcome.detail else []),
         ],
-        "mistake": _mistake(mistake),
+        "mistake": mistake and {"step": mistake.place, "text": mistake.sentence},
         "fork": origin and _fork(game, origin),
         "steps": [_step(timeline, moment) for moment in timeline.moments],
         "picture": _picture(timeline),
     }
-
-
-def _mistake(mistake: Mistake | None) -> Data | None:
-    return mistake and {"step": mistake.place, "text": mistake.sentence}
 
 
 def _fork(game: Game, origin: Origin) -> Data:
@@ -71,10 +67,7 @@ def _step(timeline: Timeline, moment: Moment) -> Data:
             {
                 "about": about,
                 "label": belief_label(timeline.names, (seat, about)),
-                "slots": [
-                    [slot, guess.value, _chances(guess.probabilities)]
-                    for slot, guess in belief.items()
-                ],
+                "slots": [[slot, guess.value, _chances(guess)] for slot, guess in belief.items()],
             }
             for (seat, about), belief in moment.beliefs.items()
             if moment.fresh and seat == moment.seat
@@ -95,8 +88,12 @@ def _step(timeline: Timeline, moment: Moment) -> Data:
     }
 
 
-def _chances(probabilities: Mapping[str, float]) -> list[tuple[str, float]]:
-    return [(value, round(p, 3)) for value, p in probabilities.items() if _FAINTEST <= p <= 1.001]
+def _chances(guess: Guess) -> list[tuple[str, float]]:
+    return [
+        (value, p)
+        for value, p in guess.probabilities.items()
+        if p >= _FAINTEST or value == guess.value
+    ]
 
 
 def _picture(timeline: Timeline) -> Data:

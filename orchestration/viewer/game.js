@@ -26,8 +26,9 @@ async function openGame(number, step) {
   showFlags(game);
   showTables(game);
   const charted = byId("charted").value;
-  fill("charted", [...game.history].map(([key, { label }]) => new Option(label, key)));
-  if (game.history.has(charted)) byId("charted").value = charted;
+  const minds = [...new Set([...game.history.values()].map(({ seat }) => String(seat)))];
+  fill("charted", minds.map((seat) => new Option(`${game.names[seat]}’s mind`, seat)));
+  if (minds.includes(charted)) byId("charted").value = charted;
   byId("charted").hidden = !game.history.size;
   byId("slider").max = game.steps.length - 1;
   byId("stage").classList.toggle("wide", game.names.length > 2);
@@ -85,11 +86,11 @@ function goTo(wanted) {
   byId("back").setAttribute("aria-disabled", step === 0);
   byId("forward").setAttribute("aria-disabled", step === last);
   fill("place", el("b", label), words && ` of ${game.steps[last].turn}`);
-  showDialogue(game, step);
   showPicture(game, step);
+  showDialogue(game, step);
   showChanges(game, step);
   showReading(game, step);
-  showCharts(game, step, byId("charted").value);
+  showCharts(game, step, Number(byId("charted").value));
   showCalls(game, step);
   const id = /^[\w.-]+$/.test(game.id) ? game.id : `'${game.id.replaceAll("'", "'\\''")}'`;
   const command = `minddial fork RUN --game ${id} --turn ${turn + !words}`;

@@ -59,8 +59,9 @@ function showReading(game, step) {
     if (!readers.length && !game.history.has(`${about}:${about}`)) return null;
     const guess = (key, slot) => {
       const [ours, theirs] = [at(key)?.get(slot), real?.get(slot)];
-      const right = ours && theirs && ours.value === theirs.value;
-      const verdict = ours && theirs && el(right ? "b.right" : "b.wrong", right ? "✓ " : "✗ ");
+      const told = ours && theirs && (ours.value || theirs.value);
+      const right = told && ours.value === theirs.value;
+      const verdict = told && el(right ? "b.right" : "b.wrong", right ? "✓ " : "✗ ");
       return [verdict, entry(at(key), slot)];
     };
     const truth = (slot) => game.solution[about].get(slot);
@@ -74,10 +75,13 @@ function showReading(game, step) {
       el(seat === null ? "span.star" : `span.name.${seatClass(seat)}`, label),
       ...game.slots.map(value),
     ]);
-    return table([`About ${name}`, ...game.slots], rows);
+    // It is laid out whichever way is narrower.
+    const grid = [[`About ${name}`, ...game.slots], ...rows];
+    const turned = grid[0].map((_, column) => grid.map((row) => row[column]));
+    const [head, ...body] = game.slots.length >= rows.length ? turned : grid;
+    return table(head, body);
   });
   const none = el("p.muted", "No seat of this game has a mind.");
-  byId("reading").classList.toggle("abreast", game.slots.length <= 2);
   fill("reading", parts.some(Boolean) ? parts : none);
 }
 

@@ -10,7 +10,7 @@ from itertools import permutations, takewhile
 
 from ..board import Key
 from ..graph import belief_label
-from ..moments import Moment, Timeline
+from ..moments import Timeline
 
 
 @dataclass(frozen=True)
