@@ -1,4 +1,4 @@
-"""Whodunit: two detectives pool their alibis to find the one suspect who has none."""
+"""Two detectives pool their alibis to find the one suspect who has none."""
 
 from dataclasses import dataclass
 
@@ -26,15 +26,15 @@ class Whodunit(Task):
 
     def rules(self, table):
         return (
-            f"One of these is the thief: {', '.join(SUSPECTS)}. You know three alibis, and your "
-            "partner knows the other three. You win if you both accuse the thief."
+            f"One of these is the thief: {', '.join(SUSPECTS)}. You and your partner "
+            "each know three alibis. You win if you both accuse the thief."
         )
 
     def slots(self, table):
         return [Slot("thief", SUSPECTS)]
 
     def actions(self, table):
-        return [ActionForm("accuse", "accuse the thief", self.slots(table), hidden=True)]
+        return [ActionForm("accuse", "name the thief", self.slots(table), hidden=True)]
 
     def ending(self, state):
         return "accused" if len(state.latest("accuse")) == 2 else None
@@ -49,5 +49,5 @@ class Whodunit(Task):
 
     def redraw(self, case, seat, rng):
         kept = case.alibis[1 - seat]
-        culprit, *new = rng.sample([suspect for suspect in SUSPECTS if suspect not in kept], 4)
+        culprit, *new = rng.sample([name for name in SUSPECTS if name not in kept], 4)
         return Case(culprit, (kept, tuple(new)) if seat else (tuple(new), kept))

@@ -107,6 +107,23 @@ def test_a_strategy_that_makes_an_illegal_move():
     failure(Mute, "games end", "needs an utterance")
 
 
+def test_a_misspelled_hook():
+    class Typo(Sound):
+        def forbid(self, view, name):
+            return "Not yet."
+
+    failure(Typo, "declarations", "'forbid'. Did you mean 'forbids'")
+
+
+@pytest.mark.parametrize("value", ["Unknown", "cook|chef"])
+def test_a_value_that_no_model_could_answer(value):
+    class Unsayable(Sound):
+        def slots(self, table):
+            return [Slot("thief", [value, *super().slots(table)[0].values])]
+
+    failure(Unsayable, "declarations", re.escape(f"'{value}'"))
+
+
 def test_a_turn_limit_that_is_ignored():
     class Lenient(Sound):
         def start(self, case, max_turns=None, opener=0):
@@ -134,7 +151,12 @@ def test_a_score_that_rewards_doing_nothing():
 
 @pytest.mark.parametrize(
     ("measures", "pattern"),
-    [({"gain": float("nan")}, "is nan"), ({"gain": (1, 2, 3)}, "each seat"), ({}, "needs")],
+    [
+        ({"gain": float("nan")}, "is nan"),
+        ({"gain": (1, 2, 3)}, "each seat"),
+        ({}, "needs"),
+        ({"turns": 1}, "cannot be called"),
+    ],
 )
 def test_measures_that_cannot_be_added_up(measures, pattern):
     class Measured(Sound):
@@ -172,6 +194,20 @@ def test_a_score_from_the_last_scenario_generated():
             return super().score(replace(state, scenario=self.case))
 
     failure(Forgetful, "determinism", "the score")
+
+
+def test_a_scenario_that_is_changed_by_play():
+    class Shuffles(Sound):
+        def generate(self, rng):
+            case = super().generate(rng)
+            return replace(case, alibis=[list(alibis) for alibis in case.alibis])
+
+        def ending(self, state):
+            if state.turns == 2:
+                state.scenario.alibis[0].append("cat")
+            return super().ending(state)
+
+    assert failure(Shuffles, "determinism", "Playing changed the scenario.*cat").turn == 2
 
 
 def test_a_draw_from_a_set_differs_between_processes():
@@ -240,6 +276,14 @@ def test_a_solution_that_does_not_fit_the_slots(truth, pattern):
             return truth
 
     failure(Misfit, "solution", pattern)
+
+
+def test_a_solution_that_never_wins():
+    class Unwinnable(Sound):
+        def score(self, state):
+            return Score(state.latest("accuse").get(0) == state.scenario.culprit)
+
+    failure(Unwinnable, "solution", "entered the solution.*no success")
 
 
 def test_a_table_that_holds_the_partners_secret():
@@ -325,7 +369,25 @@ def test_a_hidden_action_that_shows_in_the_legal_actions():
     failure(Leaks, "hidden actions", "hidden action was dropped.*legal actions")
 
 
-@pytest.mark.parametrize("redraw", [Task.redraw, lambda self, case, seat, rng: case])
+def test_a_seat_that_knows_nothing_needs_no_redraw():
+    class OneSided(Sound):
+        def table(self, case, seat):
+            return Table(["thief"], [] if seat else [[case.culprit]])
+
+        def redraw(self, case, seat, rng):
+            return None if seat else self.generate(rng)
+
+    assert result(OneSided, "private secrets").status == "passed"
+
+
+@pytest.mark.parametrize(
+    "redraw",
+    [
+        Task.redraw,
+        lambda self, case, seat, rng: case,
+        lambda self, case, seat, rng: replace(case, culprit="cat"),
+    ],
+)
 def test_without_a_redraw_privacy_is_said_to_be_unchecked(redraw):
     class Bare(Sound):
         solution = Task.solution
