@@ -15,7 +15,7 @@ from scipy import optimize, sparse, special
 
 from minddial.environments import load_task
 from minddial.environments.bargaining.reading import Line
-from minddial.environments.casino.priorities import VERSION, features
+from minddial.environments.casino.priorities import EMPHASIS, VERSION, features
 from minddial.environments.casino.scenario import ITEMS, RANKINGS, neighbour_odds
 
 SHIPPED = Path(__file__).resolve().parents[1] / "environments" / "casino" / "priorities.json"
@@ -23,8 +23,6 @@ CREDIT = (
     "Fitted on {count} training dialogues of CaSiNo (Chawla, Ramirez, Clever, Lucas, May and "
     "Gratch, 2021; CC BY 4.0; github.com/kushalchawla/CaSiNo) by benchmarks/casino_fit.py."
 )
-# How much the posterior after a speaker's first, second, ... utterance counts in the loss.
-EMPHASIS = (1.0, 1.0, 0.8, 0.6, 0.5, 0.3, 0.3)
 PENALTY = 12.0
 RAREST = 5
 HIGH, LOW = ([ITEMS.index(ranking[place]) for ranking in RANKINGS] for place in (0, 2))

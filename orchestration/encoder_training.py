@@ -14,7 +14,7 @@ from minddial.agents.minds.encoder.folder import MANIFEST, Manifest, Settings, c
 from minddial.environments import InputError, MindDialError, Task, load_task
 
 from .corpora import read_dialogues
-from .finetuning import Progress
+from .finetuning.job import Progress
 
 
 def finetune_encoder(

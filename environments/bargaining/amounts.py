@@ -11,26 +11,31 @@ _UNIT = (
 )
 _FILL = (
     rf"(?:(?:of|the|my|your|those|these|that|extra|additional|more|remaining|other|available|"
-    rf"drinking|spare|whole|full|fire|for|{_UNIT}) )"
-).replace("for|", "")
+    rf"drinking|whole|full|fire|{_UNIT}) )"
+)
 _NUMBER = r"\d{1,2}"
 _BEFORE = re.compile(
     rf"(?:(?P<word>all|both|no|none|half|most|majority|rest|remainder|an?|another) )?"
     rf"{_FILL}*?(?:(?P<number>{_NUMBER})(?:/\d+)? (?:(?:out )?of (?:the )?\d )?{_FILL}*)?@"
 )
 _AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S)")
+_ALL_AFTER = re.compile(r"(?<!\d )@ (?:is )?all(?= (?:yours|mine|to me|to you|for me|for you))")
 _EACH = re.compile(
     rf"(?P<number>{_NUMBER}) (?:{_UNIT} )?(?:of (?:each|everything|every|all)|each of)\b"
     rf"(?! (?:of )?(?:the )?@)"
 )
 _REST = re.compile(
-    r"everything(?: else)?|all (?:the )?(?:else|others?)\b(?! @)|it all|"
-    r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@)|what(?:ever)? is left"
+    r"(?<!cook )(?<!split )(?<!do )(?<!for )(?<!of )(?<!with )(?<!hope )(?<!is )"
+    r"everything(?: else)?(?! else| been| was| going| ok| will| that| is (?!yours|mine|for|all))|"
+    r"all (?:the )?(?:else|others|other (?:stuff|items|things|supplies))|it all|all of it$|"
+    r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@| of (?:my|your|the (?!item|s)))|"
+    r"what(?:ever)? is left"
 )
+_NOTHING = re.compile(r"(?<=get )nothing|(?<=take )nothing|nothing(?= for (?:me|you))|nothing else")
 _BARE = re.compile(
     rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
     rf"(?P<none>none))(?: (?:extra|more|of them|of it|of those|{_UNIT}))*"
-    r"(?= (?:and|for|to|,|\?|if|but|then|so|i|you|at|as|since|because|instead|though|please)"
+    r"(?= (?:and|for|to|,|\?|if|but|then|so|i|me|you|on|ok|at|as|since|because|instead|though|please)"
     r"(?!\S)|$)"
 )
 _BEFORE_BARE = re.compile(
@@ -46,10 +51,13 @@ class Amount:
     start: int
     end: int
     item: int | None
-    """None stands for whatever the utterance does not share out otherwise."""
+    """None stands for whatever the utterance does not share out otherwise: with a `count` of 1
+    for all of that, and of 0 for none of it."""
     count: int
     sure: float
     """How likely it is that these words mean this count."""
+    paired: bool = False
+    """It is written like "food 2/1", where the speaker's own share comes first."""
 
 
 def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]:
@@ -58,10 +66,12 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
     found: list[Amount] = []
     taken: set[int] = set()
 
-    def add(match: re.Match[str], item: int | None, count: int, sure: float) -> None:
+    def add(
+        match: re.Match[str], item: int | None, count: int, sure: float, paired: bool = False
+    ) -> None:
         start, end = _place(match)
         if item is None or count <= counts[item]:
-            found.append(Amount(start, end, item, count, sure))
+            found.append(Amount(start, end, item, count, sure, paired))
         taken.update(range(start, end))
 
     def free(pattern: re.Pattern[str]) -> list[re.Match[str]]:
@@ -71,12 +81,20 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
     # "food 2 water 1" puts its numbers last, and "2 food 1 water" first.
     trailing = free(_AFTER)
     leading = [match for match in free(_BEFORE) if match["number"]]
-    if len(trailing) > len(leading):
-        for match in trailing:
-            add(match, sentence[_place(match)[0]].item, int(match["number"]), 1.0)
+    claimed = {_place(match)[1] - 1 for match in leading} | {_place(match)[0] for match in leading}
+    for match in trailing:
+        start, end = _place(match)
+        if len(trailing) > len(leading) or (
+            "/" in match[0] and claimed.isdisjoint((start, end - 1))
+        ):
+            add(match, sentence[start].item, int(match["number"]), 1.0, paired="/" in match[0])
     for match in free(_EACH):
         for each in range(len(counts)):
             add(match, each, int(match["number"]), 0.9)
+    for match in free(_ALL_AFTER):
+        item = sentence[_place(match)[0]].item
+        assert item is not None
+        add(match, item, counts[item], 0.9)
     for match in free(_BEFORE):
         start, end = _place(match)
         word = sentence[end - 1]
@@ -86,10 +104,13 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
         count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
         add(match, word.item, count, sure)
     for match in free(_REST):
+        add(match, None, 1, 0.9)
+    for match in free(_NOTHING):
         add(match, None, 0, 0.9)
     for match in free(_BARE):
         before = [word.item for word in sentence[: _place(match)[0]] if word.item is not None]
-        item = before[-1] if before else topic
+        later = [word.item for word in sentence if word.item is not None]
+        item = before[-1] if before else later[0] if re.search("on (the )?@", text) else topic
         if item is not None and _BEFORE_BARE.search(text[: match.start()]):
             count = counts[item] if match["number"] is None else int(match["number"])
             add(match, item, 0 if match["none"] else count, 0.75)
@@ -107,7 +128,8 @@ def _count(
     """The count that a phrase gives its item, and how surely. "Some water" gives none."""
     total, word, words = goods.stock.counts[item], match["word"], match[0].split()
     if match["number"]:
-        return int(match["number"]), 0.7 if "more" in words else 1.0
+        # "1 more food" is mostly on top of some share that these words do not give.
+        return int(match["number"]), 0.45 if "more" in words else 1.0
     if word in ("all", "both"):
         return total, 1.0
     if word in ("no", "none"):
@@ -126,4 +148,6 @@ def _count(
         everything = listed_after.count == goods.stock.counts[listed_after.item]
         if everything or "the" not in words:
             return (total, 0.75) if everything else (listed_after.count, 0.55)
-    return total, 0.55 if words[0] == "the" and len(words) == 2 else 0.3 if "the" in words else 0.0
+    return total, 0.65 if words[0] in ("the", "your") and len(
+        words
+    ) == 2 else 0.3 if "the" in words else 0.0

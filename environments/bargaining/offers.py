@@ -1,7 +1,8 @@
 """Reading an offer: who would get each amount that an utterance names."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,7 +21,9 @@ _GIVES = _set(
     "exchange lose surrender leave hand allow let send grant"
 )
 _MODALS = _set("can could will would may to if let about should must shall rather just then and")
+_BEFORE_NOUNS = _set("a an the my your this that final last best new counter fair good")
 _CLAUSES = _set("but if unless because since so however though")
+_APPRAISED = re.compile(r"worth|matter|mean|have no|do not|is (?!all|mine|yours|for|fine|good|ok)")
 _DISMISSED = ("instead of", "rather than", "more than", "less than", "there is", "because of")
 
 
@@ -59,7 +62,7 @@ def read_offer(goods: Goods, utterance: str, topic: int | None = None) -> Offer:
     """The offer in an utterance. `topic` is the item that the one before it was about."""
     counts = goods.stock.counts
     terms: list[Term | None] = [None] * len(counts)
-    rest: tuple[_Lot, Span] | None = None
+    rest: tuple[bool, float, Span] | None = None
     listed: dict[bool, dict[int, int]] = {True: {}, False: {}}
     for sentence in sentences(goods, utterance):
         lots = _Scan(sentence, amounts(goods, sentence, topic)).lots()
@@ -69,7 +72,8 @@ def read_offer(goods: Goods, utterance: str, topic: int | None = None) -> Offer:
             for amount in lot.amounts:
                 sure = amount.sure * lot.meant
                 if amount.item is None:
-                    rest = (lot, span) if sure > 0.5 else rest
+                    mine = bool(lot.mine) == bool(amount.count)
+                    rest = (mine, lot.sure, span) if sure > 0.5 else rest
                 elif sure:
                     share = amount.count if lot.mine else counts[amount.item] - amount.count
                     term = Term(share, sure * lot.sure, sure * (1 - lot.sure), span)
@@ -80,19 +84,21 @@ def read_offer(goods: Goods, utterance: str, topic: int | None = None) -> Offer:
     for item, count in enumerate(counts):
         known = terms[item]
         if rest and (known is None or known.sure < 0.4):
-            lot, span = rest
-            terms[item] = Term(count if lot.mine else 0, 0.95 * lot.sure, 1 - lot.sure, span)
+            mine, sure, span = rest
+            terms[item] = Term(count if mine else 0, 0.95 * sure, 1 - sure, span)
     return _with_implied(terms, listed, counts)
 
 
 def _merged(old: Term | None, new: Term) -> Term:
-    """Two statements of one share confirm each other. Of two that differ, the later counts."""
+    """Two statements of one share confirm each other. Of two that differ the later counts, if less."""
     if old is None:
         return new
     if old.share == new.share:
         sure = min(1 - (1 - old.sure) * (1 - new.sure), 0.99)
         return Term(new.share, sure, min(old.flipped * new.flipped, 1 - sure), old.span)
-    return new if new.sure >= old.sure - 0.15 else old
+    if new.sure < old.sure - 0.15:
+        return old
+    return new._replace(sure=min(new.sure, 0.75)) if old.sure > 0.8 else new
 
 
 def _with_implied(
@@ -117,7 +123,9 @@ def _sided(lots: list[_Lot], counts: tuple[int, ...]) -> Iterator[_Lot]:
         if lot.mine is None:
             named = [other for other in lots[max(index - 1, 0) : index + 2] if other.sure]
             if named:
-                lot.mine, lot.sure = not named[0].mine, min(named[0].sure, 0.8)
+                # "No water for me, just 3 food" goes on about the same side.
+                goes_on = not any(amount.count for amount in named[0].amounts)
+                lot.mine, lot.sure = named[0].mine == goes_on, min(named[0].sure, 0.8)
             else:
                 lot.mine, lot.sure = True, 0.7
                 if not any(amount.sure > 0.9 for amount in lot.amounts):
@@ -159,9 +167,14 @@ class _Scan:
         before = " ".join(self.words[max(amount.start - 2, 0) : amount.start])
         if self.negated or before in _DISMISSED or before.endswith("not"):
             return
+        if amount.sure < 1 and _APPRAISED.match(" ".join(self.words[amount.end :])):
+            return
+        if amount.paired and self.lot.mine is None and not self.lot.amounts:
+            self._open(True, 0.85, self.lot.meant)
         lot = self.lot
         twice = [a for a in lot.amounts if a.item == amount.item and a.sure > 0.5 < amount.sure]
-        if (twice and not before.endswith("or")) or (amount.item is None and lot.amounts):
+        remainder = amount.item is None and amount.count and lot.amounts
+        if (twice and not before.endswith("or")) or remainder:
             self._open(None, 0.0, lot.meant)
         self.lot.amounts.append(amount)
 
@@ -183,6 +196,12 @@ class _Scan:
             if not (follows and follows[0] in _GETS | _GIVES | {"to"}):
                 self._give_to(tail[1] == "me")
                 return at + skip + 2
+        if lot.mine is None and tail[0] in ("me", "you") and _ends_phrase(tail[1:]):
+            self._give_to(tail[0] == "me")
+            return at + skip + 1
+        if lot.amounts[-1].item is None and tail[0] in ("but", "except", "besides", "minus"):
+            self._open(None if lot.mine is None else not lot.mine, lot.sure, lot.meant)
+            return at + skip + 1
         return at
 
     def _give_to(self, mine: bool) -> None:
@@ -194,10 +213,7 @@ class _Scan:
             self.lot.amounts.append(last)
         else:
             lot.mine, lot.sure, lot.meant = mine, 0.97, 1.0
-            lot.amounts = [
-                Amount(a.start, a.end, a.item, a.count, 0.8) if 0.5 < a.sure < 0.8 else a
-                for a in lot.amounts
-            ]
+            lot.amounts = [replace(a, sure=0.8) if 0.5 < a.sure < 0.8 else a for a in lot.amounts]
         self._open(None, 0.0)
 
     def _word(self, at: int) -> int:
@@ -216,12 +232,16 @@ class _Scan:
             return at + 1 + (after == "for")
         elif word == "for" and after not in ("me", "you") and self._amount_at(at + 1):
             self._swap(bool(self.lot.amounts))
-        elif word in _GIVES:
+        elif word in ("share", "side", "half") and before in ("my", "your"):
+            self._open(before == "my", 0.95, start=at - 1)
+        elif word in _GIVES and before not in _BEFORE_NOUNS:
             self._open(self.subject is False, 0.93, start=start)
         elif word in _GETS | _WANTS and not (word == "like" and before in ("sounds", "something")):
             self._verb(at, word, start)
+        elif word in ("each", "both") and after in _GETS:
+            self.negated = True  # Equal shares of an odd number leave the split open.
         elif word in ("split", "each"):
-            self._open(None, 0.0, 0.6)
+            self._open(None, 0.0, 0.7)
         return at + 1
 
     def _person(self, at: int, mine: bool, before: str) -> None:
@@ -240,6 +260,9 @@ class _Scan:
             # "Take the hats" is said to the listener, and "need the hats" of oneself.
             self._open(word in _WANTS or at > 1, 0.8, start=start)
             return
+        if word in ("take", "keep") and self.words[at - 1] == "," and not self.lot.amounts:
+            self._open(False, 0.8, start=at)
+            return
         wishful = _MODALS.isdisjoint(self.words[max(at - 3, 0) : at])
         owns = word == "have" and self.subject and wishful and not self.done
         asks = word in _WANTS and not self.subject
@@ -252,6 +275,10 @@ class _Scan:
 
     def _amount_at(self, at: int) -> bool:
         return any(amount.start in (at, at + 1) for amount in self.found)
+
+
+def _ends_phrase(words: list[str]) -> bool:
+    return not words or words[0] in (",", "and", "?", "@") or words[0].isdecimal()
 
 
 _LINKS = _set(

@@ -44,6 +44,11 @@ class Outlook:
         return Posterior({hypothesis: hypothesis.prior for hypothesis in self.hypotheses})
 
     @property
+    def ranking(self) -> tuple[int, ...]:
+        """The items, dearest first."""
+        return tuple(sorted(range(len(self.values)), key=lambda item: -self.values[item]))
+
+    @property
     def total(self) -> int:
         """The points for getting everything."""
         return worth(self.goods.stock.counts, self.values)

@@ -1,14 +1,15 @@
 """The `planner` speaker of a negotiation: share and ask priorities, trade, and close."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from .. import Action, Beliefs, Move, View
+from .courtesies import Courtesies
 from .outlook import Outlook
+from .questions import Question
 from .reading import EvidenceReader
-from .remarks import Question
-from .situation import Situation, situation, whole
+from .situation import Situation, fits, situation, whole
 from .splits import Counts
 from .trading import EVEN, Trader
 from .wording import Wording
@@ -23,84 +24,86 @@ class BargainPlanner:
 
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         now = situation(view, beliefs, self.outlook(view), self.reader)
-        turn = _Turn(now, rng, self.closing, view.form(self.closing).hidden)
+        hidden = view.form(self.closing).hidden
+        turn = _Turn(now, rng, self.closing, hidden, final=hidden or view.form("reject").ends)
         if now.proposal is not None:
-            move = turn.answer(now.proposal, final=view.form("reject").ends)
+            move = turn.answer(now.proposal)
         else:
             move = turn.talk() if view.may_speak else turn.act_in_silence()
-        return move if view.may_speak else Move(action=move.action)
+        return move if view.may_speak else replace(move, utterance="")
 
 
 class _Turn:
-    def __init__(self, now: Situation, rng: Random, closing: str, hidden: bool) -> None:
+    def __init__(
+        self, now: Situation, rng: Random, closing: str, hidden: bool, final: bool
+    ) -> None:
         self.now = now
-        self.rng = rng
         self.closing = closing
         self.hidden = hidden
+        self.final = final
+        """A split that is put on record and not taken ends the game."""
         self.trader = Trader(now)
-        self.words = Wording(now.outlook, rng)
+        self.words = Wording(now.outlook, rng, now.own.said)
+        self.owed = Courtesies(now, self.words)
         self.say = self.words.say
 
-    def answer(self, proposal: Counts, final: bool) -> Move:
+    def answer(self, proposal: Counts) -> Move:
+        """The reply to a formal proposal."""
         trader = self.trader
-        if trader.accepts(proposal, final):
-            glad = trader.worth(proposal) >= trader.points(EVEN)
-            return self._move(self.say("accept" if glad else "accept sadly"), Action("accept"))
         cheated = trader.breaks_word(proposal)
-        if final:
-            words = self.say("betrayed" if cheated else "reject")
-        elif cheated:
-            words = self.say("remind", self.now.expected)
-        else:
-            words = f"{self.say('reject')} {self.say('offer', trader.counter())}"
-        return self._move(words, Action("reject"))
+        if trader.accepts(proposal, self.final):
+            glad = trader.worth(proposal) >= trader.points(EVEN)
+            kind = "accept changed" if cheated else "accept" if glad else "accept sadly"
+            return self._move(self.say(kind), action=Action("accept"))
+        if self.final:
+            return self._move(
+                self.say("betrayed" if cheated else "reject"), action=Action("reject")
+            )
+        if cheated:
+            return self._move(self.say("remind", self.now.expected), action=Action("reject"))
+        words = self.say("reject"), self._argument(proposal), self._offer(trader.counter())
+        return self._move(*words, action=Action("reject"))
 
     def act_in_silence(self) -> Move:
         """The last move. Only a split that the partner knows of has a chance."""
         now, trader = self.now, self.trader
-        known = (now.unanswered, whole(now.offered), whole(trader.asked), now.expected)
+        known = (self._agreed(), whole(now.offered), now.own.standing, whole(trader.asked))
         worthwhile = (s for s in known if s and trader.worth(s) > now.outlook.fallback)
-        share = next(worthwhile, trader.counter()) if self.hidden else trader.last_offer()
-        return Move(action=self._close(share))
+        share = next(worthwhile, None) if self.hidden else self._agreed()
+        return Move(action=self._record(share or trader.last_offer()))
 
     def talk(self) -> Move:
-        now, trader = self.now, self.trader
+        now, trader, standing = self.now, self.trader, self.now.own.standing
         if deal := self._agreed():
-            return self._move(self.say("close", deal), self._close(deal))
+            waits = self.hidden and now.own.entered and deal == standing
+            return self._close("waiting" if waits else "close", deal)
         if any(n is not None for n in now.offered):
             return self._respond()
         if trader.last_chance:
-            return self._last_offer()
-        if (
-            now.remarks.agrees
-            and now.turns >= 2
-            and not now.remarks.items
-            and not now.expected
-            and not any(n is not None for n in now.theirs)
-        ):
-            # With no belief, this seat cannot tell what the partner has said yes to.
-            return self._move(self.say("ask split" if self.hidden else "ask proposal"))
-        if self._should_ask():
-            return self._move(self.say("ask most" if now.turns < 2 else "ask again"))
-        if now.rejected or now.remarks.refuses:
-            return self._move(f"{self.say('concede')} {self.say('offer', trader.counter())}")
-        return self._move(
-            self.say("offer", trader.opening() if now.turns < 4 else trader.counter())
-        )
+            return self._close("last", trader.last_offer())
+        if question := self._question():
+            return self._move(*question)
+        if not now.own.offers:
+            return self._move(self.owed.tell(now.outlook.ranking[0]), self._offer(trader.opening()))
+        if standing and not (now.rejected or now.remarks.refuses or now.remarks.claims):
+            return self._unanswered(standing)
+        moves = trader.counter() != standing
+        return self._counter(self.say("concede" if moves else "firm") if trader.turned_down else "")
 
     def _agreed(self) -> Counts | None:
         """The split that the partner has just said yes to, if this seat stands by it."""
-        now, trader = self.now, self.trader
-        if now.unanswered:
-            return now.unanswered
+        now, trader, standing = self.now, self.trader, self.now.own.standing
+        if now.unseen and standing:
+            return standing
         if not now.remarks.agrees or now.rejected:
             return None
-        own = now.expected if now.settled else None
-        if own and all(n in (None, m) for n, m in zip(now.offered, own, strict=True)):
-            return own if trader.worth(own) >= min(trader.aim, trader.points(1 / 3)) else None
-        theirs = whole(trader.asked)
-        unchanged = theirs == whole(now.theirs) and not any(n is not None for n in now.offered)
-        return theirs if theirs and unchanged and trader.content_with(theirs) else None
+        # "Sure. I need more food" is no yes to an offer that leaves the food to this seat.
+        counts = now.outlook.goods.stock.counts
+        if standing and fits(now.offered, standing):
+            return None if any(2 * standing[i] > counts[i] for i in now.wishes) else standing
+        theirs = whole(now.theirs)
+        repeats = theirs and not any(n is not None for n in now.offered) and not now.remarks.items
+        return theirs if theirs and repeats and trader.content_with(theirs) else None
 
     def _respond(self) -> Move:
         """The reply to an offer in words."""
@@ -108,52 +111,74 @@ class _Turn:
         share = whole(now.offered)
         if share and trader.content_with(share):
             if not now.remarks.agrees and (better := trader.better_for_both(share)):
-                return self._move(f"{self.say('improve')} {self.say('offer', better)}")
-            if now.clear or trader.last_chance:
-                return self._move(self.say("close", share), self._close(share))
+                return self._move(self.say("improve"), self._offer(better))
+            if now.clear or trader.last_chance or share == now.own.standing:
+                return self._close("close", share)
             return self._move(self.say("confirm", share))
         if trader.last_chance:
-            return self._last_offer()
+            return self._close("last", trader.last_offer())
         if share and trader.breaks_word(share):
             return self._move(self.say("remind", now.expected))
-        granted = (
-            None if share else trader.completion(trader.asked) or trader.completion(now.offered)
-        )
-        if granted:
-            return self._move(f"{self.say('grant')} {self.say('offer', granted)}")
-        reason = self.words.reason() if 2 <= now.turns < 8 and self.rng.random() < 0.4 else ""
-        return self._move(f"{self.say('decline')} {reason} {self.say('offer', trader.counter())}")
+        if not share and (
+            granted := trader.completion(trader.asked) or trader.completion(now.offered)
+        ):
+            if granted == now.own.standing:
+                return self._move(self.say("covered", granted))
+            return self._move(self.say("grant"), self.say("offer", granted))
+        return self._counter(self.say("decline"), self._argument(now.offered))
 
-    def _last_offer(self) -> Move:
-        share = self.trader.last_offer()
-        return self._move(self.say("last", share), self._close(share))
-
-    def _should_ask(self) -> bool:
-        now = self.now
-        if now.turns >= 4 or now.turns_left <= 4 or Question.OFFER in now.remarks.questions:
-            return False
+    def _question(self) -> tuple[str, ...]:
+        """Asks for the partner's top item and then its lowest, and gives as much in return."""
+        now, ranking = self.now, self.now.outlook.ranking
+        hurried = Question.OFFER in now.remarks.questions or now.remarks.refuses
+        if now.own.offers or now.turns_left <= 6 or hurried:
+            return ()
         favourite = now.posterior.marginal(lambda h: h.values.index(max(h.values)))
-        told = now.remarks.claims or now.remarks.refuses or (now.remarks.agrees and now.turns >= 2)
-        return not told and max(favourite.probabilities.values()) < 0.7
+        if max(favourite.probabilities.values()) < 0.7 and not self.owed.heard_top:
+            again = Question.MOST in now.own.asked and (now.turns > 3 or now.remarks.claims)
+            return () if again else (self.owed.tell(ranking[0]), self.say("ask most"))
+        if max(now.posterior.probabilities.values()) < 0.7 and Question.LEAST not in now.own.asked:
+            news = ranking[-1] if ranking[0] in now.own.told else ranking[0]
+            return () if self.owed.heard_lowest else (self.owed.tell(news), self.say("ask least"))
+        return ()
 
-    def _close(self, share: Counts) -> Action:
+    def _unanswered(self, standing: Counts) -> Move:
+        """The partner has talked past this seat's offer. That earns it no concession."""
+        now = self.now
+        if now.remarks.questions or now.own.entered:
+            return self._move(self.say("hold", standing))
+        repeats = now.own.offers.count(standing)
+        if not self.final or (repeats >= 3 and not self.hidden):
+            return self._close("submit", standing)
+        return self._move(self.say("hold", standing), self.say("ask offer") if repeats > 1 else "")
+
+    def _counter(self, *preface: str) -> Move:
+        share = self.trader.counter()
+        # Where a rejection costs nothing, a proposal finds out what the partner would really take.
+        tests = not self.final and len(self.now.own.offers) >= 2 and not self.now.rejected
+        return self._move(
+            *preface, self._offer(share), action=self._record(share) if tests else None
+        )
+
+    def _argument(self, offered: tuple[int | None, ...]) -> str:
+        """Why this seat wants more of the dearest item that an offer keeps it short of."""
+        counts, ranking = self.now.outlook.goods.stock.counts, self.now.outlook.ranking
+        for item in ranking[:-1]:
+            share = offered[item]
+            if share is not None and 2 * share < counts[item]:
+                return self.owed.tell(item) or self.words.reason(item)
+        return ""
+
+    def _offer(self, share: Counts) -> str:
+        return self.say("hold" if share == self.now.own.standing else "offer", share)
+
+    def _close(self, kind: str, share: Counts) -> Move:
+        return self._move(self.say(kind, share), action=self._record(share))
+
+    def _record(self, share: Counts) -> Action:
         stock = self.now.outlook.goods.stock
         return Action(self.closing, stock.write(stock.taking(share)))
 
-    def _move(self, words: str, action: Action | None = None) -> Move:
-        """`words`, after a greeting and the answers that the partner is owed."""
-        now, asked = self.now, self.now.remarks.questions
-        closes = action is not None and action.name != "reject"
-        opens = now.turns < 2 and not closes
-        parts = [self.say("hello")] if opens else []
-        if Question.HEALTH in asked:
-            parts.append(self.say("well"))
-        if opens or asked & {Question.MOST, Question.LEAST}:
-            parts.append(self.words.priorities())
-        if Question.WHY in asked:
-            parts.append(self.words.why(next(iter(now.remarks.items), None)))
-        elif opens:
-            parts.append(self.words.reason())
-        if asked == {Question.OTHER} and not (closes or now.remarks.items):
-            parts.append(self.say("aside"))
-        return Move(" ".join(" ".join(dict.fromkeys([*parts, words])).split()), action)
+    def _move(self, *words: str, action: Action | None = None) -> Move:
+        parts = (*self.owed.opening(brief=action is not None), *words)
+        return Move(" ".join(dict.fromkeys(filter(None, parts))), action)

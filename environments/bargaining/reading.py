@@ -1,12 +1,14 @@
 """The border between reading and inference: what one utterance is evidence of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from .. import Played, View
 from .offers import Offer, read_offer
-from .remarks import Question, Remarks, Stance, read_remarks
+from .questions import Question
+from .remarks import Remarks, Stance, read_remarks
 from .splits import Values
 from .words import Goods
 
@@ -42,15 +44,32 @@ class EvidenceReader(Protocol):
 
 def parse(goods: Goods, lines: Sequence[Line]) -> tuple[Offer, Remarks]:
     """What the rules make of the last line, as a reply to the one before it."""
+    return _parse(goods, tuple(lines[-2:]))
+
+
+def earlier_remarks(goods: Goods, lines: Sequence[Line]) -> list[Remarks]:
+    """What the speaker of the last line said before it."""
+    own = (at for at, line in enumerate(lines[:-1]) if line.seat == lines[-1].seat)
+    return [parse(goods, lines[: at + 1])[1] for at in own]
+
+
+@lru_cache(maxsize=4096)
+def _parse(goods: Goods, lines: tuple[Line, ...]) -> tuple[Offer, Remarks]:
     topic = asked = None
     if len(lines) > 1:
         before = read_remarks(goods, lines[-2].text)
-        topic = before.items[0] if len(set(before.items)) == 1 else None
+        named = before.asked_about or before.items
+        topic = named[0] if len(set(named)) == 1 else None
         if lines[-2].seat != lines[-1].seat:
-            asked = next(
-                (q for q in (Question.MOST, Question.LEAST) if q in before.questions), None
-            )
-    return read_offer(goods, lines[-1].text, topic), read_remarks(goods, lines[-1].text, asked)
+            places = (Question.MOST, Question.LEAST, Question.SECOND)
+            asked = next((place for place in places if place in before.questions), None)
+    text = lines[-1].text
+    remarks = read_remarks(goods, text, asked)
+    if asked and remarks.echoes and not remarks.items:
+        # "Me too" takes over whatever the other has just said of itself.
+        echoed = (c._replace(span=(0, len(text))) for c in before.claims if c.stance.is_exact)
+        remarks = replace(remarks, claims=tuple(echoed))
+    return read_offer(goods, text, topic), remarks
 
 
 def ruled_evidence(goods: Goods, lines: Sequence[Line], values: Mapping[Values, float]) -> Evidence:
@@ -96,8 +115,7 @@ class MeaningReader:
     def meaning(self, view: View, utterance: str) -> Meaning:
         offer, remarks = parse(self.goods(view), [Line(view.seat, utterance)])
         shares = stated(offer)
-        loose = (Stance.WANTED, Stance.UNWANTED)
-        ranks = {(c.item, c.stance) for c in remarks.claims if c.stance not in loose}
+        ranks = {(c.item, c.stance) for c in remarks.claims if c.stance.is_exact}
         unranked = set(range(len(shares))) - {item for item, _ in ranks}
         missing = {Stance.MOST, Stance.SECOND, Stance.LEAST} - {stance for _, stance in ranks}
         if len(unranked) == len(missing) == 1:

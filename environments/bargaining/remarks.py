@@ -8,7 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from .words import Goods, Sentence, Span, plain, sentences, span_of
+from .questions import ASKING, Question, read_questions
+from .words import Goods, Sentence, Span, any_of, plain, sentences, span_of
 
 
 class Stance(StrEnum):
@@ -21,14 +22,10 @@ class Stance(StrEnum):
     WANTED = "wanted"
     UNWANTED = "unwanted"
 
-
-class Question(StrEnum):
-    MOST = "most"
-    LEAST = "least"
-    WHY = "why"
-    OFFER = "offer"
-    HEALTH = "health"
-    OTHER = "other"
+    @property
+    def is_exact(self) -> bool:
+        """It fixes the item's place, or its worth."""
+        return self not in (Stance.WANTED, Stance.UNWANTED)
 
 
 class Claim(NamedTuple):
@@ -43,6 +40,8 @@ class Claim(NamedTuple):
 class Remarks:
     claims: tuple[Claim, ...]
     questions: frozenset[Question]
+    asked_about: tuple[int, ...]
+    """The items that the questions name."""
     items: tuple[int, ...]
     """Every item named, in order."""
     agrees: bool
@@ -50,61 +49,61 @@ class Remarks:
     echoes: bool
     """The speaker says "me too"."""
     corrects: bool
+    """The speaker takes back what it said of its values."""
+    troubled: bool
+    """The speaker tells of some hardship."""
+    overdraws: bool
+    """The words ask for more of an item than there is."""
 
-
-def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S)(?:{'|'.join(patterns)})(?!\S)")
+    @property
+    def objects(self) -> bool:
+        """The speaker turns something down, or challenges it."""
+        return self.refuses or Question.WHY in self.questions
 
 
 _NOT = r"(?:not|never|no|hardly|barely)(?: \w+){0,3}?"
-_VITAL = _any(rf"{_NOT} (?:without|give|spare|part|enough|lose|budge)", "have no @", "short on")
+_VITAL = any_of(
+    rf"{_NOT} (?:without|give|spare|part|enough|lose|budge)",
+    "have no @",
+    "short on",
+    "too (?:little|few) @",
+)
 _STANCES = (
-    (Stance.NOTHING, _any("worthless|useless|no (?:value|use|points|good)|0 (?:value|points?)",
+    (Stance.NOTHING, any_of("worthless|useless|no (?:value|use|points|good)|0 (?:value|points?)",
                           "(?:worth|mean|means) (?:nothing|0)", "not worth anything")),
-    (Stance.LEAST, _any("(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the))",
+    (Stance.LEAST, any_of("(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the))",
                         "(?:low|third|bottom) (?:priority|on|item|choice)|is (?:low|third)|lastly",
                         "@ low|@ third")),
-    (Stance.UNWANTED, _any(
+    (Stance.UNWANTED, any_of(
         rf"{_NOT} (?:need|want|care|important|priority|use|matter|matters|interested|concern\w*|"
         r"worried|fussed|bothered|necessary|big|much|value|like)",
         r"(?:have|got|brought|packed)(?: \w+){0,2} (?:plenty|enough|lots|a lot|tons)",
         r"without|less important|(?:good|fine|ok|set|covered) (?:on|for)|plenty of|whatever|meh")),
-    (Stance.SECOND, _any("second|next|medium|middle|mid|after that|(?:number|#) 2")),
-    (Stance.MOST, _any(r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|primary",
+    (Stance.SECOND, any_of("second|next|medium|middle|mid|after that|(?:number|#) 2")),
+    (Stance.MOST, any_of(r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|primary",
                        r"first(?! (?:time|of|trip))|(?:number|#|no) 1|priority|above all|best")),
-    (Stance.WANTED, _any("need|want|prefer|important|like|love|use|interested|essential|crucial",
-                         "must|value|valuable|vital|care|matters?|desperate\\w*|looking for|low on")),
+    (Stance.WANTED, any_of("need|want|prefer|important|like|love|use|interested|essential|crucial",
+                         "must|value|valuable|vital|care|matters?|desperate\\w*|looking for|low on",
+                         r"(?:more|extra|additional|some|any) @|@ please")),
 )  # fmt: skip
+_ANSWERS = {
+    Question.MOST: Stance.MOST,
+    Question.LEAST: Stance.LEAST,
+    Question.SECOND: Stance.SECOND,
+}
 _POINTS = re.compile(r"(?:worth|valued at|give me) (\d+)(?! @| of)|(\d+) (?:points?|pts)")
-_THAN = _any("over|than|>|then|followed by|before")
+_THAN = any_of("over|than|>|then|followed by|before")
 _BREAKS = frozenset((",", "but", "while", "though", "although", "however", "because", "so", "if"))
-_ASKING = re.compile(
-    r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok) )(?:what|which|why|how|do you|is you|tell me|wbu|hbu"
-    r"|(?:can|could|would|will) (?:you|i))\b"
-)
-_QUESTIONS = (
-    (Question.HEALTH, _any("how (?:is|r) you(?! for)|how is (?:it going|your \\w+)|how you doing")),
-    (Question.WHY, _any("why(?! not| do not)|how come|reasons?|what for|what do you .* for")),
-    (Question.LEAST, _any("(?<!at )least|lowest|without|not (?:need|want|care)|you spare|second")),
-    (Question.OFFER, _any("(?:your|an|any) (?:offer|proposal|idea|suggestion|counter\\w*)",
-                          "you (?:propose|suggest|offer|have in mind|thinking)|repeat",
-                          "(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
-                          "what is the (?:deal|offer)|how (?:many|much)")),
-    (Question.MOST, _any("(?:what|which|anything|tell me).* (?:need|want|like|prefer|priority|"
-                         "important|value|values|most|looking|interested|after|matters?|worth)",
-                         "your (?:\\w+ )?(?:priority|prefer|need|top)|(?:what|how) about you \\?",
-                         "(?:what|how) about (?:you|yours)$|^(?:and )?(?:you|yours) \\?|wbu|hbu",
-                         "do you (?:\\w+ )?(?:need|want|like|care|prefer|value)")),
-)  # fmt: skip
 _GOOD = r"(?:good|great|fair|fine|perfect|reasonable|acceptable|ok|right|correct|awesome|doable)"
-_REFUSES = _any(
+_REFUSES = any_of(
     rf"not(?: \w+){{0,3}}? (?:{_GOOD}|work|works|agree|accept|deal|happy|do (?:that|it|this)|"
     r"enough|go for|happening|like (?:that|it|this)|think so|possible|give|interested)",
     r"^(?:(?:um+|hm+|oh|lol|sorry|well|uh) (?:, )?)*no(?! (?:problem|worries|@|prob|i mean))",
-    r"no (?:deal|way|thanks|can do)|unfair|unacceptable|too (?:much|little|greedy|low|many)",
-    r"greedy|ridiculous|reject|kidding|rip off|do better|i refuse|i decline|i pass",
+    r"no (?:deal|way|thanks|can do)|unfair|unacceptable|too (?:much|little|(?<!not )greedy|low|many)",
+    r"greedy|ridiculous|reject|kidding|rip off|do better|i refuse|i decline|i (?:will )?pass",
+    r"(?:i|to) (?:\w+ ){0,2}walk(?: away|$)|evenly|equally|50/50|i want more|i need more$",
 )
-_AGREES = _any(
+_AGREES = any_of(
     r"^(?:\w+ (?:, )?){0,2}?(?:ok|yes|sure|fine|deal|agreed|done|perfect|great|cool|awesome|"
     r"absolutely|correct|exactly|excellent|sold|bet|sweet)",
     rf"(?:sounds?|seems?|looks?|that is|that would be|it is|this is)(?: \w+){{0,3}}? "
@@ -112,10 +111,16 @@ _AGREES = _any(
     rf"works|(?:that|this|it) (?:\w+ )?work|i (?:\w+ ){{0,2}}(?:agree|accept)|have a deal|"
     rf"i (?:can|could|will) (?:do|take|live with|work with) (?:that|it|this)|lets do (?:it|that)|"
     rf"(?:{_GOOD}|happy) (?:with|by) (?:that|me|it|this)|fair enough|(?:good|fair) deal|go ahead|"
+    r"^(?:\w+ )?(?:whatever|anything)(?: you \w+(?: \w+ \w+)?| is \w+| then)?(?= ,|$)|up to you|"
+    r"as you (?:wish|like|say)|you (?:pick|choose|decide)$|(?:happy|fine|ok) with (?:any\w*|whatever)",
+    r"i (?:do not mind|give in)|go for it|send it|no problem|"
     r"why not$|submit|you got (?:it|a deal)|^(?:fair|good)$",
 )
-_ECHOES = _any("me too|same|as well|also|too$|too ,|so do i|mine too|likewise|i both")
-_CORRECTS = _any("i meant?|actually|my (?:bad|mistake)|oops|whoops|typo|scratch that|i lied|wait")
+_ECHOES = any_of("me too|same|as well|also|too$|too ,|so do i|mine too|likewise|i both")
+_TROUBLES = any_of(
+    r"sick|injur\w+|diabet\w+|hypoglyc\w+|disease|medical|surgery|hospital|stolen|robbed|starving"
+)
+_CORRECTS = any_of("i meant|my (?:bad|mistake)|oops|whoops|typo|scratch that|i lied|misread|^wait")
 
 
 @lru_cache(maxsize=4096)
@@ -125,32 +130,33 @@ def read_remarks(goods: Goods, utterance: str, asked: Question | None = None) ->
     texts = [plain(sentence) for sentence in parts]
     told = [text for text in texts if not text.endswith("?") or "," in text]
     refuses = any(_REFUSES.search(text) for text in told)
+    claims = tuple(_claims(parts, asked))
+    asking = [read_questions(part) for part in parts]
     return Remarks(
-        claims=tuple(_claims(parts, asked)),
-        questions=frozenset(question for text in texts for question in _questions(text)),
+        claims=claims,
+        questions=frozenset(kind for kinds, _ in asking for kind in kinds),
+        asked_about=tuple(item for _, items in asking for item in items),
         items=tuple(word.item for part in parts for word in part if word.item is not None),
         agrees=not refuses and any(_agrees(text) for text in texts),
         refuses=refuses,
         echoes=any(_ECHOES.search(text) for text in told),
-        corrects=any(_CORRECTS.search(text) for text in told),
+        corrects=bool(claims) and any(_CORRECTS.search(text) for text in told),
+        troubled=any(_TROUBLES.search(text) for text in told),
+        overdraws=any(
+            word.item is not None
+            and before.text.isdecimal()
+            and int(before.text) > goods.stock.counts[word.item]
+            for part in parts
+            for before, word in pairwise(part)
+        ),
     )
 
 
 def _agrees(text: str) -> bool:
-    if text.endswith("?") or _ASKING.search(text):
+    if text.endswith("?") or ASKING.search(text):
         # Only what comes before the question can agree: "ok, how about ...?" does not.
         return False
     return bool(_AGREES.search(text)) and " but " not in text and " if " not in text
-
-
-def _questions(text: str) -> Iterator[Question]:
-    start = _ASKING.search(text)
-    if start or text.endswith("?") or "your priority" in text:
-        asking = text[start.start() :] if start else text
-        kinds = [kind for kind, pattern in _QUESTIONS if pattern.search(asking)]
-        if "@" in asking and re.search(r"\d|\ball\b", asking) and Question.WHY not in kinds:
-            return
-        yield from kinds or ([Question.OTHER] if text.endswith("?") else [])
 
 
 def clauses(sentence: Sentence) -> list[Sentence]:
@@ -211,9 +217,7 @@ def _stances(clause: Sentence, items: list[int], asked: Question | None) -> Iter
     elif stance is Stance.LEAST and len(items) > 1:
         yield from (Claim(item, Stance.UNWANTED, span) for item in items)
     elif asked and len(items) == 1 and stance in (None, Stance.WANTED):
-        yield Claim(
-            items[0], Stance.LEAST if asked is Question.LEAST and not stance else Stance.MOST, span
-        )
-    elif stance or asked:
+        yield Claim(items[0], Stance.MOST if stance else _ANSWERS[asked], span)
+    elif stance or asked or len(clause) == 1:
         fallback = Stance.UNWANTED if asked is Question.LEAST else Stance.WANTED
         yield from (Claim(item, stance or fallback, span) for item in items)

@@ -1,6 +1,7 @@
-"""All that the planner may know: its table, its beliefs, the clock and the last move.
+"""All that the planner may know: its table, its beliefs, the clock, its own words and the last move.
 
-Nothing else in the planner touches the dialogue, so what a level takes away is really gone.
+Nothing else in the planner touches the dialogue. Whatever the partner said before its last move
+reaches the planner through beliefs alone, so what a level takes away is really gone.
 """
 
 import math
@@ -8,11 +9,28 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from .. import Belief, Beliefs, Posterior, View
+from .offers import read_offer
 from .outlook import Hypothesis, Outlook, Partial, updated
-from .reading import EvidenceReader, Line
-from .remarks import Remarks, read_remarks
+from .questions import Question
+from .reading import EvidenceReader, Line, parse, stated
+from .remarks import Remarks, Stance, read_remarks
 from .splits import Counts, worth
 from .tracker import SETTLED
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """What this seat itself has said and done."""
+
+    said: tuple[str, ...]
+    told: frozenset[int]
+    """The items whose worth it has given away."""
+    asked: frozenset[Question]
+    offers: tuple[Counts, ...]
+    standing: Counts | None
+    """What its last move offered."""
+    entered: bool
+    """That move put the offer on record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +40,7 @@ class Situation:
     outlook: Outlook
     turns: int
     turns_left: float
+    own: Record
     posterior: Posterior[Hypothesis]
     remarks: Remarks
     """What the partner has just said."""
@@ -33,8 +52,8 @@ class Situation:
     """The formal proposal that awaits this seat's answer."""
     rejected: bool
     """The partner has just rejected this seat's proposal."""
-    unanswered: Counts | None
-    """What this seat offered in the last utterance, if the partner then acted unseen."""
+    unseen: bool
+    """The partner has just moved without a word or a visible action."""
     expected: Counts | None
     """The first-order belief, if it is a whole split."""
     settled: bool
@@ -47,45 +66,74 @@ class Situation:
         """How far the talk has run, from 0 to 1. Patience is finite even where turns are not."""
         return min(self.turns / min(self.turns + self.turns_left, 30), 1.0)
 
+    @property
+    def wishes(self) -> tuple[int, ...]:
+        """The items that the partner has just asked for without a number."""
+        keen = (c.item for c in self.remarks.claims if c.stance in (Stance.WANTED, Stance.MOST))
+        return tuple(item for item in dict.fromkeys(keen) if self.offered[item] is None)
+
 
 def situation(view: View, beliefs: Beliefs, outlook: Outlook, reader: EvidenceReader) -> Situation:
-    goods, stock = outlook.goods, outlook.goods.stock
-    last = view.history[-1] if view.history else None
-    words = last.utterance if last and last.seat != view.seat else ""
-    evidence = reader.read(goods, [Line(view.others[0], words)])
+    goods, stock, own = outlook.goods, outlook.goods.stock, _record(view, outlook)
+    last = view.history[-1] if view.history and view.history[-1].seat != view.seat else None
+    words, action = (last.utterance, last.action) if last else ("", None)
+    # A bare "food" or "I take 2" makes sense only as a reply.
+    exchange = [*(Line(view.seat, text) for text in own.said[-1:]), Line(view.others[0], words)]
+    evidence, remarks = reader.read(goods, exchange), parse(goods, exchange)[1]
     offered = tuple(
         None if n is None else count - n
         for count, n in zip(stock.counts, (_likely(c, 0.5) for c in evidence.shares), strict=True)
     )
-    action = last.action if last and last.seat != view.seat else None
-    proposal = stock.read(action.values).other if action and view.must_act else None
-    unanswered = None
-    if last and not words and not action and len(view.history) > 1:
-        own = reader.read(goods, [Line(view.seat, view.history[-2].utterance)])
-        unanswered = whole(tuple(_likely(chances, 0.5) for chances in own.shares))
-    second = beliefs.second.get(view.others[0])
-    theirs = _shares(second, outlook, 0.6)
+    if remarks.objects and own.standing and fits(offered, own.standing):
+        offered = (None,) * len(offered)
+    theirs = _shares(beliefs.second.get(view.others[0]), outlook, 0.6)
     posterior = _given(beliefs, outlook)
+    expected = whole(_shares(beliefs.first, outlook, 0.0))
     if posterior is None:
         posterior = updated(_implied(outlook, whole(theirs)), evidence.values)
-    expected = whole(_shares(beliefs.first, outlook, 0.0))
     weighed = bool(beliefs.first and all(e.probabilities for e in beliefs.first.slots.values()))
     sure = whole(_shares(beliefs.first, outlook, SETTLED)) if weighed else whole(theirs)
     return Situation(
         outlook=outlook,
         turns=view.turns,
         turns_left=math.inf if view.max_turns is None else view.max_turns - view.turns,
+        own=own,
         posterior=posterior,
-        remarks=read_remarks(goods, words),
+        remarks=remarks,
         offered=offered,
         clear=all(_likely(chances, 0.8) is not None for chances in evidence.shares),
-        proposal=proposal,
+        proposal=stock.read(action.values).other if action and view.must_act else None,
         rejected=bool(action and action.name == "reject"),
-        unanswered=unanswered,
+        unseen=bool(last and not words and not action),
         expected=expected,
         settled=expected is not None and sure == expected,
         theirs=theirs,
     )
+
+
+def _record(view: View, outlook: Outlook) -> Record:
+    goods = outlook.goods
+    moves = [played for played in view.history if played.seat == view.seat]
+    offers = [
+        goods.stock.read(played.action.values).own
+        if played.action and played.action.values
+        else whole(stated(read_offer(goods, played.utterance)))
+        for played in moves
+    ]
+    remarks = [read_remarks(goods, played.utterance) for played in moves]
+    claims = [claim for one in remarks for claim in one.claims]
+    return Record(
+        said=tuple(played.utterance for played in moves if played.utterance),
+        told=frozenset(c.item for c in claims if c.points is not None or c.stance.is_exact),
+        asked=frozenset(question for one in remarks for question in one.questions),
+        offers=tuple(filter(None, offers)),
+        standing=offers[-1] if offers else None,
+        entered=bool(moves and moves[-1].action and moves[-1].action.values),
+    )
+
+
+def fits(partial: Partial, share: Counts) -> bool:
+    return all(n in (None, m) for n, m in zip(partial, share, strict=True))
 
 
 def whole(partial: Partial) -> Counts | None:

@@ -10,6 +10,7 @@ from .splits import Counts
 OPENING = 21 / 36
 EVEN = 17 / 36
 FIRM = 16 / 36
+BETRAYED = 15 / 36
 FLOOR = 12 / 36
 
 
@@ -22,6 +23,10 @@ class Trader:
         self.total = now.outlook.total
         self.worth = now.outlook.worth
         self.fair = self.prospects.fair
+        if now.expected and not now.own.offers and not any(n is not None for n in now.offered):
+            # Before any offer, the first-order belief is the mind's own idea of the fair split.
+            plausible = self.points(FIRM) <= self.worth(now.expected) <= 0.8 * self.total
+            self.fair = now.expected if plausible else self.fair
 
     def points(self, fraction: float) -> int:
         """A fraction of the whole in points. It always beats no deal."""
@@ -33,11 +38,19 @@ class Trader:
         return self.now.turns_left <= 2
 
     @property
+    def turned_down(self) -> bool:
+        """The partner has just said no to this seat's offer, or asked for more."""
+        now = self.now
+        return bool(now.own.standing and (now.rejected or now.remarks.refuses or now.wishes))
+
+    @property
     def aim(self) -> float:
         """The points that this seat holds out for now."""
         fair = self.worth(self.fair)
         firm = min(fair, self.points(FIRM))
-        return float(np.interp(self.now.progress, [0.15, 0.7], [fair, firm]).round())
+        tried = max(len(set(self.now.own.offers)) - 1, 0) + self.turned_down
+        by_time = np.interp(self.now.progress, [0.3, 0.8], [fair, firm])
+        return float(round(max(min(by_time, fair - tried * self.total / 36), firm)))
 
     def opening(self) -> Counts:
         """The fair split if it favours this seat. Otherwise one that leaves room to concede."""
@@ -48,28 +61,36 @@ class Trader:
         return prospects.best(bold & (prospects.other >= FLOOR * self.total)) or self.fair
 
     def counter(self) -> Counts:
-        """The mind's own expectation if that will do, or the best trade that meets the aim."""
-        now, prospects = self.now, self.prospects
-        if (
-            now.expected
-            and not now.rejected
-            and now.progress <= 0.2
-            and self.worth(now.expected) >= self.aim - 1
-        ):
-            return now.expected
-        if now.progress <= 0.15:
+        """The fair split, and after that whatever meets the aim and might please the partner."""
+        now, prospects, offers = self.now, self.prospects, self.now.own.offers
+        if not offers:
+            return self.fair
+        last, fair = prospects.index(offers[-1]), prospects.index(self.fair)
+        untried = self.fair not in offers and prospects.other[fair] >= prospects.other[last]
+        if untried and not now.wishes and now.progress <= 0.4:
             return self.fair
         # A partner who keeps asking for the same things wants them, whatever it has claimed.
         asked = [(item, n) for item, n in enumerate(self.asked) if n is not None]
         denied = sum((prospects.grid[:, item] - n).clip(0) for item, n in asked)
         pleasing = (prospects.other - denied) / self.total + 0.2 * prospects.merit
-        return prospects.best(prospects.own >= self.aim, pleasing) or self.fair
+        for item in now.wishes:
+            pleasing = pleasing + 0.15 * (prospects.grid[:, item] < offers[-1][item])
+        for offer in offers:
+            pleasing[prospects.index(offer)] -= 0.02
+        pleasing[last] -= 0.1 * self.turned_down
+        # Asking for more than last time would be no concession.
+        ceiling = max(prospects.own[last], self.aim) + self.total / 36
+        allowed = (prospects.own >= self.aim) & (prospects.own <= ceiling)
+        return prospects.best(allowed, pleasing) or self.fair
 
     def last_offer(self) -> Counts:
         """What the partner is likeliest to take, of all that is not below the floor."""
-        prospects = self.prospects
+        prospects, now = self.prospects, self.now
         if any(n is not None for n in self.asked):
-            enough = prospects.own >= self.points(FLOOR)
+            # Once the turns have run out on a rejection, anything beats no deal.
+            enough = prospects.own >= self.points(
+                0 if now.rejected and not now.turns_left else FLOOR
+            )
             if theirs := prospects.best(prospects.fitting(self.asked) & enough):
                 return theirs
         return self.counter()
@@ -77,19 +98,16 @@ class Trader:
     @property
     def asked(self) -> Partial:
         """The partner's position: its last words, and what it is believed to expect besides."""
-        pairs = zip(self.now.offered, self.now.theirs, strict=True)
+        pairs = zip(self.now.proposal or self.now.offered, self.now.theirs, strict=True)
         return tuple(believed if heard is None else heard for heard, believed in pairs)
 
     def completion(self, partial: Partial) -> Counts | None:
         """The best split that grants a partial request and is still acceptable."""
-        fitting = self.prospects.fitting(partial)
-        good = np.array(
-            [
-                fits and self.content_with(s)
-                for s, fits in zip(self.prospects.shares, fitting, strict=True)
-            ]
-        )
-        return self.prospects.best(good)
+        prospects = self.prospects
+        pairs = zip(prospects.shares, prospects.fitting(partial), strict=True)
+        good = np.array([fits and self.content_with(share) for share, fits in pairs])
+        moved = abs(prospects.grid - standing).sum(1) if (standing := self.now.own.standing) else 0
+        return prospects.best(good, prospects.merit - 0.05 * moved)
 
     def content_with(self, share: Counts) -> bool:
         """Whether to say yes to an offer made in words."""
@@ -97,17 +115,19 @@ class Trader:
         own, other = prospects.own[at], prospects.other[at]
         if own <= self.now.outlook.fallback or self.breaks_word(share):
             return False
-        if own >= self.aim or prospects.nash[at] >= 0.985 * prospects.nash.max():
+        if own >= self.aim or share in self.now.own.offers:
             return True
         if self.last_chance:
             return bool(own >= self.points(FLOOR))
+        if prospects.nash[at] >= 0.985 * prospects.nash.max():
+            return True
         even = own >= self.points(EVEN) and own >= other - self.total / 12
-        return bool(even or (own >= self.total / 2 and self.now.turns >= 3))
+        return bool(even or (own >= self.total / 2 and len(self.now.own.offers) >= 2))
 
     def better_for_both(self, share: Counts) -> Counts | None:
-        """A split that gives this seat more and the partner no less, while there is time to try."""
+        """A split that gives neither less and one of them more, if none was tried before."""
         prospects, at = self.prospects, self.prospects.index(share)
-        if self.now.turns >= 4 or self.last_chance or prospects.efficient[at] > 0.5:
+        if self.now.own.offers or self.last_chance or prospects.efficient[at] > 0.5:
             return None
         return prospects.best(
             (prospects.own >= prospects.own[at])
@@ -120,7 +140,7 @@ class Trader:
         now = self.now
         if not (now.settled and now.expected) or self.last_chance:
             return False
-        forgiven = self.worth(share) >= self.total / 2 and now.progress >= 0.4
+        forgiven = self.worth(share) >= self.total / 2 and now.progress >= 0.6
         return self.worth(share) < self.worth(now.expected) and not forgiven
 
     def accepts(self, share: Counts, final: bool) -> bool:
@@ -129,6 +149,5 @@ class Trader:
         if now.turns_left <= 0:
             return own > now.outlook.fallback
         if final or self.last_chance:
-            return own >= self.points(15 / 36 if self.breaks_word(share) else FLOOR)
-        enough = min(self.aim, self.points(EVEN if now.turns < 6 else FIRM))
-        return own >= enough and not self.breaks_word(share)
+            return own >= self.points(BETRAYED if self.breaks_word(share) else FLOOR)
+        return self.content_with(share)

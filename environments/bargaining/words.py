@@ -135,6 +135,11 @@ def plain(words: Sentence) -> str:
     return " ".join(word.text for word in words)
 
 
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """A pattern for whole words of a `plain` sentence."""
+    return re.compile(rf"(?<!\S)(?:{'|'.join(patterns)})(?!\S)")
+
+
 def span_of(words: Sentence) -> Span:
     return words[0].span[0], words[-1].span[1]
 
@@ -160,7 +165,9 @@ def _words(goods: Goods, utterance: str) -> Iterator[Word]:
 
 def _spell(goods: Goods, text: str, span: Span) -> Iterator[Word]:
     stem, _, suffix = text.partition("'")
-    if not text[0].isalnum() and text[0] not in ",:&+>=#%":
+    if text in "👍👌🤝✅":
+        yield from (Word(part, span) for part in (".", "ok", "."))
+    elif not text[0].isalnum() and text[0] not in ",:&+>=#%":
         yield Word("?" if "?" in text else "," if text == ";" else ".", span)
     elif text in _PLAIN:
         yield from (Word(part, span) for part in _PLAIN[text].split())

@@ -16,6 +16,7 @@ from .scenario import ITEMS, RANKINGS, STOCK, Campsite, neighbour_odds, values_o
 
 _HIGH, _LOW, _SHARE = 0, 1, 2
 _UNCHANGED = (0, 1, 2)
+_TAUGHT = 4  # utterances of each speaker: later ones say little of priorities
 _OFFER_WEIGHT, _REASON_WEIGHT = 0.15, 0.3
 # What the two readers' log-likelihoods count for, as chosen on held-out training dialogues.
 _ENCODER_WEIGHT, _WORDS_WEIGHT = 0.5, 0.6
@@ -34,7 +35,7 @@ class CampCurriculum:
             priors = [math.log(odds[ranking]) for ranking in RANKINGS]
             so_far: list[list[Clue]] = [[] for _ in RANKINGS]
             spoken = [at for at, line in enumerate(lines) if line.seat == seat]
-            for at, emphasis in zip(spoken, EMPHASIS[:5], strict=False):
+            for at, emphasis in zip(spoken, EMPHASIS[:_TAUGHT], strict=False):
                 names, here = _renaming(lines[at].text, rng), len(passages)
                 passages.append(_passage(lines[at].text, names))
                 weight = freshness(lines[: at + 1])
@@ -69,7 +70,7 @@ class EncoderReader:
 
     def read(self, goods: Goods, lines: Sequence[Line]) -> Evidence:
         ruled, scores = self.words.read(goods, lines), self.scorer(_passage(lines[-1].text))
-        own, other = self.weights[0] * freshness(tuple(lines)), self.weights[1]
+        own, other = self.weights[0] * freshness(lines), self.weights[1]
         values = {}
         for ranking in RANKINGS:
             high, _, low = (scores[ITEMS.index(item)] for item in ranking)

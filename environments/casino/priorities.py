@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from ..bargaining.offers import Offer
-from ..bargaining.reading import Evidence, Line, parse, ruled_evidence, stated
+from ..bargaining.reading import Evidence, Line, earlier_remarks, parse, ruled_evidence, stated
 from ..bargaining.remarks import Remarks, Stance, clauses
 from ..bargaining.words import Goods, plain, sentences
 from .scenario import ITEMS, RANKINGS, STOCK, values_of
@@ -32,6 +32,10 @@ _TOPICS = (
 )
 _RANKS = (Stance.MOST, Stance.SECOND, Stance.LEAST)
 _CONTEXT = 40
+# These were chosen by cross-validation on the training dialogues.
+_FADE, _RANKED, _WORD, _CLAIM = 0.35, 0.5, 0.4, 2.0
+EMPHASIS = (1.0, 1.0, 0.8, 0.6, 0.5, 0.3, 0.3)
+"""How much the posterior after a speaker's first, second, … utterance counts in training."""
 
 
 @cache
@@ -43,7 +47,7 @@ def shipped_weights() -> Weights:
     return weights
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CampReader:
     """Reads priorities with fitted weights, and offers by rule."""
 
@@ -64,40 +68,33 @@ def features(lines: tuple[Line, ...]) -> tuple[Mapping[str, float], ...]:
     """For each item, the features of the last line and their strengths."""
     seat, text = lines[-1]
     offer, remarks = parse(GOODS, lines)
-    earlier = [parse(GOODS, lines[max(at - 1, 0) : at + 1]) for at in range(len(lines) - 1)]
-    own = [read for read, line in zip(earlier, lines, strict=False) if line.seat == seat]
-    heard = earlier[-1] if earlier and lines[-2].seat != seat else None
-    named = {item for _, said in own for item in said.items}
-    ranked = {(c.item, c.stance) for _, said in own for c in said.claims if c.stance in _RANKS}
-    # People show most in what they say first. Later they concede, and repeat themselves.
-    fade = 1 / (1 + FADE * sum(bool(said.items) for _, said in own)) / (1 + RANKED * len(ranked))
+    heard = parse(GOODS, lines[:-1]) if len(lines) > 1 and lines[-2].seat != seat else None
+    earlier, fade = earlier_remarks(GOODS, lines), freshness(lines)
+    named = {item for said in earlier for item in said.items}
     found = []
     for item in range(len(ITEMS)):
-        strengths = dict.fromkeys(_wording(text, item), WORD * fade)
+        strengths = dict.fromkeys(_wording(text, item), _WORD * fade)
         strengths |= dict.fromkeys(_terms(offer, item), fade)
         strengths |= dict.fromkeys(_order(remarks, item, named), fade)
         if heard:
             strengths |= dict.fromkeys(_reply(remarks, *heard, item), fade)
         for claim in remarks.claims:
             if claim.item == item:
-                fresh = claim.stance in _RANKS and (item, claim.stance) not in ranked
-                strengths[f"says {claim.stance}"] = CLAIM * (1.0 if fresh else fade)
+                fresh = claim.stance in _RANKS and (item, claim.stance) not in _ranked(earlier)
+                strengths[f"says {claim.stance}"] = _CLAIM * (1.0 if fresh else fade)
         found.append(strengths)
     return tuple(found)
 
 
-FADE, RANKED, WORD, CLAIM = 0.35, 0.5, 0.4, 2.0
-EMPHASIS = (1.0, 1.0, 0.8, 0.6, 0.5, 0.3, 0.3)
+def freshness(lines: Sequence[Line]) -> float:
+    """People show most in what they say first. Later they concede, and repeat themselves."""
+    earlier = earlier_remarks(GOODS, lines[-_CONTEXT:])
+    on_topic = sum(bool(said.items) for said in earlier)
+    return 1 / (1 + _FADE * on_topic) / (1 + _RANKED * len(_ranked(earlier)))
 
 
-def freshness(lines: tuple[Line, ...]) -> float:
-    own = [
-        parse(GOODS, lines[max(at - 1, 0) : at + 1])
-        for at in range(len(lines) - 1)
-        if lines[at].seat == lines[-1].seat
-    ]
-    ranked = {(c.item, c.stance) for _, said in own for c in said.claims if c.stance in _RANKS}
-    return 1 / (1 + FADE * sum(bool(said.items) for _, said in own)) / (1 + RANKED * len(ranked))
+def _ranked(earlier: Sequence[Remarks]) -> set[tuple[int, Stance]]:
+    return {(c.item, c.stance) for said in earlier for c in said.claims if c.stance in _RANKS}
 
 
 def hints_at_items(text: str) -> bool:

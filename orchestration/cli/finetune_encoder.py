@@ -10,7 +10,7 @@ from minddial.environments import InputError, MindDialError
 from .arguments import Result, task_options
 
 if TYPE_CHECKING:
-    from ..finetuning import Progress
+    from ..finetuning.job import Progress
 
 
 def run(

@@ -10,6 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from minddial.environments import InputError, Task, read_json
+from minddial.environments.errors import missing_extra
 from minddial.environments.lessons import Curriculum
 
 MANIFEST = "minddial-encoder.json"
@@ -22,11 +23,11 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    epochs: int = Field(default=3, ge=1)
+    epochs: int = Field(default=2, ge=1)
     max_steps: int | None = Field(default=None, ge=1)
     batch_size: int = Field(default=3, ge=1)
     """In dialogues."""
-    learning_rate: float = Field(default=1e-4, gt=0)
+    learning_rate: float = Field(default=1.5e-4, gt=0)
     validation: float = Field(default=8, ge=0, lt=100)
     """The percentage of the dialogues that is held out, to calibrate the scores on."""
     seed: int = Field(default=0, ge=0, lt=2**63)
@@ -78,8 +79,8 @@ def curriculum_of(task: Task[Any]) -> Curriculum[Any]:
             f"The task '{task.name}' has nothing for an encoder to learn: it declares no "
             "`curriculum`. Use another mind."
         )
-    if missing := [name for name in ("torch", "transformers") if find_spec(name) is None]:
-        raise InputError(f"An encoder needs {missing[0]}. Run: pip install 'minddial[hf]'")
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise missing_extra("hf", "An encoder mind")
     return curriculum
 
 

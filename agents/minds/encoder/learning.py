@@ -7,8 +7,11 @@ from typing import Any
 
 import torch
 
+from minddial.environments import MindDialError
 from minddial.environments.lessons import Lesson, Passage
 
+from ...models.local.loading import out_of_memory
+from .folder import Settings
 from .network import Network
 
 _HEAD_RATE = 10
@@ -19,15 +22,16 @@ _WARM_UP = 0.06
 def train(
     network: Network,
     lessons: Callable[[Random], Sequence[Lesson]],
-    *,
     steps: int,
-    batch_size: int,
-    learning_rate: float,
-    seed: int,
+    settings: Settings,
 ) -> Iterator[float]:
     """Takes the steps, and yields the loss of each. `lessons` gives one epoch's."""
-    torch.manual_seed(seed)
-    rng = Random(seed)
+    torch.manual_seed(settings.seed)
+    rng, batch_size, learning_rate = (
+        Random(settings.seed),
+        settings.batch_size,
+        settings.learning_rate,
+    )
     # Most words never occur in a small corpus, and would be left behind by those that do.
     network.encoder.get_input_embeddings().requires_grad_(False)
     body = [parameter for parameter in network.encoder.parameters() if parameter.requires_grad]
@@ -48,8 +52,17 @@ def train(
             rng.shuffle(waiting)
         batch, waiting = waiting[:batch_size], waiting[batch_size:]
         network.encoder.train()
-        loss = _loss(network.scores(_passages(batch)), batch)
-        loss.backward()
+        try:
+            loss = _loss(network.scores(_passages(batch)), batch)
+            loss.backward()
+        except (MemoryError, RuntimeError) as error:
+            if not out_of_memory(error):
+                raise
+            raise MindDialError(
+                "Ran out of memory while training. Lower --batch-size, or choose a smaller encoder."
+            ) from None
+        if not loss.isfinite():
+            raise MindDialError("The training diverged. Lower --learning-rate.")
         torch.nn.utils.clip_grad_norm_(body + head, 1.0)
         optimizer.step()
         schedule.step()

@@ -17,7 +17,7 @@ from ...models.protocol import StopRun
 from .folder import HEAD
 
 MAX_TOKENS = 128
-_GROUP = 12
+_GROUP = 6
 
 
 class Network:

@@ -1,0 +1,76 @@
+"""Reading what a sentence asks, with or without a question mark."""
+
+import re
+from enum import StrEnum
+
+from .words import Sentence, any_of, plain
+
+
+class Question(StrEnum):
+    MOST = "most"
+    SECOND = "second"
+    LEAST = "least"
+    RANKING = "ranking"
+    ITEM = "item"
+    """How much an item that it names matters to the listener."""
+    WHY = "why"
+    OFFER = "offer"
+    HEALTH = "health"
+    IDENTITY = "identity"
+    OTHER = "other"
+
+
+ASKING = re.compile(
+    r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok|lol|wait) )"
+    r"(?:which|why|y (?=do|is|you)|y$|how|who|where|do you|is you|is this|tell me|wbu|hbu|"
+    r"(?:can|could|would|will) (?:you|i)|make (?:me )?an offer|you first|your (?:offer|turn))\b|"
+    r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok|lol|wait) )what\b(?! i (?:\w+ )?(?:need|want))|"
+    r"\bwhat (?:do|about|is|would) (?:you|your)\b|\b(?:wbu|hbu)\b|\b(?:and )?you \?$"
+)
+_CARES = "need|want|like|prefer|priority|important|value|values|most|looking|interested|after|care"
+_KINDS = (
+    (Question.HEALTH, any_of(r"how (?:is )?you(?= \?| ,|$| doing| today)|how is it going",
+                             "how is your (?:day|evening|morning)|what is up")),
+    (Question.IDENTITY, any_of("(?:you|this) (?:an? )?(?:real|bot|robot|human|ai|person)",
+                               "who is (?:you|this)")),
+    (Question.WHY, any_of("(?:why|^y)(?! not| do not)|how come|reasons?|what for",
+                          r"what (?:do )?you .* for(?<!looking for)(?<!hoping for)(?= \?|$)")),
+    (Question.LEAST, any_of("(?<!at )least|lowest|without|not (?:you )?(?:need|want|care)",
+                            "(?:what|which) .*(?:spare|give up|last)")),
+    (Question.SECOND, any_of("second|next|medium|middle|after that|what else do you")),
+    (Question.RANKING, any_of("rank|ranking|order|your (?:points|values|list|table)")),
+    (Question.OFFER, any_of(r"(?:your|an|any) (?:\w+ )?(?:offer|proposal|idea|suggestion|counter\w*)",
+                            "you (?:propose|suggest|offer|offering|have in mind|thinking|first)",
+                            "repeat|(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
+                            "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points))")),
+    (Question.MOST, any_of(f"(?:what|which|anything|tell me).* (?:{_CARES}|matters?|worth)",
+                           r"your (?:\w+ )?(?:priority|prefer|need|top)|wbu|hbu",
+                           r"(?:what|how) about (?:you|yours)(?= \?|$)|^(?:, |and )*(?:you|yours) \?",
+                           rf"do you (?:\w+ )?(?:{_CARES})")),
+)  # fmt: skip
+_OF_ITEM = any_of(
+    f"{_CARES}|matters?|worth|points|feel|use", r"(?:^and|what about|how about) (?:the )?@(?= \?|$)"
+)
+_PLACES = {Question.MOST, Question.SECOND, Question.LEAST, Question.RANKING}
+
+
+def read_questions(sentence: Sentence) -> tuple[frozenset[Question], tuple[int, ...]]:
+    """What a sentence asks, and the items that it asks about."""
+    text = plain(sentence)
+    start = ASKING.search(text)
+    if not (start or text.endswith("?") or "your priority" in text):
+        return frozenset(), ()
+    asking = text[start.start() :] if start else text
+    words = sentence[-len(asking.split()) :]
+    items = tuple(dict.fromkeys(word.item for word in words if word.item is not None))
+    kinds = {kind for kind, pattern in _KINDS if pattern.search(asking)}
+    if Question.WHY in kinds:
+        return frozenset(kinds - _PLACES), items
+    if items and re.search(r"\d|\ball\b", asking):
+        return frozenset(), items  # It is an offer.
+    if len(items) == 1 and _OF_ITEM.search(asking) and not re.search(r"\b(?:i|me)\b", asking):
+        kinds = kinds - _PLACES | {Question.ITEM}
+    if kinds & _PLACES - {Question.MOST} and not re.search(r"\b(?:most|top|highest)\b", asking):
+        kinds.discard(Question.MOST)
+    evident = text.endswith("?") or re.match(r"(?:where|who|do you|is you) ", text)
+    return frozenset(kinds or ([Question.OTHER] if evident and len(text) > 1 else [])), items
