@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
 import torch
 from transformers import get_cosine_schedule_with_warmup
@@ -14,6 +13,7 @@ from transformers import get_cosine_schedule_with_warmup
 from minddial.environments import InputError, MindDialError
 
 from ..models.local.loading import out_of_memory
+from .batches import training_batches, validation_batch
 from .examples import Script
 from .layout import write_input
 from .learner import Learner
@@ -70,12 +70,11 @@ class Trainer:
         self, stage: int, training: Sequence[Script], held_out: Sequence[Script]
     ) -> Losses:
         recipe = self._recipe
-        batches = _batches(training, recipe, stage)[: recipe.step_limit(stage)]
+        batches = training_batches(training, recipe, stage)
         losses = self._losses.setdefault(stage, Losses())
         if len(losses.training) == len(batches):
             return losses
-        probe = _batches(held_out, recipe, stage, size=max(48, 4 * recipe.batch_size))
-        validation = self._packs(probe[0]) if probe else []
+        validation = self._packs(validation_batch(held_out, recipe, stage))
         weights = list(self.learner.weights.values())
         optimizer = torch.optim.AdamW(
             weights, recipe.learning_rate, betas=(0.9, 0.98), weight_decay=0, fused=True
@@ -187,19 +186,3 @@ class Trainer:
                 "Delete it to train from the start."
             ) from None
         self._resumed = state
-
-
-def _batches(
-    scripts: Sequence[Script], recipe: Recipe, stage: int, size: int | None = None
-) -> list[list[Script]]:
-    """Whole scripts, in a seeded order. A batch is full once it holds `batch_size` moves."""
-    batches: list[list[Script]] = []
-    for epoch in range(1 if size else recipe.epochs):
-        room = 0
-        for script in Random(f"{recipe.seed}/{stage}/{epoch}").sample(list(scripts), len(scripts)):
-            if room <= 0:
-                batches.append([])
-                room = size or recipe.batch_size
-            batches[-1].append(script)
-            room -= len(script)
-    return batches

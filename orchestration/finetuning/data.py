@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from minddial.agents.specs import SeatSpec
+from minddial.agents.training.batches import training_batches, validation_batch
 from minddial.agents.training.examples import Lesson, Script, sample, scripts, split, with_outcome
 from minddial.agents.training.layout import write_input
 from minddial.agents.training.recipe import Recipe
@@ -27,6 +28,20 @@ class StageData:
     held_out_dialogues: int
     training: Sequence[Script]
     held_out: Sequence[Script]
+
+    def read_by(self, recipe: Recipe) -> list[Script]:
+        """The scripts that training reaches within its steps, and those that it validates on."""
+        batches = training_batches(self.training, recipe, self.number)
+        batches.append(validation_batch(self.held_out, recipe, self.number))
+        return list({id(script): script for batch in batches for script in batch}.values())
+
+    def replacing(self, old: Sequence[Script], new: Sequence[Script]) -> "StageData":
+        swaps = dict(zip(map(id, old), new, strict=True))
+        training, held_out = (
+            [swaps.get(id(script), script) for script in part]
+            for part in (self.training, self.held_out)
+        )
+        return replace(self, training=training, held_out=held_out)
 
 
 def stage_data(task: Task[Any], recipe: Recipe, number: int, sources: Sequence[Path]) -> StageData:

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -57,7 +57,7 @@ class Finetuning:
         """Writes the examples as chat JSON Lines, and trains nothing."""
         seating, stages = self._prepare()
         with self._folder():
-            stages = await self._annotated(seating, stages)
+            stages = await self._annotated(seating, stages, whole=True)
             return [path for stage in stages for path in export(stage, self.recipe, self.out)]
 
     async def run(self, games: int = 0) -> Manifest:
@@ -143,22 +143,23 @@ class Finetuning:
                 f"is now {new.get(name)}. Restore it, or choose another folder."
             )
 
-    async def _annotated(self, seating: Seating, stages: Sequence[StageData]) -> list[StageData]:
+    async def _annotated(
+        self, seating: Seating, stages: Sequence[StageData], whole: bool = False
+    ) -> list[StageData]:
+        """A mind may charge for each call, so it gets only the scripts that will be read."""
         *earlier, last = stages
         if seating.mind() is None:
             return list(stages)
-        work = self.out / WORK
-        pool = models.ModelPool(self.concurrency)
-        try:
-            annotator = Annotator(seating, pool, work / "beliefs.jsonl", self.concurrency)
+        wanted = [*last.training, *last.held_out] if whole else last.read_by(self.recipe)
+        async with models.ModelPool(self.concurrency) as pool:
+            annotator = Annotator(
+                seating, pool, self.out / WORK / "beliefs.jsonl", self.concurrency
+            )
             scripts = await annotator.annotate(
-                [*last.training, *last.held_out],
+                wanted,
                 lambda done, total: self.on_progress(Progress("Annotating", done, total)),
             )
-        finally:
-            await pool.close()
-        count = len(last.training)
-        return [*earlier, replace(last, training=scripts[:count], held_out=scripts[count:])]
+        return [*earlier, last.replacing(wanted, scripts)]
 
     async def _train(self, seating: Seating, stages: Sequence[StageData]) -> Manifest:
         from minddial.agents.training.trainer import Step, Trainer, memory_advice
