@@ -22,7 +22,7 @@ from speed_rig import MINDDIAL, FakeServer, stand_in
 # isort: split
 from support.server import Cut, Fail, Hang
 
-TURNS, IN_FLIGHT, FAILING = 4, 64, 0.2
+TURNS, IN_FLIGHT, FAILING = 4, 16, 0.2
 
 
 class Weather:
@@ -63,7 +63,7 @@ def main():
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--timeout", type=float, default=0.5, help="raise it on a slow machine")
+    parser.add_argument("--timeout", type=float, default=0.3, help="raise it on a slow machine")
     args = parser.parse_args()
     rng, weather = Random(args.seed), Weather(Random(f"weather {args.seed}"))
     calls = args.games * TURNS * 4

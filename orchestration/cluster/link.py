@@ -41,15 +41,14 @@ class Link:
     async def play(self, setup: Setup) -> tuple[list[Game], MindDialError | None]:
         try:
             await asyncio.shield(self.ready)
-            played: tuple[list[Game], MindDialError | None]
-            played = await _result(self._actor.play.remote(setup))
+            games, fatal = await _result(self._actor.play.remote(setup))
         except WorkerDied:
             # Calls in flight are paid for. Once they are cached, the next try gets them free.
             await asyncio.wait([self._listening])
             if self._calls:
                 await asyncio.wait(self._calls)
             raise
-        return played
+        return games, fatal
 
     async def close(self) -> None:
         tasks = [self.ready, self._listening, *self._calls]
