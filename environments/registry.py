@@ -3,8 +3,8 @@
 import dataclasses
 import importlib
 import inspect
-import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, get_type_hints
 
 from . import plugins
@@ -78,7 +78,7 @@ def task_class(task: str) -> type[Task[Any]]:
         found = plugins.load_entry(point)
     else:
         error = unknown_name("task", task, task_names())
-        beside = os.path.isfile(f"{task}.py")  # noqa: PTH113 (Path raises for too long a name)
+        beside = len(task) < 200 and Path(f"{task}.py").is_file()
         hint = f"For the file, write {task}.py." if beside else "Or give the path of a .py file."
         raise InputError(f"{error} {hint}")
     if not (inspect.isclass(found) and issubclass(found, Task)):

@@ -79,7 +79,7 @@ def _score_problems(task: Task[Any], score: Score) -> Iterator[str]:
 
 def determinism(task: Task[Any], sample: Sample) -> None:
     scenario = draw_scenario(task, sample.seed)
-    if type(scenario).__eq__ is object.__eq__:
+    if not any("__eq__" in vars(kind) for kind in type(scenario).__mro__[:-1]):
         raise Failure(f"Scenarios cannot be compared. Make {type(scenario).__name__} a dataclass.")
     _require_unchanged(task, sample, scenario)
     if scenario != sample.scenario:
