@@ -10,6 +10,7 @@ from minddial.environments import InputError
 from minddial.environments.errors import unknown_name
 
 from ..cluster import ray_engine
+from ..cluster.connection import require_ray
 from ..evaluation import MAX_CONCURRENCY, Engine, Evaluation, Keep, local_engine
 from ..events import Observer
 from ..playing import store_for
@@ -39,6 +40,8 @@ class Resources:
             raise unknown_name("engine", self.engine, ENGINES)
         if self.workers is not None and self.engine == "local":
             raise InputError("Workers belong to --engine ray. Add that, or set --concurrency.")
+        if self.engine == "ray":
+            require_ray()
 
 
 class Sitting:

@@ -1,8 +1,8 @@
 """Intervals and tests in which the scenario, not the game, is the unit of independence.
 
 One idea serves every figure. Scenarios get random Dirichlet weights, and so does one more that is
-imagined: the worst that could have come for the lower limit, and the best for the upper (Gaffke
-2005; Learned-Miller and Thomas 2019). That keeps a sample which happens to hold no failure from
+imagined: the worst that could have come for the lower limit, and the best for the upper (this is
+known as Gaffke's bound). That keeps a sample which happens to hold no failure from
 looking certain. The weighted mean's distribution is taken to be the beta with its moments, which
 for wins and losses gives exactly the Clopper-Pearson interval.
 """
