@@ -32,8 +32,8 @@ def estimate(values: Mapping[str, float], scale: Scale) -> Estimate | None:
     if scale is Scale.PERCENT or not error:
         return Estimate(mean, interval(_sample(numbers, scale)), len(numbers))
     low, high = _t_interval(mean, error, len(numbers))
-    if scale is Scale.RATING:
-        low, high = max(low, LOWEST), min(high, HIGHEST)
+    low = max(low, 0.0) if min(numbers) >= 0 else low
+    high = min(high, HIGHEST) if scale is Scale.RATING else high
     return Estimate(mean, (low, high), len(numbers))
 
 

@@ -165,7 +165,7 @@ class StudyReport:
         columns = ["Condition", "Measure", "Difference", "Pairs", "p", "Holm p"]
         note = (
             "Two-sided paired t-tests. Success, and a difference that is the same for everybody, "
-            "have the test of other reports. Holm's p allows for all the tests in this table."
+            "are tested within their bounds, as runs are. Holm's p allows for the whole table."
         )
         return [ReportTable(title, columns, rows, [note], keys=2)]
 
