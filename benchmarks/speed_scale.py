@@ -1,9 +1,9 @@
 """Time and peak memory of 10,000 built-in games against 1,000, playing and reporting.
 
-    python benchmarks/speed_scale.py [--task casino] [--games 1000]
+    python benchmarks/speed_scale.py [--task mutualfriend] [--games 1000]
 
 Each size is one `minddial eval` and one `minddial report`, in processes of their own. The larger
-run needs about 600 MB of disk for CaSiNo, in the temporary folder.
+run needs about 1 GB of disk, in the temporary folder.
 """
 
 import argparse
@@ -50,7 +50,7 @@ def play_and_report(task, games):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--task", default="casino")
+    parser.add_argument("--task", default="mutualfriend")
     parser.add_argument("--games", type=int, default=1000, help="the smaller size")
     args = parser.parse_args()
     small, large = (play_and_report(args.task, size * args.games) for size in (1, 10))
