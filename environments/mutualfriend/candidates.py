@@ -9,14 +9,15 @@ from ..beliefs import Belief, Beliefs, Estimate
 from ..inference import Posterior
 from ..slots import Slot, fold
 from ..view import View
-from .evidence import Heard, Reading
+from .evidence import Heard
+from .exchange import Exchange
 from .scenarios import Row
 from .testimony import Testimony, pool_sizes
 
 SURE = 0.9
 """The probability at which a row is selected without the partner's word for it."""
-LIKELY = 0.6
-"""The probability at which a row is selected when the partner has just said yes."""
+_PLAUSIBLE = 1 / 3
+"""Under this probability even the partner's word is checked."""
 _HUNCH = 2.0
 """The most that a value gains from a belief which is no posterior over rows."""
 _WIN = 4.0
@@ -25,10 +26,10 @@ _WIN = 4.0
 
 @dataclass(frozen=True)
 class Candidates:
-    """The planner's own rows, weighed by its beliefs and the last utterance."""
+    """The planner's own rows, weighed by its beliefs and the last exchange."""
 
     view: View
-    reading: Reading
+    exchange: Exchange
     first: Belief | None
     second: Belief | None
     rows: Posterior[Row]
@@ -36,55 +37,59 @@ class Candidates:
     """The mind supplied `rows` itself."""
 
     @classmethod
-    def of(cls, view: View, beliefs: Beliefs, reading: Reading) -> "Candidates":
+    def of(cls, view: View, beliefs: Beliefs, exchange: Exchange) -> "Candidates":
         table, first, second = view.table, beliefs.first, beliefs.second.get(view.others[0])
         given = beliefs.posteriors.get("rows", {})
         weights = {tuple(row): given.get("|".join(row), 0.0) for row in table.rows}
         if first and min(weights.values()) >= 0 and 0 < sum(weights.values()) < inf:
-            return cls(view, reading, first, second, Posterior(weights), exact=True)
+            return cls(view, exchange, first, second, Posterior(weights), exact=True)
         held = [belief for belief in (first, second) if belief]
         lifts = [
             [_lifts(slot, belief.slots.get(slot.name, Estimate()), pool) for belief in held]
             for slot, pool in zip(view.slots, pool_sizes(table), strict=True)
         ]
-        rows = Testimony(table, [Heard(0, 0, reading)], 0).posterior()
+        rows = Testimony(table, [Heard(0, 0, exchange.heard)], 0).posterior()
         rows = rows.update(
             lambda row: prod(by[v] for v, column in zip(row, lifts, strict=True) for by in column)
         )
-        return cls(view, reading, first, second, rows, exact=False)
+        return cls(view, exchange, first, second, rows, exact=False)
 
     def found(self) -> Row | None:
         """The mutual friend, if there is good reason to select one."""
-        chances, reading = self.rows.probabilities, self.reading
-        positive = [claim for claim in reading.claims if claim.positive]
-        whole = [claim for claim in positive if len(claim.terms) == len(self.view.slots)]
-        described = [row for row in chances if any(claim.fits(row) for claim in whole)]
-        if described := [row for row in described if not self.exact or chances[row] > 1 / 3]:
+        chances, exchange = self.rows.probabilities, self.exchange
+        positive = [claim for claim in exchange.heard.claims if claim.positive]
+        whole = [c for c in positive if len(c.terms) == len(self.view.slots) and c.sure > 0.5]
+        plausible = [
+            row
+            for row, p in chances.items()
+            if (p > _PLAUSIBLE or not self.exact) and not exchange.refuses(row)
+        ]
+        if described := [row for row in plausible if any(claim.fits(row) for claim in whole)]:
             return max(described, key=chances.__getitem__)
-        best = self.rows.best
-        # Selecting would end the game while the partner is set on somebody else.
-        if reading.settles and not all(claim.fits(best) for claim in positive):
+        raised, best = exchange.raised, self.rows.best
+        if exchange.announced and raised in plausible and all(c.fits(raised) for c in positive):
+            return raised
+        # It does not insist on a friend while the partner is set on somebody else.
+        if exchange.heard.settles and not all(claim.fits(best) for claim in positive):
             return None
-        agreed = (reading.answer is True or reading.settles) and not reading.claims
-        if self.exact:
-            return best if chances[best] >= (LIKELY if agreed else SURE) else None
-        believed = [self._row(belief) for belief in (self.first, self.second) if belief and agreed]
-        return next((row for row in believed if row in chances), None)
+        return best if self.exact and chances[best] >= SURE and best in plausible else None
+
+    def last_guess(self) -> Row:
+        """The row to select when the turns have run out."""
+        believed = [self._row(belief) for belief in (self.first, self.second) if belief]
+        rows = [row for row in believed if row in self.rows.probabilities and not self.exact]
+        return next((row for row in rows if not self.exchange.refuses(row)), self.rows.best)
 
     def to_ask(self, rng: Random) -> Row:
         """The row to ask about next."""
-        chances = self.rows.probabilities
-        # It keeps to the partner's subject unless that has become a long shot.
-        topical = [
-            row
-            for row, p in chances.items()
-            if p >= chances[self.rows.best] / 2
-            if any(claim.positive and claim.fits(row) for claim in self.reading.claims)
-        ]
-        rows = topical or list(chances)
-        if not self.exact:
-            # Nothing here remembers a refused row, so only chance keeps it from recurring.
-            return rng.choices(rows, [chances[row] for row in rows])[0]
+        chances, exchange = self.rows.probabilities, self.exchange
+        rows = [row for row in chances if not exchange.refuses(row)] or list(chances)
+        # It keeps to the partner's subject, unless that is a long shot and nothing was asked.
+        least = 0 if exchange.heard.topics else max(chances[row] for row in rows) / 2
+        rows = [row for row in rows if chances[row] >= least and exchange.affirms(row)] or rows
+        if not self.exact or (exchange.idle and exchange.text):
+            # With no memory of refusals, or none to remember, only chance stops it repeating.
+            return rng.choices(rows, [chances[row] + 1e-9 for row in rows])[0]
         gains = [self._gains(column) for column in range(len(self.view.slots))]
         rng.shuffle(rows)
         return max(
@@ -93,6 +98,10 @@ class Candidates:
                 _WIN * chances[row] + sum(g[v] for g, v in zip(gains, row, strict=True))
             ),
         )
+
+    def most_telling(self, row: Row) -> int:
+        """The column of `row` whose value is most worth asking about alone."""
+        return max(range(len(row)), key=lambda column: self._gains(column)[row[column]])
 
     def likeliest(self, column: int) -> Sequence[str]:
         """A column's values, the likeliest first."""

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from . import english, replies
+from . import english, replies, revisions
 from .clauses import VALUE, Clause
 from .evidence import Claim, Reading, Stance, Term
+from .remarks import remark
 from .replies import Context
 
 _EXCEPTIONS = ("except", "besides", "but")
-_PRONOUNS = ("he", "she", "they", "hes", "shes", "his", "her", "it")
 _ECHO = frozenset((VALUE, "and", "or", "for", "as", "hmm", "um", "a", "at", "who", "likes"))
 
 
@@ -31,19 +31,28 @@ class _Run:
 def interpret(text: str, clauses: Sequence[Clause], context: Context) -> Reading:
     runs: list[_Run] = []
     answers: list[tuple[bool, Clause]] = []
+    answered: list[Claim] = []
     for index, clause in enumerate(clauses):
         last = runs[-1] if runs and runs[-1].clauses[-1] is clauses[index - 1] else None
         later = clauses[index + 1 :]
-        if clause.terms:
-            if run := _begun(last, clause, clauses, later, context):
+        if index and (run := _excepted(clauses[index - 1], clause, context)):
+            runs.append(run)
+            answers = answers if run.stance is Stance.LACKS else answers[:-1]
+        elif clause.terms:
+            if not index and replies.turns_away(clause, context):
+                answers.append((False, clause))
+                runs.append(_Run(Stance.ASKS if clause.asks else Stance.HAS, [clause]))
+            elif run := _begun(last, clause, clauses, later, context):
                 runs.append(run)
+        elif pointed := replies.pointed_at(clause, context):
+            answered += pointed
         elif last and _qualifies(last, clause, later, context):
             last.clauses.append(clause)
         elif (answer := replies.bare_answer(clause)) is not None:
             # "That's it! Tom, chess, morning" is about what follows, and no answer.
-            if not (_settles(clause) and any(other.terms for other in later)):
-                answers.append((answer, clause))
-    claims = _stated(text, runs, clauses, context)
+            announces = _settles(clause) and any(other.terms for other in later)
+            answers += [] if announces else [(answer, clause)]
+    claims = [*answered, *_stated(text, runs, clauses, context)]
     if split := next((clause for clause in clauses if _separates(clause)), None):
         claims, answers = replies.apart(split, claims, context), []
     noes = [clause for yes, clause in answers if not yes]
@@ -53,18 +62,33 @@ def interpret(text: str, clauses: Sequence[Clause], context: Context) -> Reading
         yes = None
     claims = replies.as_replies(claims, bool(noes) and not yes, context)
     implied = list(replies.passed_over(claims, clauses, context))
-    if yes:
+    if not claims and (revised := revisions.second_thoughts(yes, noes, clauses, context)):
+        implied = revised
+    elif yes and not context.answered:
         implied += replies.affirmed(yes, [*implied, *claims], clauses, context)
-    elif noes:
+    elif noes and not context.answered:
         implied += replies.refused(noes, claims, context)
+    claims = [*implied, *claims]
+    topics = tuple(dict.fromkeys(t for clause in clauses for t in _topics(clause, context)))
+    asks_total = any(c.says("how many friends", "how many people") and not c.terms for c in clauses)
     return Reading(
-        claims=(*implied, *claims),
+        claims=(*replies.unconfirmed(claims, context), *claims),
         answer=bool(yes) if answers else False if split else None,
-        topics=tuple(dict.fromkeys(t for clause in clauses for t in _topics(clause, context))),
-        asks_total=any(c.says("how many friends") and not c.terms for c in clauses),
+        topics=topics,
+        asks_total=asks_total,
         settles=any(map(_settles, clauses)),
-        greets=any(c.holds(english.GREETINGS) or c.words[0] == "good" for c in clauses[:1]),
+        remark=remark(text, clauses, on_topic=bool(claims or answers or topics or asks_total)),
     )
+
+
+def _excepted(before: Clause, clause: Clause, context: Context) -> _Run | None:
+    """Reads the values in "all but two ski", and in "all of those except Tom"."""
+    sweeping = not before.terms and not before.negated and before.share(context.rows) == 1
+    if not (sweeping and clause.terms and clause.words[0] in _EXCEPTIONS):
+        return None
+    if share := clause.share(context.rows):
+        return _Run(Stance.HAS, [clause], 1 - share or None)
+    return _Run(Stance.LACKS, [clause]) if all(map(context.asked, clause.terms)) else None
 
 
 def _begun(
@@ -77,16 +101,24 @@ def _begun(
     """The run that a clause with values begins, or None once it has been added to the `last`."""
     share = clause.share(context.rows)
     stance = Stance.ASKS if clause.asks else Stance.HAS
-    if clause.negated and not clause.says("not all", "not many", "not only"):
-        # "no chess?" after a question about something else is an answer and a question.
-        turned = clause.queried and clause.words[:2] == ("no", VALUE)
-        stance = Stance.ASKS if turned and not context.asked(clause.terms[0]) else Stance.LACKS
+    if clause.negated and not clause.hedges:
+        # "No chess?" and "don't you have Tom?" ask, unless they echo the question.
+        turned = clause.queried and not context.asked(clause.terms[0])
+        turned &= clause.words[-2:] == ("no", VALUE) or clause.holds(english.YOU)
+        stance = Stance.ASKS if turned else Stance.LACKS
+    elif clause is clauses[0] and clause.words[0] in ("or", "nor") and context.resumes:
+        stance = stance if clause.asks else context.previous[-1].stance
+    closed = len(clause.terms) == 1 and context.closed(clause.terms[0])
+    if share is None and closed and clause.holds(("only",)) and not context.asked(clause.terms[0]):
+        share = 1.0
     run = _Run(stance, [clause], share)
-    if last is None or replies.corrects(clause, clauses):
+    if last is None or revisions.corrects(clause, clauses):
+        return run
+    if last.share and not last.clauses[-1].terms and share is None and len(clause.words) == 1:
         return run
     if last.share == 1 and clause.words[0] in _EXCEPTIONS:
         last.share = 1 - (share or 1 / context.rows)
-    same_friend = clause.holds(_PRONOUNS) and last.stance is not Stance.LACKS
+    same_friend = clause.holds(english.PRONOUNS) and last.stance is not Stance.LACKS
     if stance is Stance.LACKS:
         narrows = clause.holds(("not", "none", "neither")) and all(
             map(context.closed, clause.terms)
@@ -99,12 +131,17 @@ def _begun(
         ):
             run.about = tuple(last.terms)
         return run
-    speaks = clause.holds(english.SUBJECTS | english.YES | english.CONTRASTS) or clause.inquires
+    speaks = (
+        clause.holds(english.SUBJECTS | english.YES | english.CONTRASTS | {"rest"})
+        or clause.inquires
+    )
     if not same_friend and (clause.opens or speaks or share or clause.words[0] in english.HAVE):
         return run
     if last.stance is Stance.LACKS:
         sentence = next((later[:n] for n, other in enumerate(later) if other.opens), later)
         listed = any(c.holds(("or", "nor")) and not c.asks for c in (clause, *sentence))
+        bare = [c for c in (clause, *sentence) if c.words == (VALUE,) and not c.asks]
+        listed |= clause in bare and (len(bare) > 1 or last.clauses[0].holds(english.HAVE))
         if clause.asks or not (listed or all(map(context.asked, clause.terms))):
             return run
     elif clause.queried:
@@ -142,10 +179,10 @@ def _stated(
     claims: list[Claim] = []
     for run in runs:
         new = list(_claims(text, run, context))
-        fixes = len(new) == 1 and replies.corrects(run.clauses[0], clauses)
+        fixes = len(new) == 1 and revisions.corrects(run.clauses[0], clauses)
         if fixes and not claims and context.asked(new[0].terms[0]):
             fixes = any(claim.positive for claim in context.previous)
-        if fixes and (fix := replies.corrected(new[0], claims or context.previous)):
+        if fixes and (fix := revisions.corrected(new[0], claims or context.previous)):
             claims = [claim for claim in claims if claim is not fix[0]] + fix[1]
         elif not any(old.stance is Stance.RETRACTS and old.key == new[0].key for old in claims):
             claims += new
@@ -158,12 +195,17 @@ def _claims(text: str, run: _Run, context: Context) -> Iterator[Claim]:
     groups = _friends(run, context)
     counted = run.stance is Stance.HAS or any(c.holds(english.SUBJECTS) for c in run.clauses)
     share = run.share if len(groups) == 1 and run.stance is not Stance.LACKS and counted else None
-    # "My Tom doesn't like chess" does say that there is a Tom.
-    owned = run.clauses[0].words[:2] == ("my", VALUE) or run.clauses[0].says(f"of my {VALUE}")
-    if run.stance is Stance.LACKS and owned and len(groups[0]) > 1:
-        yield Claim(Stance.HAS, (groups[0][0],), words)
+    head, sole = run.clauses[0], list[Term]()
+    if head.says(f"my {VALUE}", f"my only {VALUE}", f"my one {VALUE}") and len(groups[0]) > 1:
+        if run.stance is Stance.LACKS:
+            # "My Tom doesn't like chess" does say that there is a Tom.
+            yield Claim(Stance.HAS, (groups[0][0],), words)
+        elif len(groups) == 1:
+            # "All of my Toms ski" counts Toms, and not friends.
+            every = not head.says("of my") or head.holds(("all", "both"))
+            share, sole = None, groups[0][:1] if every else []
     for group in groups:
-        yield Claim(run.stance, (*run.about, *group), words, share)
+        yield Claim(run.stance, (*run.about, *group), words, share, sole=tuple(sole))
 
 
 def _friends(run: _Run, context: Context) -> list[list[Term]]:
@@ -171,7 +213,7 @@ def _friends(run: _Run, context: Context) -> list[list[Term]]:
     terms = list({term.key: term for term in run.terms}.values())
     singly = [[term] for term in terms]
     words = [word for clause in run.clauses for word in clause.words]
-    if any(word in ("or", "nor", "neither", "either") for word in words):
+    if any(word in ("or", "nor", "neither", "either") for word in words[words.index(VALUE) :]):
         # In "does your Tom like chess or darts", Tom belongs to both.
         head, tail = terms[:1], terms[1:]
         shared = len(tail) > 1 and len({term.column for term in tail} - {head[0].column}) == 1
@@ -196,7 +238,10 @@ def _friends(run: _Run, context: Context) -> list[list[Term]]:
 
 def _settles(clause: Clause) -> bool:
     sounds_so = clause.holds(english.SETTLE) or clause.says(*replies.FINDS)
-    return sounds_so and not (clause.negated or clause.asks or clause.holds(("if", "before")))
+    # "Our friend must be indoors" is a deduction, and no find.
+    deduces = clause.says("must be", "has to be", "gotta be") and len(clause.terms) == 1
+    unsure = clause.negated or clause.asks or clause.holds(("if", "before", "when", "once"))
+    return sounds_so and not (unsure or deduces)
 
 
 def _separates(clause: Clause) -> bool:
@@ -210,7 +255,11 @@ def _separates(clause: Clause) -> bool:
 def _topics(clause: Clause, context: Context) -> Iterator[int]:
     """The columns that a clause asks the listener to name values of."""
     relative = clause.words[0] in ("who", "which") and bool(clause.terms)
-    wanted = clause.holds(english.WH) and not relative and (clause.asks or not clause.terms)
+    wanted = (
+        clause.holds(english.WH - {"who"}) and not relative and (clause.asks or not clause.terms)
+    )
+    if clause.terms and clause.says("what about"):
+        return
     if wanted or (clause.asks and not clause.terms):
         named = {context.kinds[term.column] for term in clause.terms if term.column is not None}
         kinds = [english.TOPICS.get(word) for word in clause.words]

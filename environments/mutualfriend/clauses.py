@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from . import english
 from .evidence import Term
@@ -14,13 +15,18 @@ _STOPS = frozenset(".?!;")
 _PAUSES = frozenset(",():")
 _REFUSALS = english.NO | {"no", "none", "nobody", "noone", "zero", "0"}
 _RELATIVES = frozenset(("who", "that", "which", "and", "whose", "they", "he", "she"))
+_QUESTIONS = frozenset(
+    (("how", "about"), ("what", "about"), ("how", "many"), ("u", "have"), ("u", "got"))
+)
+_OPEN_QUESTIONS = ("what", "whats", "where", "wheres", "how", "hows", "why")
+_TURNS = frozenset(((VALUE, "?"), ("have", VALUE), ("got", VALUE)))
+"""After a denied value these begin something new: "no chess darts?", "no chess have darts"."""
 # Negations that deny nothing.
 _IDIOMS = frozenset(
     pair
     for first, seconds in {
         "no": "problem worries idea clue way kidding rush",
         "not": "sure bad certain",
-        "never": "mind",
         "why": "not",
         "or": "not",
         "if": "not no",
@@ -77,10 +83,20 @@ class Clause:
             or self.words == ("n",)
         )
 
+    @property
+    def hedges(self) -> bool:
+        """It denies a quantity, and so grants that there are some."""
+        return self.negated and (
+            self.holds(("many", "alot", "lot")) or self.says("not all", "not only", "not everyone")
+        )
+
     @cached_property
     def inquires(self) -> bool:
         """Its words make it a question, with or without a question mark."""
-        opener = any(_asks(self.words, at) for at in range(len(self.words)))
+        words = self.words
+        opener = any(_asks(words, at) for at in range(len(words))) or (
+            len(words) > 1 and words[0] in _OPEN_QUESTIONS
+        )
         return opener or (self.holds(english.ANY) and not self.negated)
 
     @property
@@ -95,8 +111,10 @@ class Clause:
         for at, word in enumerate(words):
             before = words[at - 1] if at else ""
             if word in english.SHARES:
-                hedged = before in ("almost", "nearly", "not")
-                return 0.8 if hedged else english.SHARES[word]
+                usual = english.SHARES[word]
+                if self.hedges:
+                    return 0.6 if usual == 1 else 0.2
+                return 0.85 if before in ("almost", "nearly") else usual
             pronoun = word == "one" and before in ("the", "that", "this", "which", "other", VALUE)
             if word in english.NUMBERS and not pronoun and before != "least":
                 return min(1.0, english.NUMBERS[word] / rows)
@@ -115,7 +133,10 @@ def tokens(words: Sequence[Word], spans: Sequence[Span]) -> list[Token]:
         if span := starts.get(at):
             result.append(Token(VALUE, word.start, words[span.end - 1].end, span.term))
             at = span.end
-        elif pair in _IDIOMS:
+        elif pair == ("never", "mind"):
+            result.append(Token("nevermind", word.start, words[at + 1].end))
+            at += 2
+        elif pair in _IDIOMS or (text in english.TOPICS and pair[1] == ":"):
             at += 2
         elif pair in (("no", "one"), ("not", "one"), ("no", "1"), ("don", "t")):
             result.append(Token("dont" if text == "don" else "nobody", word.start, word.end))
@@ -143,11 +164,14 @@ def _asks(words: Sequence[str], at: int) -> bool:
     """Whether a question begins at `words[at]`: "do you", "did any", "how about"."""
     first, second = (*words[at : at + 2], "")[:2]
     before = words[at - 1] if at else ""
+    if first in english.AUXILIARIES and second in english.YOU and before not in english.SUBJECTS:
+        return True
     if first in english.AUXILIARIES and before not in english.NEGATIONS | english.SUBJECTS:
-        if second in english.YOU or (second in english.ANY and before not in english.YOU):
+        if second in english.ANY and before not in english.YOU:
             return True
-        return at == 0 and first in ("is", "does", "do", "are") and second not in ("have", "not")
-    return (first, second) in (("how", "about"), ("what", "about"), ("how", "many"), ("u", "have"))
+        opens = first in ("is", "does", "do", "are", "could")
+        return at == 0 and opens and second not in ("have", "not")
+    return (first, second) in _QUESTIONS and before not in english.AUXILIARIES
 
 
 def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
@@ -163,10 +187,19 @@ def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
     if clause[0] in english.NO | english.YES and len(clause) == 1:
         echoes = clause[0] in english.YES and word == VALUE
         return word not in ("on", "to", "for") and not echoes
+    if word in english.YES | _REFUSALS and after == "to":
+        return True
+    if negated and before == VALUE and (word, after) in _TURNS:
+        return True
+    if _tallied(words, at - len(clause)):
+        return word == VALUE
+    if valued and (word == "neither" or ("rest" in (word, after) and before != "the")):
+        return True
     if word in ("i", "ive", "im", "mine", "my", "theres"):
         fronted = set(clause) <= {VALUE, "and", "or", "but"} and _ends_bare(words, at)
         answered = list(clause) == ["no"] and word != "my"
         inside = before in ("of", "on", "in", "for", "from", "do", "that", "to", "is", "are", "as")
+        inside |= word == "my" and before in ("all", "both")
         return (valued or negated or answered) and not (inside or fronted)
     if word in english.ANY:
         return (valued or list(clause) == ["no"]) and before not in english.HAVE | {"or", "with"}
@@ -184,6 +217,12 @@ def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
         counted = valued or list(clause) == ["no"]
         return counted and before not in _RELATIVES - {"and"} and not _ends_bare(words, at)
     return False
+
+
+def _tallied(words: Sequence[str], at: int) -> bool:
+    """Whether counts follow their values from `at` on, as in "morning 2 evening 3"."""
+    run = list(takewhile(lambda word: word == VALUE or word.isdigit(), words[at : at + 24]))
+    return len(run) > 1 and run[0] == VALUE and run[1].isdigit() and run[-1].isdigit()
 
 
 def _ends_bare(words: Sequence[str], at: int) -> bool:

@@ -15,6 +15,7 @@ from .scenarios import ATTRIBUTES, ROWS, Row, Scenario, Vocabulary
 MAX_ROWS = 200
 MAX_COLUMNS = 12
 MAX_VALUE = 200
+MAX_EVENTS = 1000
 _KINDS = {dict: "an object", list: "a list", str: "text"}
 T = TypeVar("T")
 
@@ -124,6 +125,8 @@ def _scenario(record: object) -> Scenario:
 
 
 def _history(events: Sequence[object], scenario: Scenario) -> tuple[Played, ...]:
+    if len(events) > MAX_EVENTS:
+        raise _Broken(f"it has over {MAX_EVENTS} events")
     history = []
     for index, event in enumerate(events):
         where = f"events[{index}]."

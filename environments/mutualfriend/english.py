@@ -1,5 +1,6 @@
-"""The English that the reader knows. It holds no value of any table but times and places."""
+"""The English that the reader knows. It holds no table's vocabulary."""
 
+import tomllib
 from pathlib import Path
 
 
@@ -14,14 +15,14 @@ def _groups(**groups: str) -> dict[str, str]:
 
 # Stance
 
-NO = _set("nope nah naw nop noo nooo negative nay nada incorrect wrong")
+NO = _set("nope nah naw nop noo nooo negative nay nada zip negatory incorrect wrong")
 """Answers by themselves, which deny a following value only through "on", "to" or "for"."""
 NEGATIONS = _set(
     "no non none not nobody noone nothing neither nor never zero 0 without lack lacking missing "
     "dont doesnt didnt havent hasnt isnt arent aint cant cannot wasnt werent dnt zilch"
 )
 YES = _set(
-    "yes yeah yea yep yup ya yah yeh ye yess yesss yas yupp yepp y aye correct affirmative indeed "
+    "yes yeah yea yep yup ya yah yeh ye ys yess yesss yas yupp yepp y aye correct affirmative indeed "
     "bingo ditto exactly absolutely definitely likewise"
 )
 HAVE = _set("have has had got ive hav know see theres")
@@ -29,7 +30,10 @@ SETTLE = _set(
     "select selected selecting pick picked picking choose chose chosen choosing click clicked "
     "clicking submit submitted submitting locking locked"
 )
-CORRECTIONS = _set("meant correction typo oops whoops *")
+CORRECTIONS = _set("meant correction typo oops whoops scratch *")
+SECOND_THOUGHTS = CORRECTIONS | _set("wait actually mean nvm nevermind mistake wrong lied")
+WITHDRAWALS = _set("nvm nevermind scratch ignore disregard")
+PRONOUNS = _set("he she they hes shes theyre his her their him it its")
 GREETINGS = _set("hi hello hey hiya heya howdy hellow yo greetings helo hii")
 CONTRASTS = _set("but though tho however although except besides just only instead")
 SUBJECTS = _set("i ive im mine my we theres there")
@@ -46,16 +50,10 @@ NUMBERS = {
     for word in (name, str(count))
 } | {"twelve": 12, "12": 12, "single": 1, "couple": 2, "pair": 2, "few": 3, "several": 3}
 SHARES = {
-    **dict.fromkeys(_set("all every everyone everybody"), 1.0),
+    **dict.fromkeys(_set("all every everyone everybody everything"), 1.0),
     **dict.fromkeys(_set("most mostly majority mainly"), 0.7),
     **dict.fromkeys(_set("half many lot lots alot plenty bunch tons loads"), 0.5),
 }
-COUNTING = frozenset().union(
-    NUMBERS, SHARES, HAVE, SUBJECTS,
-    _set("a of them those these that do does did are is only just like too also here friend"),
-    _set("friends people there actually about fact in quite on list with such oh ok well"),
-)  # fmt: skip
-"""The words of a bare count, like "only two of mine do"."""
 
 # Attributes
 
@@ -83,12 +81,13 @@ CUES_AFTER = _groups(
     company="employee employees worker workers",
     hobby="hobby fan fans lover lovers player players enthusiast enthusiasts",
 )
-SHAPES = _groups(
-    school="university univ uni college institute academy polytechnic seminary state",
-    major="studies science sciences engineering education management literature administration",
-    company="inc corp corporation co company group llc ltd industries holdings airlines systems",
-)
+SHAPES = _groups(**tomllib.loads(Path(__file__).with_name("value_words.toml").read_text()))
 """Words that show the kind of the value that they are part of."""
+NAME_PARTS = _set(
+    "new table first best fair great day word double hard fast little long lady good big "
+    "making playing board side"
+)
+"""Words of the talk that belong to a name when they touch one, as in "table tennis"."""
 CLOSED = {"time": ("morning", "afternoon", "evening"), "location": ("indoor", "outdoor")}
 SYNONYMS = {
     "morning": _set("am ams early mornin"),
@@ -99,6 +98,13 @@ SYNONYMS = {
 }
 PLEASANT = _set("good nice great lovely this last fine beautiful happy tomorrow yesterday")
 """Before a time of day, these make it small talk."""
+COUNTING = frozenset().union(
+    NUMBERS, SHARES, HAVE, SUBJECTS,
+    _set("a of them those these that do does did are is only just like too also here friend"),
+    _set("friends people there actually about fact in quite on list with such oh ok well em and"),
+    _set("who someone somebody so me guy girl person it prefers prefer at to named"), CUES_BEFORE,
+)  # fmt: skip
+"""The words of a bare count, like "only two of mine do"."""
 
 # Spelling
 

@@ -49,6 +49,10 @@ class Claim:
     sure: float = 1.0
     reply: bool = False
     """It answers the other seat, and so wants no answer itself."""
+    about: tuple[Term, ...] = ()
+    """The friend under discussion, whom words like "does he ski?" are probably about."""
+    sole: tuple[Term, ...] = ()
+    """The speaker has no other friend with these values, as "my Tom skis" implies."""
 
     @property
     def key(self) -> frozenset[tuple[str, ...]]:
@@ -60,6 +64,22 @@ class Claim:
 
     def fits(self, row: Sequence[str]) -> bool:
         return all(term.fits(row) for term in self.terms)
+
+
+class Remark(Enum):
+    """Talk that is about no friend, but deserves a word in return."""
+
+    GREETING = "greeting"
+    HOW_ARE_YOU = "how are you"
+    WHO_ARE_YOU = "who are you"
+    ARE_YOU_THERE = "are you there"
+    HOW_TO_PLAY = "how to play"
+    TELL_ALL = "tell all"
+    SAY_AGAIN = "say again"
+    PAUSE = "pause"
+    THANKS = "thanks"
+    COMPLAINT = "complaint"
+    OFF_TOPIC = "off topic"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +94,8 @@ class Reading:
     asks_total: bool = False
     """The speaker asks how many friends the listener has."""
     settles: bool = False
-    """The speaker says that the friend is found."""
-    greets: bool = False
+    """The speaker says that the friend is found, or selected."""
+    remark: Remark | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,47 +1,108 @@
 """Finding the values that the listener's table lacks, with no vocabulary to go by."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from . import english
 from .evidence import Term
-from .linking import Lexicon, Span, cue, names_something
-from .spelling import Word, mended
+from .lexicon import Lexicon
+from .linking import Span, cue, names_something
+from .spelling import Word, kind_shown, mended
 
 MAX_WORDS = 12
-_FRAMES = frozenset().union(
-    english.HAVE, english.ANY, english.NEGATIONS, english.NUMBERS, english.SHARES,
-    ("about", "friend", "friends", "someone", "mine"),
+_OPENERS = (english.BEFORE_VALUE - {"is", "are"}).union(
+    english.GREETINGS,
+    english.SETTLE,
+    ("a", "an", "to", "on", "ok", "okay", "so", "then", "hmm", "sorry", "someone", "friend"),
+)
+_CLOSERS = english.AFTER_VALUE.union(
+    english.HAVE, english.SUBJECTS, english.AUXILIARIES, english.ANY, english.YOU, english.NO,
+    ("then", "maybe", "sorry", "lol", "how", "what", "also", "only", "just", "from", "prefers"),
 )  # fmt: skip
+_OF_FRIENDS = frozenset().union(
+    english.SHARES, english.NUMBERS, english.TOPICS, english.HAVE,
+    ("friend", "friends", "mine", "yours", "he", "she", "they", "who", "rest"),
+)  # fmt: skip
+_SELF = frozenset(("i", "im", "am", "we", "you", "u"))
 
 
 def foreign(
-    known: Lexicon, text: str, words: Sequence[Word], linked: Sequence[Span], heard: Sequence[Term]
+    known: Lexicon,
+    text: str,
+    words: Sequence[Word],
+    linked: Sequence[Span],
+    heard: Sequence[Term],
+    topic: int | None,
 ) -> list[Span]:
-    """The names among the words that `linked` leaves over. Those `heard` before keep their column."""
+    """The names among the words that `linked` leaves over.
+
+    Those `heard` before keep their column, and `topic` is the column that was just asked for.
+    """
     taken = {at for span in linked for at in range(span.start, span.end)}
-    chunks = list(_chunks(text, words, taken))
-    framed = bool(linked) or any(mended(word.text) in _FRAMES for word in words)
-    bare = sum(not word.mark for word in words) <= 2 + sum(end - start for start, end in chunks)
     spans = []
-    for start, end in chunks:
-        inside = words[start:end]
-        typed = text[inside[0].start : inside[-1].end]
-        term = Term(typed, None, (typed,), own=False)
-        earlier = next((old for old in heard if old.key == term.key and not old.own), None)
-        cued = cue(words, start, end)
-        rare = any(w.capital or w.text not in english.EVERYDAY for w in inside if not w.mark)
-        dull = all(word.text in english.GENERIC | english.GLUE for word in inside)
-        wanted = cued in known.kinds if cued else rare and (framed or bare or inside[0].capital)
-        if not earlier and (dull or end - start > MAX_WORDS or not (wanted or (rare and cued))):
-            continue
-        column = earlier.column if earlier else _column(known, words, start, end, cued)
-        spans.append(Span(start, end, Term(typed, column, (typed,), own=False, sure=0.8)))
-    return _by_elimination(known, spans, linked)
+    for start, end in _chunks(text, words, taken):
+        typed = text[words[start].start : words[end - 1].end]
+        last = words[end - 1].text
+        plural = last not in english.SHAPES and kind_shown(last) == "name"
+        term = Term(typed, None, (typed[:-1].rstrip("'’") if plural else typed,), False, 0.8)
+        if earlier := next((old for old in heard if old.key == term.key and not old.own), None):
+            spans.append(Span(start, end, replace(term, column=earlier.column)))
+        elif _is_value(known, words, start, end, taken):
+            column = _column(known, words, start, end)
+            spans.append(
+                Span(start, end, replace(term, column=topic if column is None else column))
+            )
+    return _by_elimination(known, words, spans, linked)
+
+
+def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken: set[int]) -> bool:
+    """Whether unknown words stand where a value would, and are not just talk."""
+    inside = [word for word in words[start:end] if not word.mark]
+    if inside[0].text in english.NAME_PARTS and inside[-1].text in english.CLOSED["time"]:
+        return False
+    if len(inside) > MAX_WORDS or all(w.text in english.GENERIC | english.GLUE for w in inside):
+        return False
+    plain = english.EVERYDAY | english.NAME_PARTS | english.GLUE
+    rare = any(
+        w.capital or kind_shown(w.text) or not {w.text, w.text.removesuffix("s")} & plain
+        for w in inside
+    )
+    earlier = [mended(word.text) for word in words[max(0, start - 3) : start]]
+    if cued := cue(words, start, end):
+        # "I like turtles" is about no friend.
+        personal = any(a in _SELF and b in english.CUES_BEFORE for a, b in pairwise(earlier))
+        return not personal and (rare or cued in known.kinds)
+    if not rare or inside[0].capital:
+        return rare
+    if len(inside) == 1 and not kind_shown(inside[0].text) and _inflected(inside[0].text):
+        return False
+    opened = not start or words[start - 1].mark or start - 1 in taken or earlier[-1] in _OPENERS
+    if not opened and earlier[-1] in ("is", "are", "the", "my", "your", "its", "be"):
+        opened = bool(taken) or any(word.text in _OF_FRIENDS for word in words)
+    opened |= end in taken or (len(inside) == 1 and kind_shown(inside[0].text) == "name")
+    closed = end == len(words) or words[end].mark or end in taken
+    return opened and (closed or mended(words[end].text) in _CLOSERS)
+
+
+def _inflected(word: str) -> bool:
+    """Whether a word is a form of some word of the talk, like "guessed" or "sadly"."""
+    roots = {word.removesuffix(ending) for ending in ("ed", "d", "ly", "ing", "s")}
+    return any(len(root) > 4 and root in english.CHAT for root in roots)
 
 
 def _chunks(text: str, words: Sequence[Word], taken: set[int]) -> Iterator[tuple[int, int]]:
+    def named(at: int) -> bool:
+        return 0 <= at < len(words) and at not in taken and names_something(words[at])
+
     def free(at: int) -> bool:
-        return at < len(words) and at not in taken and names_something(words[at])
+        if at >= len(words) or at in taken:
+            return False
+        word = words[at].text
+        if word in english.NAME_PARTS:
+            return named(at) or named(at + 1) or (word.endswith("ing") and named(at - 1))
+        introduced = at > 0 and words[at - 1].text in ("named", "called")
+        return named(at) or (introduced and word in ("bob", "alice", "will", "guy", "hope"))
 
     start = 0
     while start < len(words):
@@ -57,7 +118,9 @@ def _continues(
     text: str, words: Sequence[Word], start: int, end: int, here: bool, after: bool
 ) -> int:
     """How many more words belong to the name in `words[start:end]`."""
-    if end == len(words):
+    # A first name is a whole value, so "kathryn footbag" holds two.
+    alone = end - start == 1 and kind_shown(words[start].text) == "name"
+    if end == len(words) or (alone and here and not _institution(words, end)):
         return 0
     if here or (words[end].text == "studies" and not after):
         return 1
@@ -73,13 +136,18 @@ def _continues(
     return 2 if joins else 0
 
 
-def _column(
-    known: Lexicon, words: Sequence[Word], start: int, end: int, cued: str | None
-) -> int | None:
-    shapes = [english.SHAPES.get(word.text) for word in words[start:end]]
+def _institution(words: Sequence[Word], at: int) -> bool:
+    """Whether the words from `at` on make a school or a company of the first name before."""
+    ahead = {kind_shown(word.text) for word in words[at : at + 2]}
+    return words[at].capital or bool(ahead & {"school", "company"} or cue(words, at - 1, at))
+
+
+def _column(known: Lexicon, words: Sequence[Word], start: int, end: int) -> int | None:
+    shapes = [kind_shown(word.text) for word in reversed(words[start:end])]
+    shapes = [kind for kind in shapes if kind != "name" or end - start == 1]
     before = words[start - 1].text if start else ""
     last = words[end - 1].text
-    guesses = [cued, *shapes]
+    guesses = [cue(words, start, end), *shapes]
     if before == "at":
         guesses += ["company", "school"]
     if before == "in" or last.endswith(("ology", "ics")):
@@ -92,18 +160,24 @@ def _column(
     return next((known.kinds.index(k) for k in guesses if k and k in known.kinds), None)
 
 
-def _by_elimination(known: Lexicon, spans: list[Span], linked: Sequence[Span]) -> list[Span]:
-    """Gives a column to names that can only belong to one."""
+def _by_elimination(
+    known: Lexicon, words: Sequence[Word], spans: list[Span], linked: Sequence[Span]
+) -> list[Span]:
+    """Gives a column to names that can only belong to one, or that are listed with its values."""
     wide = {column for column, kind in enumerate(known.kinds) if kind not in english.CLOSED}
     unplaced = [span for span in spans if span.term.column is None]
-    if len(wide) > 1 and len(unplaced) == 1:
-        wide -= {span.term.column for span in (*spans, *linked)}
+    placed = [span.term.column for span in (*spans, *linked) if span.term.column in wide]
+    listed = len(placed) + len(unplaced) > len(wide) or any(word.text == "or" for word in words)
+    if listed and len(set(placed)) == 1:
+        wide &= set(placed)
+    elif len(wide) > 1 and len(unplaced) == 1:
+        wide -= set(placed)
     if len(wide) != 1:
         return spans
     (column,) = wide
     return [
-        Span(s.start, s.end, Term(s.term.words, column, s.term.values, own=False, sure=0.6))
-        if s in unplaced
-        else s
-        for s in spans
+        replace(span, term=replace(span.term, column=column, sure=0.6))
+        if span in unplaced
+        else span
+        for span in spans
     ]

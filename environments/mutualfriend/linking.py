@@ -1,17 +1,21 @@
 """Finding the values of the listener's table in a sentence, however they were typed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import permutations
 
-from ..view import Table
 from . import english
 from .evidence import Term
-from .spelling import Word, likeness, mended, split
+from .lexicon import Entry, Hit, Lexicon
+from .spelling import Word, mended
 
-ENOUGH = 0.55
-"""The least likeness that links a word with no help from its neighbours."""
 _TIE = 0.03
+_BEFORE_VERB = frozenset(("am", "im", "were", "been", "still", "keep", "busy"))
+_NEVER_NAMES = frozenset().union(
+    english.GRAMMAR, english.SHARES, english.SETTLE, english.PRONOUNS, english.CUES_BEFORE,
+    ("ok", "okay", "sorry", "friend", "friends", "how", "thanks", "lol", "bob", "alice", "two"),
+)  # fmt: skip
+_AFTER_VERB = frozenset(("it", "my", "your", "the", "them", "out", "low", "through", "this"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,121 +28,34 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
-    column: int
-    value: str
-    own: bool
-    parts: tuple[str, ...]
-    telling: frozenset[int]
-    """The parts that tell this value from others: not "of", nor "University"."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Hit:
-    """One typed word stands for these parts of a value."""
-
-    parts: frozenset[int]
-    likeness: float
-    anchors: bool
-    """It could link the value with no other word."""
-
-
-@dataclass(frozen=True, slots=True)
 class _Match:
     start: int
     end: int
-    entry: _Entry
+    entry: Entry
     rank: float
     sure: float
     whole: bool
     """Every telling part was typed."""
+    leads: bool
+    """The first telling part was typed."""
 
 
-class Lexicon:
-    """The values that a seat knows: those of its table, and all times and places."""
-
-    def __init__(self, table: Table) -> None:
-        self.kinds = tuple(map(english.kind_of, table.columns))
-        self.entries = tuple(self._entries(table))
-        self._short: dict[str, list[tuple[int, frozenset[int], float]]] = {}
-        self._places: dict[str, list[tuple[int, int]]] = {}
-        for number, entry in enumerate(self.entries):
-            for index, part in enumerate(entry.parts):
-                self._places.setdefault(part, []).append((number, index))
-            for short, parts, sure in _contractions(entry):
-                self._short.setdefault(short, []).append((number, parts, sure))
-        self.hits = lru_cache(maxsize=512)(self._hits)
-
-    def _entries(self, table: Table) -> Iterator[_Entry]:
-        for column, name in enumerate(table.columns):
-            own = list(dict.fromkeys(table.column(name)))
-            listed = {value.casefold() for value in own}
-            closed = english.CLOSED.get(self.kinds[column] or "", ())
-            others = [v.title() if own[0].istitle() else v for v in closed if v not in listed]
-            for value in (*own, *others):
-                parts = tuple(word.text for word in split(value) if not word.mark)
-                dull = english.GLUE | english.GENERIC
-                telling = [index for index, part in enumerate(parts) if part not in dull]
-                yield _Entry(
-                    column, value, value in own, parts, frozenset(telling or range(len(parts)))
-                )
-
-    def _hits(self, typed: str) -> dict[int, list[_Hit]]:
-        """By entry, all that the word `typed` may stand for, the likeliest first."""
-        found: dict[int, list[_Hit]] = {}
-        chat = typed in english.CHAT or typed.isdigit()
-        everyday = typed in english.EVERYDAY or typed.removesuffix("s") in english.EVERYDAY
-        slip = not chat and mended(typed) != typed
-        for part in _rivals(typed, self._places, chat):
-            if not (like := likeness(typed, part)):
-                continue
-            alone = like >= (0.9 if everyday or slip else ENOUGH) and not chat and len(typed) > 1
-            for number, index in self._places[part]:
-                entry = self.entries[number]
-                anchors = alone and index in entry.telling and typed not in english.GENERIC
-                found.setdefault(number, []).append(_Hit(frozenset([index]), like, anchors))
-        for number, parts, sure in self._short.get(typed, ()):
-            synonym = typed in english.SYNONYMS.get(self.entries[number].parts[0], ())
-            anchors = synonym or (sure >= ENOUGH and not chat and not everyday)
-            found.setdefault(number, []).append(_Hit(parts, sure, anchors))
-        for hits in found.values():
-            hits.sort(key=lambda hit: -hit.likeness)
-        return found
-
-
-def _rivals(typed: str, parts: dict[str, list[tuple[int, int]]], chat: bool) -> list[str]:
-    """The parts that are worth comparing with `typed`. A slip seldom spoils both ends."""
-    if chat:
-        exact = (typed, typed + "s", *english.SHORT_FOR.get(typed, "").split())
-        return [part for part in exact if part in parts]
-    full = english.SHORT_FOR.get(typed, "")
-    return [p for p in parts if p[0] == typed[0] or p[-2:] in typed[-3:] or p in full]
-
-
-def _contractions(entry: _Entry) -> Iterator[tuple[str, frozenset[int], float]]:
-    """Single words that stand for several parts: initials, and parts run together."""
-    parts = entry.parts
-    if len(parts) == 1:
-        for synonym in sorted(english.SYNONYMS.get(parts[0], ())):
-            yield synonym, frozenset([0]), 0.9
-        return
-    main = [index for index, part in enumerate(parts) if part not in english.GLUE]
-    for chosen in (main, list(range(len(parts))), sorted(entry.telling)):
-        for length in range(2, len(chosen) + 1):
-            letters = "".join(parts[index][0] for index in chosen[:length])
-            covered = frozenset(chosen[:length])
-            sure = 0.8 if length > 2 else 0.65 if entry.telling <= covered else 0.56
-            yield letters, covered, sure
-            if length > 2:
-                yield letters + "s", covered, 0.6
-    for start in range(len(parts) - 1):
-        for end in range(start + 2, min(start + 4, len(parts)) + 1):
-            yield "".join(parts[start:end]), frozenset(range(start, end)), 0.95
-
-
-@lru_cache(maxsize=128)
-def lexicon(table: Table) -> Lexicon:
-    return Lexicon(table)
+def rejoined(known: Lexicon, words: Sequence[Word]) -> list[Word]:
+    """The words, with those that were typed in pieces put together again."""
+    result: list[Word] = []
+    at = 0
+    while at < len(words):
+        word, size = words[at], 1
+        for length in (4, 3, 2):
+            run = words[at : at + length]
+            pieces = [one.text for one in run if one.text != "-"]
+            whole = len(run) == length and not (word.mark or run[-1].mark)
+            if whole and all(map(str.isalnum, pieces)) and known.joins(pieces):
+                word, size = word._replace(text="".join(pieces), end=run[-1].end), length
+                break
+        result.append(word)
+        at += size
+    return result
 
 
 def link(known: Lexicon, text: str, words: Sequence[Word], recent: frozenset[str]) -> list[Span]:
@@ -172,11 +89,16 @@ def link(known: Lexicon, text: str, words: Sequence[Word], recent: frozenset[str
     # Whoever copies two values letter for letter means "Julia", and has not mistyped "Julie".
     copied = sum(_typed(text, words, tied[0]) == tied[0].entry.value for tied in chosen)
     careful = copied >= 2 and text[:1].isupper() and text[-1:] in ".?!"
+    # "computer science" is neither Computer Engineering nor Political Science.
+    for left, right in permutations([tied[0] for tied in chosen if not tied[0].whole], 2):
+        if left.end == right.start and left.entry.column == right.entry.column and not right.leads:
+            chosen = [tied for tied in chosen if tied[0] not in (left, right)]
     spans = []
     for tied in chosen:
         match, typed = tied[0], _typed(text, words, tied[0])
         misspelt = match.sure < 0.9 and typed[:1].isupper() and not typed.isupper()
-        if (careful and misspelt) or _part_of_another(match, words, taken):
+        expected = match.entry.value in recent and match.sure >= 0.9 and not typed[:1].isupper()
+        if (careful and misspelt) or (not expected and _part_of_another(match, words, taken)):
             continue
         own = [m.entry for m in tied if m.entry.own] or [match.entry]
         values = tuple(entry.value for entry in own)
@@ -201,7 +123,7 @@ def names_something(word: Word) -> bool:
     if word.mark or word.text.isdigit():
         return False
     if word.capital:
-        return word.text not in english.GRAMMAR
+        return word.text not in english.CHAT or word.text not in _NEVER_NAMES
     return mended(word.text) not in english.CHAT
 
 
@@ -213,12 +135,12 @@ def _grow(
     known: Lexicon,
     number: int,
     words: Sequence[Word],
-    hits: Sequence[dict[int, list[_Hit]]],
+    hits: Sequence[dict[int, list[Hit]]],
     start: int,
 ) -> _Match | None:
     """The longest run of words from `start` on that stand for different parts of one value."""
     entry = known.entries[number]
-    used: list[_Hit] = []
+    used: list[Hit] = []
     covered: set[int] = set()
     end = start
     for at in range(start, min(len(words), start + 2 * len(entry.parts) + 3)):
@@ -238,19 +160,22 @@ def _grow(
             break
     typed = tuple(word.text for word in words[start:end] if not word.mark)
     if typed == entry.parts:
-        return _Match(start, end, entry, len(used) + 1.0, 1.0, True)
+        return _Match(start, end, entry, len(used) + 1.0, 1.0, whole=True, leads=True)
     telling = [hit for hit in used if hit.parts & entry.telling]
     whole = entry.telling <= covered
     together = len(used) > 1 and sum(hit.likeness for hit in used) >= 1.4
     plain = all(word in english.CHAT for word in typed)
-    if not any(hit.anchors for hit in used) and not (telling and together and (whole or not plain)):
+    # "at&t" has no word that could stand alone, but is how the value begins.
+    begins = len(typed) > 2 and typed == entry.parts[: len(typed)] and not plain
+    if not any(hit.anchors for hit in used) and not (
+        telling and (begins or (together and (whole or not plain)))
+    ):
         return None
     coverage = len(covered & entry.telling) / len(entry.telling)
-    rank = (
-        sum(hit.likeness for hit in used) + 0.3 * coverage + 0.1 * (min(entry.telling) in covered)
-    )
+    leads = min(entry.telling) in covered
+    rank = sum(hit.likeness for hit in used) + 0.3 * coverage + 0.1 * leads
     sure = max(hit.likeness for hit in telling)
-    return _Match(start, end, entry, rank, sure, whole)
+    return _Match(start, end, entry, rank, sure, whole, leads)
 
 
 def _idle(match: _Match, words: Sequence[Word]) -> bool:
@@ -268,7 +193,13 @@ def _idle(match: _Match, words: Sequence[Word]) -> bool:
         return before in english.GREETINGS or before in ("thanks", "im", "am")
     if word.text in english.CHAT:
         return word.text in english.GRAMMAR and not word.capital
-    if word.capital or cue(words, match.start, match.end) or (match.whole and match.sure >= 0.85):
+    if word.capital or cue(words, match.start, match.end):
+        return False
+    verb = word.text.endswith("ing") or word.text in english.EVERYDAY
+    acts = before in _BEFORE_VERB or (after in _AFTER_VERB and before not in english.BEFORE_VALUE)
+    if verb and acts and word.text not in english.CLOSED["time"]:
+        return True
+    if match.sure >= 0.85 and (match.whole or before in ("he", "she", "who", "that")):
         return False
     # A fragment or a rough likeness counts only where a value would stand in the sentence.
     opened = mended(before) in english.BEFORE_VALUE or before not in english.CHAT
@@ -289,10 +220,10 @@ def _part_of_another(match: _Match, words: Sequence[Word], taken: set[int]) -> b
             at += step
         if not 0 <= at < len(words) or at in taken or not names_something(words[at]):
             continue
+        generic = words[at].text in english.GENERIC
         if words[at].capital and any(word.capital for word in inside):
-            if words[at].text not in english.GENERIC or match.sure < 1 or not match.whole:
+            if not generic or match.sure < 1 or not match.whole:
                 return True
-        elif len(inside) == 1 and words[at].text not in english.GENERIC:
-            if not match.whole or match.sure < 0.7:
-                return True
+        elif len(inside) == 1 and not generic and (not match.whole or match.sure < 0.7):
+            return True
     return False

@@ -1,4 +1,4 @@
-"""What an utterance means in the light of the one before: bare answers, and corrections."""
+"""What an utterance means in the light of the one before: bare and partial answers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ FINDS = (
     "thats it", "thats the one", "that is it", "that is the one", "thats him", "thats her",
     "thats them", "thats our", "must be", "has to be", "found it", "found them", "found him",
     "found her", "found our", "a match", "bingo", "is our", "going with", "go with that",
-    "is the one", "gotta be",
+    "is the one", "gotta be", "winner",
 )  # fmt: skip
 _AGREEMENTS = (
     "me too", "same here", "so do i", "i do", "mine too", "mine do", "as well", "have that",
@@ -19,11 +19,21 @@ _AGREEMENTS = (
     "have those", "have them", "have both", "have some", "some do", "have it", "got it too",
     "that matches", "sure do", "he does", "she does", "they do", "he is", "she is", "uh huh",
     "of course", "know him", "know her", "know them", "mine does", "it is", "he did", "she did",
+    "think so", "sounds right", "looks right", "you got it", "you have it", "try it", "try that",
+    "try him", "try her", "thats mine", "got them",
 )  # fmt: skip
 _LONE_AGREEMENTS = ("same", "both", "some", "match", "sure", "mhm", "check", "right", "true")
+_ORDINALS = {"first": 0, "former": 0, "second": 1, "third": 2, "last": -1, "latter": -1}
+_POINTING = frozenset().union(
+    _ORDINALS, english.COUNTING, english.YES, english.NO, english.NEGATIONS, ("the", "to", "but")
+)
+_NOT_THIS_ONE = ("to", "should", "can", "we", "someone", "somebody", "random", "randomly", "before")
+_BESIDE_THE_POINT = ("what", "if", "let", "total", "already", "earlier")
 _NON_ANSWERS = ("dont know", "dont get", "not yet", "not easy", "not good", "not going")
-_EVERY_ONE = ("of those", "of these", "neither", "of that", "either of", "no to all")
+_EVERY_ONE = ("to both", "of those", "of these", "neither", "of that", "either of", "no to all")
 _THE_REST = ("the rest", "the others", "the other", "else")
+_SLIGHT = 0.3
+"""How sure a claim is that was only implied."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +42,18 @@ class Context:
 
     kinds: tuple[str | None, ...]
     rows: int
-    question: tuple[Claim, ...]
+    question: tuple[Claim, ...] = ()
     """The other seat's open claims, which a bare answer is about."""
-    previous: tuple[Claim, ...]
+    previous: tuple[Claim, ...] = ()
     """The speaker's own last claims, which a correction is about."""
+    answered: bool = False
+    """The speaker has answered the `question` already, so a bare "no" is about something else."""
+    resumes: bool = False
+    """Nothing has been claimed since `previous`."""
+    crossed: tuple[Claim, ...] = ()
+    """Unanswered claims of the other seat's earlier messages. A bare answer may be late."""
+    topic: int | None = None
+    """The column that the other seat has just asked for."""
 
     def asked(self, term: Term) -> bool:
         return any(set(term.key) & set(old.key) for claim in self.question for old in claim.terms)
@@ -50,18 +68,66 @@ def bare_answer(clause: Clause) -> bool | None:
     if clause.says(*_NON_ANSWERS) and not clause.holds(english.ANY | {"them", "him", "her"}):
         return None
     # A negation about something else, like "my screen is not loading", answers nothing.
-    if sum(word.isalpha() and word not in english.CHAT for word in clause.words) > 1:
+    strange = [word.isalpha() and word not in english.CHAT for word in clause.words]
+    if sum(strange) > 1 or (clause.words[0] in ("my", "the") and any(strange[1:2])):
         return None
     if clause.negated:
         return None if clause.queried and len(clause.words) > 1 else False
     if clause.holds(english.YES) and not (clause.says("see ya") or clause.asks):
         return True
-    if clause.asks or clause.holds(english.WH | {"if", "think", "let", "lets", "total"}):
+    if clause.words == ("i", "wish"):
+        return False
+    words = clause.words
+    if clause.asks or words[0] in english.WH or clause.holds(_BESIDE_THE_POINT):
         return None
-    counts = len(clause.words) <= 7 and clause.share(1) and set(clause.words) <= english.COUNTING
+    # "I have 9 friends" is the length of the list.
+    if words[-1] == "friends" and english.NUMBERS.get(words[-2:][0], 0) > 4:
+        return None
+    some = clause.share(1) or clause.says("have someone", "have a friend", "know someone")
+    counts = some and len(words) <= 10 and english.COUNTING.issuperset(words)
     lone = len(clause.words) == 1 and clause.holds(_LONE_AGREEMENTS)
-    picked = clause.holds(english.SETTLE) and not clause.holds(("to", "should", "can", "we"))
+    picked = clause.holds(english.SETTLE) and not clause.holds(_NOT_THIS_ONE)
     return True if counts or lone or picked or clause.says(*_AGREEMENTS, *FINDS) else None
+
+
+def turns_away(clause: Clause, context: Context) -> bool:
+    """Whether "no darts?", after a question about chess, is "no, darts?" without its comma."""
+    if clause.words != ("no", VALUE) or not context.question or context.answered:
+        return False
+    (term,) = clause.terms
+    if context.asked(term) or any(term.key in claim.key for claim in context.crossed):
+        return False
+    asked = [old for claim in context.question for old in claim.terms]
+    return clause.queried or (
+        context.closed(term) and [old.column for old in asked] == [term.column]
+    )
+
+
+def pointed_at(clause: Clause, context: Context) -> list[Claim]:
+    """Reads "just the last one" and "no to the first" against a list that was asked."""
+    places = [_ORDINALS[word] for word in clause.words if word in _ORDINALS]
+    listed = context.question
+    if len(listed) < 2 or not places or not _POINTING.issuperset(clause.words):
+        return []
+    meant = [listed[place] for place in places if place < len(listed)]
+    stance = Stance.LACKS if clause.negated else Stance.HAS
+    others = listed if clause.holds(("just", "only")) and not clause.negated else ()
+    return [
+        *(Claim(stance, claim.terms, clause.text) for claim in meant),
+        *(Claim(Stance.LACKS, claim.terms, clause.text) for claim in others if claim not in meant),
+    ]
+
+
+def unconfirmed(said: Sequence[Claim], context: Context) -> Iterator[Claim]:
+    """Whoever is asked about a whole friend, and has that friend, talks of nothing else."""
+    for claim in () if context.answered or not said else context.question:
+        whole = claim.stance is Stance.ASKS and len(claim.terms) == len(context.kinds)
+        if not whole or any(one.key == claim.key for one in said):
+            continue
+        if denial := next((c for c in said if not c.positive and c.key < claim.key), None):
+            yield Claim(Stance.LACKS, claim.terms, denial.words, sure=0.5, reply=True)
+        elif not all(one.key <= claim.key for one in said):
+            yield Claim(Stance.LACKS, claim.terms, said[0].words, sure=_SLIGHT, reply=True)
 
 
 def as_replies(claims: Sequence[Claim], refuses: bool, context: Context) -> list[Claim]:
@@ -75,7 +141,8 @@ def as_replies(claims: Sequence[Claim], refuses: bool, context: Context) -> list
             # "I have Tom and chess, but no Vantor" does not say that Tom plays chess.
             result += [Claim(claim.stance, (t,), claim.words, reply=True) for t in claim.terms]
         else:
-            result.append(replace(claim, reply=True))
+            about = next((old.about for old in context.question if old.key == claim.key), ())
+            result.append(replace(claim, reply=True, about=about))
     return result
 
 
@@ -119,7 +186,7 @@ def passed_over(
     ]
     for clause in (rest or only)[:1]:
         for term in others:
-            sure = 0.3 if context.closed(term) else 0.8
+            sure = _SLIGHT if context.closed(term) else 0.8
             yield Claim(Stance.LACKS, (term,), clause.text, sure=sure, reply=True)
 
 
@@ -131,54 +198,33 @@ def affirmed(
     differs = any(c.holds(("but", "though", "tho", "except")) and not c.asks for c in clauses)
     if (differs and len(clauses) > 1) or any(not claim.positive for claim in replies):
         # "Yes, but he likes chess" agrees with every value that it does not replace.
-        replaced = {term.column for claim in said for term in claim.terms}
+        named = [term for claim in said for term in claim.terms]
+        replaced = {term.column for term in named if not context.asked(term)}
         for term in (term for claim in context.question for term in claim.terms):
-            if term.column not in replaced:
+            if term.column not in replaced and all(term.key != one.key for one in named):
                 yield Claim(Stance.HAS, (term,), yes.text, sure=0.6, reply=True)
         return
     several = len(context.question) > 1
+    each = yes.holds(("both", "all"))
     for claim in context.question:
         if any(reply.key >= claim.key for reply in replies) or (replies and several):
             continue
-        sure = 0.3 if replies else 0.4 if several else 1.0
+        sure = _SLIGHT if replies else 0.4 if several and not each else 1.0
+        sure *= 0.6 if context.crossed else 1.0
         share = None if several else yes.share(context.rows)
-        yield Claim(Stance.HAS, claim.terms, yes.text, share, sure, reply=True)
+        yield Claim(Stance.HAS, claim.terms, yes.text, share, sure, True, claim.about)
 
 
 def refused(noes: Sequence[Clause], said: Sequence[Claim], context: Context) -> Iterator[Claim]:
     """The claims that a bare no makes."""
     named = {term.key for claim in said for term in claim.terms}
     sweeping = any(clause.says(*_EVERY_ONE) for clause in noes)
-    for claim in context.question:
-        if any(one.positive and one.key >= claim.key for one in said):
+    for claim in (*context.crossed, *context.question):
+        if any(one.key == claim.key or (one.positive and one.key > claim.key) for one in said):
             continue
-        yield Claim(Stance.LACKS, claim.terms, noes[0].text, reply=True)
+        sure = 1.0 if sweeping or not context.crossed else 0.7
+        sure = sure if sweeping or claim in context.question else _SLIGHT
+        yield Claim(Stance.LACKS, claim.terms, noes[0].text, None, sure, True, claim.about)
         for term in claim.terms if sweeping and len(claim.terms) > 1 else ():
             if term.key not in named and not context.closed(term):
                 yield Claim(Stance.LACKS, (term,), noes[0].text, sure=0.8, reply=True)
-
-
-def corrects(clause: Clause, clauses: Sequence[Clause]) -> bool:
-    """Whether a clause with values puts right what its speaker said before."""
-    at = clauses.index(clause)
-    around = [clause, *(c for c in clauses[max(0, at - 1) : at + 2] if not c.terms)]
-    words = {word for near in around for word in near.words}
-    terse = "sorry" in words and words <= {"sorry", VALUE, "oh", "wait"}
-    return terse or bool(words & english.CORRECTIONS) or any(c.says("i mean") for c in around)
-
-
-def corrected(new: Claim, earlier: Sequence[Claim]) -> tuple[Claim, list[Claim]] | None:
-    """The claim that "evening, sorry" corrects, and the claims to put in its place."""
-    if len(new.terms) != 1 or not new.positive:
-        return None
-    (term,) = new.terms
-    for old in reversed(earlier):
-        for wrong in old.terms:
-            unplaced = None in (wrong.column, term.column) and len(old.terms) == 1
-            if (wrong.column == term.column or unplaced) and wrong.key != term.key:
-                terms = tuple(term if one is wrong else one for one in old.terms)
-                return old, [
-                    Claim(Stance.RETRACTS, (wrong,), new.words),
-                    replace(old, terms=terms, words=new.words, reply=False),
-                ]
-    return None

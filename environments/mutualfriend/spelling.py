@@ -10,8 +10,10 @@ from rapidfuzz.distance import OSA, Prefix
 from . import english
 
 _TOKEN = re.compile(
-    r"(?<!\w)[ap]\.m\b\.?|\d+(?=[^\W\d_]{4})|[^\W_]+(?:['’`][^\W_]+)*|[&.,;:?!*/+()|—–-]", re.I
+    r"(?<!\w)[ap]\.m\b\.?|(?<=\bx)\d+|x(?=\d\b)|\d+(?=[^\W\d_]{4})|[^\W_]+(?:['’`][^\W_]+)*|[&.,;:?!*/+()|—–👍👎-]",
+    re.I,
 )
+_SIGNS = {"&": "and", "+": "and", "—": ",", "–": "-", "👍": "yes", "👎": "nope"}
 _ENDING = re.compile(r"(?:ings|ing|ers|er|ors|ists|ist|ies|es|ed|s|y|e)$")
 
 
@@ -32,10 +34,14 @@ class Word(NamedTuple):
 
 def split(text: str) -> list[Word]:
     words: list[Word] = []
-    shouted = text.isupper()
+    # In "Do You Have A Tom", as in a shout, capitals mark no names.
+    titled = sum(word.istitle() and word.lower() in english.GRAMMAR for word in text.split()[1:])
+    shouted = text.isupper() or (titled > 1 and not re.search(r"(?<!\S)[a-z]", text))
     for match in _TOKEN.finditer(text):
         typed = match[0]
-        plain = {"&": "and", "+": "and", "—": ",", "–": "-"}.get(typed) or _plain(typed)
+        plain = _SIGNS.get(typed) or _plain(typed)
+        if plain == "x" and text[match.end() : match.end() + 1].isdigit():
+            continue
         if plain == "." and _abbreviates(words, text[match.end() :]):
             continue
         if plain == "-" and text[match.start() - 1 : match.end() + 1].strip() == "-":
@@ -85,6 +91,8 @@ def likeness(typed: str, word: str) -> float:
         return 0.9
     if shared == len(typed):
         return {1: 0.0, 2: 0.45, 3: 0.7}.get(shared, 0.8)
+    if shared == len(typed) - 1 > 3 and typed[-1] == "s":
+        return 0.7
     # An ending that both share says nothing: "camping" is no nearer "carving" than "camp" is.
     longest = max(len(typed), len(word)) - 2 * (typed[-3:] == word[-3:] == "ing")
     slips = OSA.distance(typed, word, score_cutoff=3)
@@ -108,10 +116,25 @@ def likeness(typed: str, word: str) -> float:
     return 0.0
 
 
+def kind_shown(word: str) -> str | None:
+    """The kind of value that an ordinary word, or its plural, belongs to."""
+    return english.SHAPES.get(word) or english.SHAPES.get(word.removesuffix("s"))
+
+
+def stands_apart(typed: str, word: str) -> bool:
+    """Whether `typed` is a word in its own right, and so no slip for the similar `word`."""
+    if not (kind := kind_shown(typed)) or word in english.SHORT_FOR.get(typed, "").split():
+        return False
+    if kind == "name":
+        short = word.startswith(typed) and len(word) > len(typed) + 2
+        return not (short or typed in (word, word + "s", word + "es"))
+    return likeness(typed, word) < 0.9 and Prefix.similarity(typed, word) < min(5, len(typed))
+
+
 @lru_cache(maxsize=4096)
 def mended(typed: str) -> str:
     """The word of the talk itself that `typed` is a slip for, or else `typed`."""
-    if typed in english.CHAT or typed in english.EVERYDAY or len(typed) < 3:
+    if typed in english.CHAT or typed in english.EVERYDAY or kind_shown(typed) or len(typed) < 3:
         return typed
     for word in english.OFTEN_MISTYPED:
         near = typed[0] == word[0] if len(word) > 3 else sorted(typed) == sorted(word)

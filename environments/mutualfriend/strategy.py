@@ -1,6 +1,6 @@
 """The `planner`: it answers the last utterance, and asks the most informative question.
 
-It reads nothing of the dialogue but the partner's last utterance. All that it remembers comes
+Of the dialogue it takes only the last exchange. All that it remembers about the friend comes
 through the beliefs that it is handed, so a level that leaves an order out really removes it.
 """
 
@@ -8,17 +8,21 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from ..beliefs import Beliefs
-from ..moves import Move
+from ..moves import Action, Move
 from ..view import Table, View
 from . import english
 from .candidates import Candidates
 from .disclosure import named
-from .evidence import Claim, Reading, Stance
+from .evidence import Remark, Stance, Term
+from .exchange import Exchange
 from .reader import FriendReader
 from .scenarios import Row
-from .wording import Plan, worded
+from .wording import Cell, Manner, Plan, spoken, worded
 
 MAX_DENIALS = 6
+_MAX_ECHO = 80
+"""The longest of the partner's names that is said back."""
+_LOST = (None, Remark.SAY_AGAIN, Remark.COMPLAINT)
 
 
 @dataclass(frozen=True)
@@ -26,81 +30,107 @@ class FriendStrategy:
     reader: FriendReader = field(default_factory=FriendReader)
 
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
-        table = view.table
-        last = view.history[-1] if view.history else None
-        heard = last.utterance if last and last.seat != view.seat else ""
-        reading = self.reader.utterance(table, heard)
-        candidates = Candidates.of(view, beliefs, reading)
-        found, selected = candidates.found(), _selected(view)
-        row = found or _fallback(view, candidates, selected)
-        action = view.form("select").pick(row) if row and row != selected else None
-        # A partner who has announced this very friend needs no more words.
-        if not view.may_speak or (found and action and reading.settles and not view.must_speak):
-            return Move(action=action)
-        plan = _announcing(table, reading, found) if found else _asking(candidates, rng)
-        return Move(_within_budget(plan, table, heard, rng), action)
+        exchange = Exchange.of(view, self.reader)
+        candidates = Candidates.of(view, beliefs, exchange)
+        found = candidates.found()
+        if not view.may_speak:
+            return Move(action=_select(view, exchange, found or candidates.last_guess()))
+        if found:
+            plan, row = _closing(view.table, exchange, found)
+            action = _select(view, exchange, row)
+            # A partner who has just selected this very friend needs no more words.
+            if action and exchange.just_selected and not view.must_speak:
+                return Move(action=action)
+        else:
+            plan, row = _asking(candidates, rng)
+            # A selection cannot be withdrawn. It follows the question, as a yes may end the game.
+            action = _select(view, exchange, row if exchange.selected else None)
+        return Move(_within_budget(plan, view.table, exchange.text, rng), action)
 
 
-def _selected(view: View) -> Row | None:
-    actions = [played.action for played in view.history if played.seat == view.seat]
-    last = next(filter(None, reversed(actions)), None)
-    return tuple(last.values[name] for name in view.table.columns) if last else None
+def _select(view: View, exchange: Exchange, row: Row | None) -> Action | None:
+    return view.form("select").pick(row) if row and row != exchange.selected else None
 
 
-def _fallback(view: View, candidates: Candidates, selected: Row | None) -> Row | None:
-    """The likeliest row, where time is up or the selection that stands looks wrong."""
-    chances, best = candidates.rows.probabilities, candidates.rows.best
-    if selected is None:
-        return None if view.may_speak else best
-    return best if chances.get(selected, 0.0) < chances[best] / 2 else selected
-
-
-def _announcing(table: Table, reading: Reading, row: Row) -> Plan:
-    claims = _put_forward(reading) or reading.claims
-    agrees = bool(claims) and all(claim.positive and claim.fits(row) for claim in claims)
-    plan = Plan(agrees=True) if agrees else _answering(table, reading)
-    return replace(plan, friend=tuple(zip(table.columns, row, strict=True)), picks=True)
-
-
-def _asking(candidates: Candidates, rng: Random) -> Plan:
-    view, reading = candidates.view, candidates.reading
-    table = view.table
-    bare = reading.answer is True and not reading.claims
-    plan = replace(
-        _answering(table, reading),
-        greets=not view.history or (reading.greets and not reading.claims),
-        puzzled=bare and not (candidates.first or candidates.second),
+def _closing(table: Table, exchange: Exchange, friend: Row) -> tuple[Plan, Row | None]:
+    """What to say once the friend is found, and the row to select."""
+    claims = exchange.put_forward
+    asked = any(c.stance is Stance.ASKS or len(c.terms) == len(friend) for c in claims)
+    agrees = asked and all(claim.fits(friend) for claim in claims)
+    plan = Plan(agrees=True) if agrees else _answering(table, exchange)
+    plan = replace(plan, friend=_cells(table, friend), manner=Manner.PICK)
+    if friend == exchange.selected:
+        return replace(plan, manner=Manner.REMIND), friend
+    same_choice = (exchange.heard.settles and exchange.affirms(friend)) or (
+        exchange.spoke_of_selecting and friend == exchange.raised
     )
-    if reading.topics and not any(claim.stance is Stance.ASKS for claim in reading.claims):
-        return replace(plan, lists=tuple(candidates.likeliest(reading.topics[0])))
-    return replace(plan, friend=tuple(zip(table.columns, candidates.to_ask(rng), strict=True)))
+    if exchange.partner_selected and not same_choice:
+        # Selecting now would end the game, perhaps on the partner's old guess.
+        return replace(plan, manner=Manner.PROPOSE), None
+    return plan, friend
 
 
-def _put_forward(reading: Reading) -> list[Claim]:
-    """The claims that want an answer. What is said beside a question mostly answers one."""
-    positive = [claim for claim in reading.claims if claim.positive]
-    asked = [claim for claim in positive if claim.stance is Stance.ASKS]
-    return asked or ([] if reading.answer else positive)
+def _asking(candidates: Candidates, rng: Random) -> tuple[Plan, Row]:
+    """What to say while the friend is unknown, and the row that it bets on."""
+    exchange, table = candidates.exchange, candidates.view.table
+    heard, raised = exchange.heard, exchange.raised
+    plan = _answering(table, exchange)
+    if not candidates.view.history:
+        plan = replace(plan, remark=Remark.GREETING)
+    if heard.topics and not exchange.put_forward:
+        column = heard.topics[0]
+        values = [(table.columns[column], value) for value in candidates.likeliest(column)]
+        return replace(plan, lists=tuple(values)), candidates.rows.best
+    row, manner = candidates.to_ask(rng), Manner.ASK
+    if raised and not exchange.text:
+        row, manner = raised, Manner.CHECK
+    elif exchange.idle and raised and heard.remark in _LOST and not heard.settles:
+        # A whole friend drew no answer, so it tries one value.
+        plan = replace(plan, puzzled=heard.remark is None)
+        column = candidates.most_telling(row)
+        return replace(plan, friend=(_cells(table, row)[column],), manner=Manner.SIMPLIFY), row
+    elif exchange.idle and raised and heard.remark is not Remark.TELL_ALL:
+        row, manner = raised, Manner.REPEAT
+    elif row == raised:
+        manner = Manner.REPEAT
+    mistaken = exchange.announced and row != raised
+    return replace(plan, mistaken=mistaken, friend=_cells(table, row), manner=manner), row
 
 
-def _answering(table: Table, reading: Reading) -> Plan:
+def _cells(table: Table, row: Row) -> tuple[Cell, ...]:
+    return tuple(zip(table.columns, row, strict=True))
+
+
+def _answering(table: Table, exchange: Exchange) -> Plan:
     """Which of the values that the partner put forward this table has."""
-    claims = _put_forward(reading)
-    terms = [term for claim in claims for term in claim.terms]
+    heard, claims = exchange.heard, exchange.put_forward
     # A partner who has a value that this table lacks should hear so, asked or not.
-    foreign = [t for claim in reading.claims if claim.positive for t in claim.terms if not t.own]
-    lacks = tuple(dict.fromkeys(term.values[0] for term in foreign))[:MAX_DENIALS]
-    cells = {(t.column, v): None for t in terms if t.own and t.column is not None for v in t.values}
-    plan = Plan(lacks=lacks, total=len(table.rows) if reading.asks_total else None)
+    foreign = [t for claim in heard.claims if claim.positive for t in claim.terms if not t.own]
+    lacks = dict.fromkeys(_echo(table, term) for term in foreign)
+    plan = Plan(
+        remark=None if heard.remark is Remark.GREETING and exchange.spoke else heard.remark,
+        total=len(table.rows) if heard.asks_total else None,
+        objects=heard.settles and bool(lacks),
+        lacks=tuple(lacks)[:MAX_DENIALS],
+        doubts=[term.column for term in foreign] == [None],
+    )
+    own = [term for claim in claims for term in claim.terms if term.own]
+    cells = dict.fromkeys((t.column, v) for t in own if t.column is not None for v in t.values)
+    has = tuple((table.columns[column], value) for column, value in cells)
     if all(len(claim.terms) == 1 for claim in claims):
-        counts = tuple(sum(row[n] == value for row in table.rows) for n, value in cells)
-        return replace(plan, has=tuple(value for _, value in cells), counts=counts)
+        counts = tuple(table.column(name).count(value) for name, value in has)
+        return replace(plan, has=has, counts=counts)
     if not lacks:
         fitting = sum(any(claim.fits(row) for claim in claims) for row in table.rows)
-        return replace(plan, counts=(fitting,)) if fitting else replace(plan, apart=True)
+        return replace(plan, fitting=fitting, objects=heard.settles and not fitting)
     # Nearly every table has each time and place, so confirming them would only be chatter.
-    wide = [v for n, v in cells if english.kind_of(table.columns[n]) not in english.CLOSED]
-    return replace(plan, has=tuple(wide))
+    return replace(plan, has=tuple(c for c in has if english.kind_of(c[0]) not in english.CLOSED))
+
+
+def _echo(table: Table, term: Term) -> str:
+    """How to say back a value that the table lacks."""
+    column = "" if term.column is None else table.columns[term.column]
+    return spoken((column, term.values[0][:_MAX_ECHO]))
 
 
 def _within_budget(plan: Plan, table: Table, heard: str, rng: Random) -> str:
@@ -108,7 +138,9 @@ def _within_budget(plan: Plan, table: Table, heard: str, rng: Random) -> str:
     values = {cell for row in table.rows for cell in row}
     old = named(heard, values)
     while len(named(text := worded(plan, rng), values) - old) > len(table.columns):
-        plan = _shortened(plan)
+        if (shorter := _shortened(plan)) == plan:
+            break
+        plan = shorter
     return text
 
 
@@ -117,13 +149,14 @@ def _shortened(plan: Plan) -> Plan:
     if len(plan.lists) > 1:
         return replace(plan, lists=plan.lists[:-1])
     if len(plan.has) == 1 and plan.counts and not plan.lacks:
-        return replace(plan, has=())
+        return replace(plan, has=(), counts=(), fitting=plan.counts[0])
     if plan.has and not plan.counts:
         return replace(plan, has=plan.has[:-1])
-    if plan.friend and not plan.picks:
+    if plan.friend and plan.manner.asks:
         return replace(plan, friend=plan.friend[:-1])
     if plan.has:
         return replace(plan, has=plan.has[:-1], counts=plan.counts[:-1])
     if plan.lacks:
         return replace(plan, lacks=plan.lacks[:-1])
-    return replace(plan, friend=plan.friend[:-1], lists=())
+    # One value may hold another, as "Art History" holds "History".
+    return replace(plan, friend=plan.friend[:-1] or plan.friend)

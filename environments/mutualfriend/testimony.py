@@ -1,10 +1,9 @@
 """Inference: what one seat's claims say about its table, and so about the mutual friend."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from math import prod
+from dataclasses import dataclass, replace
+from math import exp, log, prod
 
-from ..beliefs import Quote
 from ..inference import Posterior
 from ..view import Table
 from . import english
@@ -15,6 +14,11 @@ SLIP = 0.04
 """The chance that a statement is wrong, or was misread."""
 FADE = 0.4
 """The power to which earlier evidence is raised when its speaker says the opposite."""
+SAME_FRIEND = 0.6
+"""How far words like "morning?" are taken to be about the friend under discussion."""
+_FIRM = 0.4
+"""How sure a claim must be to deny a value, or to take a denial back."""
+_MISCOUNT = 0.2
 _MAX_ODDS = 2000.0
 
 
@@ -23,10 +27,19 @@ class Fact:
     """All that a seat has said about whether it has a friend who fits `terms`."""
 
     terms: tuple[Term, ...]
-    quote: Quote
+    move: int
+    """When it was last spoken of."""
     odds: float = 1.0
     """How much likelier its words are if it has such a friend than if not."""
     share: float | None = None
+    denied: bool = False
+    """Its last firm word was that it has none."""
+    sole: tuple[Term, ...] = ()
+    """All of its friends with these values fit the rest too."""
+
+    @property
+    def key(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(term.key for term in self.terms)
 
     def fits(self, row: Sequence[str]) -> bool:
         return all(term.fits(row) for term in self.terms)
@@ -48,24 +61,28 @@ class Testimony:
         for one in heard:
             if one.seat == seat:
                 for claim in one.reading.claims:
-                    self._add(claim, Quote(one.move, claim.words))
+                    self._add(claim, one.move)
 
-    def _add(self, claim: Claim, quote: Quote) -> None:
+    def _add(self, claim: Claim, move: int) -> None:
         if claim.stance is Stance.RETRACTS:
             self.facts = {key: f for key, f in self.facts.items() if not key >= claim.key}
             return
-        self._note(claim.terms, claim, quote)
+        if claim.about:
+            doubtful = replace(claim, share=None, sure=claim.sure * SAME_FRIEND)
+            self._note((*claim.about, *claim.terms), doubtful, move)
+            claim = replace(claim, share=None) if claim.positive else doubtful
+        self._note(claim.terms, claim, move)
         if claim.positive and len(claim.terms) > 1:
             for term in claim.terms:
-                self._note((term,), claim, quote)
+                self._note((term,), claim, move)
         if not claim.positive:
             # Whoever has no chess player at all has taken back "Tom plays chess".
             for key, fact in self.facts.items():
                 if key > claim.key and fact.odds > 1:
                     fact.odds **= FADE * (1 - claim.sure)
 
-    def _note(self, terms: tuple[Term, ...], claim: Claim, quote: Quote) -> None:
-        fact = self.facts.setdefault(frozenset(term.key for term in terms), Fact(terms, quote))
+    def _note(self, terms: tuple[Term, ...], claim: Claim, move: int) -> None:
+        fact = self.facts.setdefault(frozenset(term.key for term in terms), Fact(terms, move))
         if len(terms) == len(self._pools) and claim.positive:
             # Few wrong rows are hit by a slip, unless it is a careless "yes".
             trust = 1 / SLIP if claim.reply else 4 / SLIP
@@ -77,7 +94,9 @@ class Testimony:
             fact.odds **= FADE
             fact.share = None
         fact.odds = min(_MAX_ODDS, max(1 / _MAX_ODDS, fact.odds * odds))
-        fact.quote = quote
+        fact.move, fact.sole = move, claim.sole
+        if claim.sure > _FIRM:
+            fact.denied = not claim.positive
         if claim.share is not None and (terms == claim.terms or claim.share > 0.6):
             fact.share = claim.share
 
@@ -93,30 +112,31 @@ class Testimony:
         # The chance that some other friend of the speaker's fits. Only one whole row is shared.
         if len(pools) == len(self._pools):
             return fact.odds
-        chance = (rows - 1) / (rows - 1 + prod(pools) - 1)
-        if len(pools) > 1 and fact.odds > 1:
+        chance = (rows - 1) / max(1, rows + prod(pools) - 2)
+        if len(pools) > 1 and fact.odds > 1 and chance:
             # Each value has been counted by itself, so what is new is that they go together.
             chance = min(1.0, chance / prod((rows - 1) / (rows + pool - 2) for pool in pools))
         return fact.odds / (chance * fact.odds + 1 - chance)
 
     def posterior(self) -> Posterior[Row]:
         """Over the listener's rows, which of them the speaker has too."""
-        rows = Posterior.uniform(tuple(row) for row in self._table.rows)
+        logs = dict.fromkeys(map(tuple, self._table.rows), 0.0)
         for fact in self.facts.values():
-            if all(term.own for term in fact.terms):
-                lift = self.lift(fact)
-                rows = rows.update(lambda row: lift if fact.fits(row) else 1.0)  # noqa: B023
-            rows = self._counted_out(rows, fact)
-        return rows
+            lift = log(self.lift(fact))
+            unique = self._unique(fact)
+            for row in logs:
+                if fact.fits(row):
+                    logs[row] += lift
+                elif any(all(term.fits(row) for term in terms) for terms in unique):
+                    logs[row] += log(_MISCOUNT)
+        top = max(logs.values())
+        return Posterior({row: exp(max(weight - top, -30)) for row, weight in logs.items()})
 
-    def _counted_out(self, rows: Posterior[Row], fact: Fact) -> Posterior[Row]:
-        """ "My one chess player is called Tom" rules out chess players of other names."""
+    def _unique(self, fact: Fact) -> list[tuple[Term, ...]]:
+        """What only this friend has: "my one skier is Tom" rules out other skiers."""
         if len(fact.terms) < 2 or fact.odds <= 1:
-            return rows
-        for term in fact.terms:
-            alone = self.facts.get(frozenset([term.key]))
-            if alone and alone.share == 1 / len(self._table.rows):
-                rows = rows.update(
-                    lambda row: 0.2 if term.fits(row) and not fact.fits(row) else 1.0
-                )
-        return rows
+            return []
+        alone = [(term, self.facts.get(frozenset([term.key]))) for term in fact.terms]
+        one = 1 / len(self._table.rows)
+        counted = [(term,) for term, said in alone if said and said.share == one]
+        return [*counted, fact.sole] if fact.sole else [*counted]

@@ -1,28 +1,28 @@
 """The `bayes` mind: a posterior over own rows, and a model of what the partner can infer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 from ..beliefs import Belief, Beliefs, Estimate, Level, Quote
 from ..inference import Posterior
-from ..slots import fold
+from ..slots import Slot, fold
 from ..view import View
-from .evidence import Term
+from . import english
+from .evidence import Heard, Term
 from .reader import FriendReader
 from .scenarios import Row
 from .testimony import Fact, Testimony, pool_sizes
-
-DENIED = 0.2
-"""The odds under which a seat is taken to have denied a value."""
 
 
 @dataclass(slots=True)
 class _Raised:
     """A value that has come up in the dialogue."""
 
-    term: Term
     value: str
-    quote: Quote
+    own: bool
+    move: int
+    """When it last came up."""
     weight: float = 1.0
     denied: bool = False
 
@@ -47,71 +47,97 @@ class FriendTracker:
         if level.has_first:
             rows = theirs.posterior()
             by_row = {"|".join(row): p for row, p in rows.probabilities.items()}
-            beliefs = Beliefs(_first(view, rows, raised, theirs), posteriors={"rows": by_row})
+            first = {
+                slot.name: _first(column, rows, raised[column], heard, partner)
+                for column, slot in enumerate(view.slots)
+            }
+            beliefs = Beliefs(Belief(first), posteriors={"rows": by_row})
         if level.has_second:
-            beliefs = replace(beliefs, second={partner: _second(view, raised)})
+            facts = [*theirs.facts.values(), *mine.facts.values()]
+            second = {
+                slot.name: _second(slot, pool, raised[n], _public_cause(n, facts, heard))
+                for n, (slot, pool) in enumerate(
+                    zip(view.slots, pool_sizes(view.table), strict=True)
+                )
+            }
+            beliefs = replace(beliefs, second={partner: Belief(second)})
         return beliefs
 
 
 def _first(
-    view: View, rows: Posterior[Row], raised: Sequence[Sequence[_Raised]], theirs: Testimony
-) -> Belief:
-    # Evidence about any column moves them all, as the posterior is over whole rows.
-    moved = [fact.quote for fact in theirs.facts.values() if any(map(fact.fits, view.table.rows))]
-    latest = max((quote.move for quote in moved), default=None)
-    estimates = {}
-    for column, slot in enumerate(view.slots):
-        marginal = rows.marginal(lambda row: row[column])  # noqa: B023
-        standing = [one for one in raised[column] if one.term.own and not one.denied]
-        best = max(standing, key=lambda one: marginal.probabilities[one.value], default=None)
-        because = [quote for quote in moved if quote.move == latest]
-        if best and (latest is None or best.quote.move >= latest):
-            because = [best.quote]
-        estimate = marginal.estimate(because=dict.fromkeys(because))
-        estimates[slot.name] = replace(estimate, value=best.value if best else None)
-    return Belief(estimates)
+    column: int,
+    rows: Posterior[Row],
+    raised: Sequence[_Raised],
+    heard: Sequence[Heard],
+    partner: int,
+) -> Estimate:
+    marginal = rows.marginal(itemgetter(column))
+    standing = [one.value for one in raised if one.own and not one.denied]
+    # The partner's words about any column move them all, as the posterior is over whole rows.
+    because = _cause(heard, lambda seat, t: t.own and (seat == partner or t.column == column))
+    best = max(standing, key=marginal.probabilities.__getitem__, default=None)
+    return replace(marginal.estimate(because=because), value=best)
 
 
-def _second(view: View, raised: Sequence[Sequence[_Raised]]) -> Belief:
-    estimates = {}
-    for slot, values, pool in zip(view.slots, raised, pool_sizes(view.table), strict=True):
-        # Each value of the pool that has not come up keeps its weight of 1.
-        total = sum(one.weight for one in values) + max(pool - len(values), 0)
-        standing = [one for one in values if not one.denied]
-        best = max(
-            standing, key=lambda one: (one.term.own, one.weight, one.quote.move), default=None
-        )
-        last = best or max(values, key=lambda one: one.quote.move, default=None)
-        estimates[slot.name] = Estimate(
-            best.value if best else None,
-            {one.value: int(1e4 * one.weight / total) / 1e4 for one in values},
-            (last.quote,) if last else (),
-        )
-    return Belief(estimates)
+def _second(
+    slot: Slot, pool: int, raised: Sequence[_Raised], because: tuple[Quote, ...]
+) -> Estimate:
+    # Each value of the pool that has not come up keeps its weight of 1.
+    total = sum(one.weight for one in raised) + max(pool - len(raised), 0)
+    standing = [one for one in raised if not one.denied]
+    # A value that this table lacks is about to be denied, so the partner will not keep it.
+    best = max(standing, key=lambda one: (one.own, one.weight, one.move), default=None)
+    chances = {_spelled(one, slot): int(1e4 * one.weight / total) / 1e4 for one in raised}
+    return Estimate(_spelled(best, slot) if best else None, chances, because)
+
+
+def _spelled(one: _Raised, slot: Slot) -> str:
+    """A value that is known only as typed gets the capitals of its column."""
+    if one.own or not one.value.islower() or not slot.values[0][0].isupper():
+        return one.value
+    if english.kind_of(slot.name) == "hobby":
+        return one.value.capitalize()
+    return " ".join(w if w in english.GLUE else w.capitalize() for w in one.value.split())
+
+
+def _public_cause(column: int, facts: Sequence[Fact], heard: Sequence[Heard]) -> tuple[Quote, ...]:
+    """Words about a column's values, or about a friend who was said to have one."""
+    friends = [fact.terms for fact in facts if any(t.column == column for t in fact.terms)]
+    keys = {term.key for terms in friends for term in terms}
+    return _cause(heard, lambda _, term: term.column == column or term.key in keys)
+
+
+def _cause(heard: Sequence[Heard], matters: Callable[[int, Term], bool]) -> tuple[Quote, ...]:
+    """The claims of the last utterance in which a seat spoke of a term that `matters`."""
+    for one in reversed(heard):
+        claims = one.reading.claims
+        words = [c.words for c in claims if any(matters(one.seat, t) for t in (*c.about, *c.terms))]
+        if words:
+            return tuple(Quote(one.move, text) for text in dict.fromkeys(words))
+    return ()
 
 
 def _raised(column: int, theirs: Testimony, mine: Testimony) -> list[_Raised]:
     """A column's values that have come up, weighed by the public claims of both seats alone."""
-    sides = ((theirs, mine), (mine, theirs))
     raised: dict[str, _Raised] = {}
-    for side, other in sides:
+    for side, other in ((theirs, mine), (mine, theirs)):
         for fact in side.facts.values():
             joint = len(fact.terms) > 1
             if joint and (fact.odds < 1 or _refuted(fact, other) or _refuted(fact, side)):
                 continue
             for term, value in _values(fact, column):
-                one = raised.setdefault(fold(value), _Raised(term, value, fact.quote))
+                one = raised.setdefault(fold(value), _Raised(value, term.own, fact.move))
                 lift = side.lift(fact)
                 # Until the other seat confirms it, a whole row is only one candidate of many.
                 one.weight *= lift if not joint or _confirmed(fact, other) else min(lift, 2.0)
-                one.denied |= fact.odds < DENIED
-                one.quote = max(one.quote, fact.quote, key=lambda quote: quote.move)
-        # A foreign value may have been denied in words that do not show its column.
-    for side, _ in sides:
+                one.denied |= fact.denied
+                one.move = max(one.move, fact.move)
+    # A foreign value may have been denied in words that do not show its column.
+    for side in (theirs, mine):
         for key, one in raised.items():
-            fact_ = side.facts.get(frozenset([(key,)]))
-            if fact_ and fact_.odds < DENIED and not one.denied:
-                one.denied, one.weight = True, one.weight * side.lift(fact_)
+            said = side.facts.get(frozenset([(key,)]))
+            if said and said.denied and not one.denied:
+                one.denied, one.weight = True, one.weight * side.lift(said)
     return list(raised.values())
 
 
@@ -120,10 +146,9 @@ def _values(fact: Fact, column: int) -> Iterator[tuple[Term, str]]:
 
 
 def _refuted(fact: Fact, side: Testimony) -> bool:
-    key = frozenset(term.key for term in fact.terms)
-    return any(other <= key and said.odds < DENIED for other, said in side.facts.items())
+    return any(key <= fact.key and said.denied for key, said in side.facts.items())
 
 
 def _confirmed(fact: Fact, side: Testimony) -> bool:
-    said = side.facts.get(frozenset(term.key for term in fact.terms))
+    said = side.facts.get(fact.key)
     return said is not None and said.odds > 1

@@ -1,0 +1,83 @@
+"""All that the planner takes from the dialogue itself: the last exchange, and who has selected."""
+
+from dataclasses import dataclass, replace
+
+from ..view import View
+from . import english
+from .evidence import Claim, Reading, Stance
+from .reader import FriendReader
+from .scenarios import Row
+from .spelling import split
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """The planner's last move, and the partner's move in return."""
+
+    text: str
+    heard: Reading
+    """`text`, read as a reply to the planner's last utterance and to nothing before that."""
+    spoke: bool
+    """The planner's last move had words."""
+    raised: Row | None
+    """The whole friend whom the planner has just asked about or announced."""
+    announced: bool
+    spoke_of_selecting: bool
+    just_selected: bool
+    """The partner has just said that it selects, or moved without a word, which comes to that."""
+    partner_selected: bool
+    """It has done so now or earlier."""
+    selected: Row | None
+    """The planner's own selection."""
+
+    @classmethod
+    def of(cls, view: View, reader: FriendReader) -> "Exchange":
+        recent = view.history[-2:]
+        own = " ".join(played.utterance for played in recent if played.seat == view.seat)
+        text = " ".join(played.utterance for played in recent if played.seat != view.seat)
+        readings = {one.seat: one.reading for one in reader.dialogue(replace(view, history=recent))}
+        said = readings.get(view.seat, Reading())
+        whole = [c for c in said.claims if c.positive and len(c.terms) == len(view.slots)]
+        theirs = [played.utterance for played in view.history if played.seat != view.seat]
+        selections = [
+            not words
+            or (_speaks_of_selecting(words) and reader.utterance(view.table, words).settles)
+            for words in theirs
+        ]
+        actions = [p.action for p in view.history if p.seat == view.seat and p.action]
+        return cls(
+            text=text,
+            heard=readings.get(view.others[0], Reading()),
+            spoke=bool(own),
+            raised=next((tuple(r) for c in whole for r in view.table.rows if c.fits(r)), None),
+            announced=said.settles,
+            spoke_of_selecting=_speaks_of_selecting(own),
+            just_selected=any(selections[-1:]),
+            partner_selected=any(selections),
+            selected=tuple(actions[-1].values[n] for n in view.table.columns) if actions else None,
+        )
+
+    @property
+    def put_forward(self) -> list[Claim]:
+        """The claims that want an answer. What is said beside a question mostly answers one."""
+        positive = [claim for claim in self.heard.claims if claim.positive]
+        asked = [claim for claim in positive if claim.stance is Stance.ASKS]
+        return asked or [claim for claim in positive if not claim.reply]
+
+    @property
+    def idle(self) -> bool:
+        """The partner has said nothing about anybody's friends."""
+        return not (self.heard.claims or self.heard.topics)
+
+    def affirms(self, row: Row) -> bool:
+        return any(claim.positive and claim.fits(row) for claim in self.heard.claims)
+
+    def refuses(self, row: Row) -> bool:
+        """The partner denies something of this row, and does not go on to describe it."""
+        claims = [claim for claim in self.heard.claims if claim.fits(row)]
+        described = any(claim.positive and len(claim.terms) == len(row) for claim in claims)
+        return not described and any(claim.stance is Stance.LACKS for claim in claims)
+
+
+def _speaks_of_selecting(text: str) -> bool:
+    return any(word.text in english.SETTLE for word in split(text))
