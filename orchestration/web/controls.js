@@ -24,10 +24,9 @@ function actionForm(control, others, act) {
     return { node: control.quits ? button : el(".md-plain", {}, button, help), refresh, bare };
   }
 
-  const chosen = el("p.md-hint", {}, "Click a row of your table.");
+  const chosen = el("p.md-picked", {}, "Click a row of your table.");
   const pickRow = (index) => {
     control.blanks.forEach((blank, place) => set(blank, control.rows[index][place]));
-    chosen.className = "md-chosen";
     chosen.textContent = control.rows[index].join(" · ");
   };
   let body;

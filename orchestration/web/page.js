@@ -43,7 +43,8 @@ function open(home) {
     }
     if (mine !== latest) return;
     offline.hidden = true;
-    show((page = answer));
+    page = answer;
+    show();
     if (page.stage !== "playing") return;
     const wait = page.screen.asked ? 5 : click.do === "look" ? 0.7 : page.pause;
     timer = setTimeout(() => send({ do: "look" }), wait * 1000);
