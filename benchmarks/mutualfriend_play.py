@@ -1,6 +1,6 @@
 """MutualFriend: the planner at each level, against itself and against the simulated typist.
 
-    python benchmarks/mutualfriend_play.py DATA [--games 1000] [--split held_out|tuning]
+    python benchmarks/mutualfriend_play.py DATA [--games 1000] [--split tuning] [--partner typist]
 
 Self-play draws scenarios from the official vocabulary. Games with the typist draw them from the
 values that the split has spellings for, and the two swap seats from game to game. The `bayes` mind
@@ -13,6 +13,7 @@ import json
 import tempfile
 import time
 from dataclasses import replace
+from itertools import pairwise
 from math import log, sqrt
 from pathlib import Path
 from random import Random
@@ -23,6 +24,7 @@ from typist import Lexicon, Typist, labels
 from minddial.environments import Dialogue, Level, load_task
 
 Z = 1.96
+BINS = (0, 2, 10, 25, 50, 75, 90, 100)
 
 
 def mean(values, digits=1):
@@ -69,8 +71,28 @@ def beliefs_by_turn(task, state):
 
 
 def graded(task, state, typist):
+    """A game's marks, and for each row after each turn its stated chance and whether it is true."""
+    beliefs, friend = list(beliefs_by_turn(task, state)), "|".join(state.scenario.friend)
     dialogue = Dialogue(0, state.scenario, state.history, labels(typist, state))
-    return task.grade(dialogue, list(beliefs_by_turn(task, state)))
+    posteriors = [held.posteriors["rows"] for seats in beliefs for held in seats]
+    forecasts = [(p, row == friend) for rows in posteriors for row, p in rows.items()]
+    return task.grade(dialogue, beliefs), forecasts
+
+
+def print_marks(marks):
+    print("\n| Mark of the bayes mind, both seats | Value | Dialogues |\n|---|---|---|")
+    for name in max(marks, key=len):
+        pairs = [mark[name] for mark in marks if name in mark]
+        print(f"| {name} | {ratio(pairs, 2 if 'loss' in name else 1)} | {len(pairs)} |")
+
+
+def print_calibration(games):
+    print("\n| Stated chance of a row, % | Mean | True, % | Forecasts |\n|---|---|---|---|")
+    for low, high in pairwise(BINS):
+        within = [[(p, true) for p, true in game if low < 100 * p <= high] for game in games]
+        if stated := [100 * p for game in within for p, _ in game]:
+            true = ratio([(100 * sum(t for _, t in game), len(game)) for game in within], 1)
+            print(f"| {low}–{high} | {fmean(stated):.1f} | {true} | {len(stated)} |")
 
 
 def typist_task(folder, split):
@@ -104,20 +126,22 @@ def main():
     parser.add_argument("data", type=Path, help="the folder that holds mutualfriend/")
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--split", choices=("held_out", "tuning"), default="held_out")
+    parser.add_argument("--partner", choices=("planner", "typist"), help="default: both in turn")
     arguments = parser.parse_args()
     folder = arguments.data / "mutualfriend"
     seeds = [f"{arguments.split}/{number}" for number in range(arguments.games)]
     print("| Partner | Level | C | T | C_T | max_new_values | CPU ms a game |")
     print("|---|---|---|---|---|---|---|")
-    ablation("planner", load_task("mutualfriend", {"schema": folder / "schema.json"}), seeds)
+    if arguments.partner != "typist":
+        ablation("planner", load_task("mutualfriend", {"schema": folder / "schema.json"}), seeds)
+    if arguments.partner == "planner":
+        return
     task, lexicon = typist_task(folder, arguments.split)
-    marks = [graded(task, *game) for game in ablation("typist", task, seeds, lexicon)]
-    print("\n| Mark of the bayes mind, both seats | Value | Dialogues |\n|---|---|---|")
-    for name in max(marks, key=len):
-        pairs = [mark[name] for mark in marks if name in mark]
-        print(f"| {name} | {ratio(pairs, 2 if 'loss' in name else 1)} | {len(pairs)} |")
+    results = [graded(task, *game) for game in ablation("typist", task, seeds, lexicon)]
+    print_marks([marks for marks, _ in results])
     uniform = [log(len(task.generate(Random(seed)).tables[0])) for seed in seeds]
     print(f"| log-loss of a uniform guess | {mean(uniform, 2)} | {len(seeds)} |")
+    print_calibration([forecasts for _, forecasts in results])
 
 
 if __name__ == "__main__":

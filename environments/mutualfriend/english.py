@@ -22,8 +22,8 @@ NEGATIONS = _set(
     "dont doesnt didnt havent hasnt isnt arent aint cant cannot wasnt werent dnt zilch"
 )
 YES = _set(
-    "yes yeah yea yep yup ya yah yeh ye ys yess yesss yas yupp yepp y aye correct affirmative indeed "
-    "bingo ditto exactly absolutely definitely likewise"
+    "yes yeah yea yep yup ya yah yeh ye ys yess yesss yas yupp yepp y aye correct affirmative "
+    "indeed bingo ditto exactly absolutely definitely likewise"
 )
 HAVE = _set("have has had got ive hav know see theres")
 SETTLE = _set(

@@ -1,7 +1,7 @@
 """What words can convey in this game. The reader produces it, and inference consumes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from ..slots import fold
@@ -19,10 +19,11 @@ class Term:
     own: bool = True
     """The listener's table has it. Otherwise it is foreign, and spelled as it was typed."""
     sure: float = 1.0
+    key: tuple[str, ...] = field(init=False, compare=False)
+    """The values, as they are compared."""
 
-    @property
-    def key(self) -> tuple[str, ...]:
-        return tuple(map(fold, self.values))
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", tuple(map(fold, self.values)))
 
     def fits(self, row: Sequence[str]) -> bool:
         return self.own and self.column is not None and row[self.column] in self.values

@@ -44,7 +44,7 @@ def foreign(
     for start, end in _chunks(text, words, taken):
         typed = text[words[start].start : words[end - 1].end]
         last = words[end - 1].text
-        plural = last not in english.SHAPES and kind_shown(last) == "name"
+        plural = end - start == 1 and last not in english.SHAPES and kind_shown(last) == "name"
         term = Term(typed, None, (typed[:-1].rstrip("'’") if plural else typed,), False, 0.8)
         if earlier := next((old for old in heard if old.key == term.key and not old.own), None):
             spans.append(Span(start, end, replace(term, column=earlier.column)))

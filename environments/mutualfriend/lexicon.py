@@ -45,6 +45,7 @@ class Lexicon:
                 self._places.setdefault(part, []).append((number, index))
             for short, parts, sure in _contractions(entry):
                 self._short.setdefault(short, []).append((number, parts, sure))
+        self._beginnings = {part[:end] for part in self._places for end in range(2, len(part) - 1)}
         self.hits = lru_cache(maxsize=512)(self._hits)
 
     def _entries(self, table: Table) -> Iterator[Entry]:
@@ -84,6 +85,10 @@ class Lexicon:
         for hits in found.values():
             hits.sort(key=lambda hit: -hit.likeness)
         return found
+
+    def begins(self, typed: str) -> bool:
+        """Whether `typed` may be the first piece of a word that was cut up."""
+        return len(typed) == 1 or typed in self._beginnings
 
     def joins(self, pieces: Sequence[str]) -> bool:
         """Whether typed words are one word of a value cut up, like "jp morgan" or "b of a"."""

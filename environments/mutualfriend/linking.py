@@ -46,7 +46,7 @@ def rejoined(known: Lexicon, words: Sequence[Word]) -> list[Word]:
     at = 0
     while at < len(words):
         word, size = words[at], 1
-        for length in (4, 3, 2):
+        for length in (4, 3, 2) if known.begins(word.text) else ():
             run = words[at : at + length]
             pieces = [one.text for one in run if one.text != "-"]
             whole = len(run) == length and not (word.mark or run[-1].mark)

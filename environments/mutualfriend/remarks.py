@@ -9,14 +9,17 @@ from .evidence import Remark
 
 _YOU = r"(?:you|u|ya)"
 _PATTERNS = {
-    Remark.HOW_ARE_YOU: rf"how (?:are|r) {_YOU}|hows (?:it going|your|life)|whats up|how {_YOU} doing",
+    Remark.HOW_ARE_YOU: (
+        rf"how (?:are|r) {_YOU}|hows (?:it going|your|life)|whats up|how {_YOU} doing"
+    ),
     Remark.WHO_ARE_YOU: (
         rf"(?:(?:are|r) {_YOU}|is this|youre) (?:an? )?(?:real|bot|robot|human|person|ai|computer)"
         rf"|(?:who|what) (?:are|r) {_YOU}$|whats your name$"
     ),
     Remark.ARE_YOU_THERE: rf"{_YOU} (?:still )?(?:there|here)$|^any(?:one|body) there$",
     Remark.HOW_TO_PLAY: (
-        r"(?:how|what) (?:do|should|am|are) (?:i|we)|how does this work|^help|the rules|never played"
+        r"(?:how|what) (?:do|should|am|are) (?:i|we)|how does this work|^help|the rules"
+        r"|never played"
     ),
     Remark.TELL_ALL: (
         rf"(?:what|who|whatcha) (?:else )?(?:do |have )?{_YOU} (?:have|got|know)$"
@@ -26,8 +29,13 @@ _PATTERNS = {
         r"already (?:asked|said|told)|i (?:said|told)|asked that|stupid|dumb|sucks|boring|annoying"
         r"|this is (?:so |too |really )?(?:hard|tough)|give up"
     ),
-    Remark.SAY_AGAIN: r"^(?:what|huh|eh|pardon|wut)$|repeat|(?:say|come) (?:that )?again|understand|slow down|too (?:much|long)",
-    Remark.PAUSE: r"brb|(?:hold|hang) on|(?:one|1|a) (?:sec|second|moment|min|minute)|let me|^wait$",
+    Remark.SAY_AGAIN: (
+        r"^(?:what|huh|eh|pardon|wut)$|repeat|(?:say|come) (?:that )?again|understand|slow down"
+        r"|too (?:much|long)"
+    ),
+    Remark.PAUSE: (
+        r"brb|(?:hold|hang) on|(?:one|1|a) (?:sec|second|moment|min|minute)|let me|^wait$"
+    ),
     Remark.THANKS: rf"thanks|thank {_YOU}|^thx|^ty$",
 }
 _COMPILED = {remark: re.compile(rf"\b(?:{pattern})\b") for remark, pattern in _PATTERNS.items()}

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,7 +33,8 @@ class Word(NamedTuple):
         return not self.text[0].isalnum()
 
 
-def split(text: str) -> list[Word]:
+@lru_cache(maxsize=1024)
+def split(text: str) -> Sequence[Word]:
     words: list[Word] = []
     # In "Do You Have A Tom", as in a shout, capitals mark no names.
     titled = sum(word.istitle() and word.lower() in english.GRAMMAR for word in text.split()[1:])
@@ -49,7 +51,7 @@ def split(text: str) -> list[Word]:
         opens = not words or words[-1].text in ".?!"
         capital = typed[0].isupper() and not (opens or shouted)
         words.append(Word(plain, match.start(), match.end(), capital))
-    return words
+    return tuple(words)
 
 
 def _plain(typed: str) -> str:

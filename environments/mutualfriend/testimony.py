@@ -27,6 +27,7 @@ class Fact:
     """All that a seat has said about whether it has a friend who fits `terms`."""
 
     terms: tuple[Term, ...]
+    key: frozenset[tuple[str, ...]]
     move: int
     """When it was last spoken of."""
     odds: float = 1.0
@@ -36,10 +37,6 @@ class Fact:
     """Its last firm word was that it has none."""
     sole: tuple[Term, ...] = ()
     """All of its friends with these values fit the rest too."""
-
-    @property
-    def key(self) -> frozenset[tuple[str, ...]]:
-        return frozenset(term.key for term in self.terms)
 
     def fits(self, row: Sequence[str]) -> bool:
         return all(term.fits(row) for term in self.terms)
@@ -82,7 +79,8 @@ class Testimony:
                     fact.odds **= FADE * (1 - claim.sure)
 
     def _note(self, terms: tuple[Term, ...], claim: Claim, move: int) -> None:
-        fact = self.facts.setdefault(frozenset(term.key for term in terms), Fact(terms, move))
+        key = frozenset(term.key for term in terms)
+        fact = self.facts.setdefault(key, Fact(terms, key, move))
         if len(terms) == len(self._pools) and claim.positive:
             # Few wrong rows are hit by a slip, unless it is a careless "yes".
             trust = 1 / SLIP if claim.reply else 4 / SLIP

@@ -146,7 +146,7 @@ def _values(fact: Fact, column: int) -> Iterator[tuple[Term, str]]:
 
 
 def _refuted(fact: Fact, side: Testimony) -> bool:
-    return any(key <= fact.key and said.denied for key, said in side.facts.items())
+    return any(said.denied and key <= fact.key for key, said in side.facts.items())
 
 
 def _confirmed(fact: Fact, side: Testimony) -> bool:

@@ -54,7 +54,7 @@ def after(task):
 
 @pytest.fixture(scope="session")
 def play(task):
-    """Two planners play. Gives each state with the beliefs of the seat to move, the last with none."""
+    """Two planners play. Gives each state, with the beliefs of the seat to move if any."""
 
     def game(scenario, level=Level.BOTH):
         state, rng, steps = task.start(scenario), Random(0), []

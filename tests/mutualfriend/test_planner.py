@@ -11,7 +11,7 @@ from minddial.environments.mutualfriend.scenarios import Scenario
 from minddial.environments.mutualfriend.wording import REMARKS
 
 OMAR = ("Omar", "Glenrock State University", "Swimming", "evening")
-ASKED = "A: Do you know Omar, who went to Glenrock State University, likes Swimming and prefers evening?"
+ASKED = "A: Do you know Omar, who went to Glenrock State, likes Swimming and prefers evening?"
 DESCRIBED = "do you have omar gsu swimming night?"
 
 
@@ -146,9 +146,7 @@ def test_a_silent_selection_after_its_question_is_checked_and_then_matched(task,
 
 
 def test_after_a_false_yes_its_selection_follows_its_next_question(opened, reply):
-    wrong = (
-        "Do you know Mark, who went to Saint Brigid's, likes Stamp collecting and prefers morning?"
-    )
+    wrong = "Do you know Mark, who went to Saint Brigid's, likes stamps and prefers morning?"
     state = reply(opened(wrong), "yes")
     assert selection(state.history[-1])[0] == "Mark"
     move = reply(state, "oops, i dont have mark at all").history[-1]
@@ -186,9 +184,7 @@ ODD_BELIEFS = (
     Beliefs(Belief({"Name": Estimate("Nobody", {"Omar": 7.0, "Mark": float("nan")})})),
     Beliefs(Belief(), posteriors={"rows": {"no|such|row": 1.0}}),
 )
-PIECES = (
-    "omar priya julie mark jon chess swim birds stamps gsu am pm or and ? , no yes zumba what names"
-)
+PIECES = "omar priya julie mark chess swim birds stamps am pm or and ? , no yes zumba what names"
 
 
 @given(

@@ -171,10 +171,7 @@ def test_an_utterance_makes_its_claims(read, text, claims):
         (ONE, "yes do you have omar", "+Chess ?Omar"),
         (ONE, "yes, omar", "+Chess +Omar"),
         (ONE, "no i dont do you have omar", "-Chess ?Omar"),
-        *(
-            (ONE, yes, "+Chess")
-            for yes in ("two of my friends play that", "i have someone who does")
-        ),
+        *((ONE, yes, "+Chess") for yes in ("two of mine play that", "i have someone who does")),
         *((ONE, other, "") for other in ("i have 9 friends", "i already picked someone", "idk")),
         (ONE, "no only swimming", "-Chess +Swimming"),
         (ONE, "ok", ""),

@@ -143,7 +143,7 @@ def test_a_value_that_a_seat_lacks_is_negative_in_its_first_order_belief_only(ta
 
 
 def test_a_label_for_an_unknown_slot_is_refused_with_the_choices(task, scenario):
-    with pytest.raises(InputError, match="'Pet'. Choose from: Name, School"):
+    with pytest.raises(InputError, match=r"'Pet'\. Choose from: Name, School"):
         marks(task, scenario, (Mention("Pet", "Cat"),), {}, {})
 
 
