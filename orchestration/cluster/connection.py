@@ -54,7 +54,7 @@ def connected(workers: int) -> Iterator[Mapping[str, str]]:
                 f"Cannot join the Ray cluster at {address} ({cause}). Check RAY_ADDRESS, or unset "
                 "it to use this machine alone."
                 if joins
-                else f"Cannot start Ray ({cause}). Mend that, or use the local engine."
+                else f"Cannot start Ray ({cause}). Try again, or use the local engine."
             )
             raise MindDialError(without_keys(problem)) from None
         # Downloaded models and paths with `~` are under the real home.

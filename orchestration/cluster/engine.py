@@ -74,6 +74,9 @@ class RayEngine:
         from .link import WorkerDied
 
         for _ in range(MOST_DEATHS_IN_A_GAME):
+            # A lost machine takes several workers with it, which is one death for this game.
+            for dead in [link for link in self._games_on if link.is_dead]:
+                self._replace(dead)
             # Taking it out puts it last, so that workers with equal loads take turns.
             link = min(self._games_on, key=self._games_on.__getitem__)
             self._games_on[link] = self._games_on.pop(link) + 1

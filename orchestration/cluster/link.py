@@ -38,6 +38,10 @@ class Link:
         self.ready = asyncio.create_task(self._prepare(plan))
         self._listening = asyncio.create_task(self._listen())
 
+    @property
+    def is_dead(self) -> bool:
+        return self._listening.done()
+
     async def play(self, setup: Setup) -> tuple[list[Game], MindDialError | None]:
         try:
             await asyncio.shield(self.ready)

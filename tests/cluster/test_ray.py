@@ -39,6 +39,7 @@ def test_on_a_real_ray(scene):
         variables = {name: text for name, text in os.environ.items() if not name.startswith("RAY_")}
         variables |= {
             "HOME": home,
+            "TMPDIR": home,
             "RAY_TMPDIR": home,
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
