@@ -14,7 +14,7 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from minddial.environments import load_task
-from minddial.environments.bargaining.reading import Line
+from minddial.environments.bargaining.reading import lines_in
 from minddial.environments.casino.priorities import EMPHASIS, VERSION, features
 from minddial.environments.casino.scenario import ITEMS, RANKINGS, neighbour_odds
 
@@ -31,7 +31,7 @@ HIGH, LOW = ([ITEMS.index(ranking[place]) for ranking in RANKINGS] for place in 
 def examples(dialogues):
     """For each speaker after each utterance: features so far, log prior, truth and emphasis."""
     for dialogue in dialogues:
-        lines = tuple(Line(p.seat, p.utterance) for p in dialogue.history if p.utterance)
+        lines = lines_in(dialogue.history)
         for seat in (0, 1):
             speaker, listener = (dialogue.scenario.campers[s].ranking for s in (seat, 1 - seat))
             prior = np.log(list(neighbour_odds(listener).values()))
@@ -64,7 +64,8 @@ def fit(dialogues):
         gradient = (matrix.T @ back.reshape(-1, 2)).ravel() + PENALTY * flat
         return -(logs * truth * emphasis).sum() + PENALTY / 2 * flat @ flat, gradient
 
-    best = optimize.minimize(loss, np.zeros(2 * len(names)), jac=True, method="L-BFGS-B")
+    start, tolerance = np.zeros(2 * len(names)), {"ftol": 1e-6}
+    best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options=tolerance)
     pairs = zip(names, (best.x.reshape(-1, 2).round(2) + 0.0).tolist(), strict=True)
     return {name: pair for name, pair in pairs if max(map(abs, pair)) >= 0.02}
 

@@ -1,5 +1,6 @@
 """What the negotiation benchmarks share: a plain game loop, and tables with intervals."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -22,6 +23,18 @@ def play(task, scenario, players, seed):
         seat = state.seat
         state = task.step(state, players[seat](task.view(state, seat), rngs[seat]))
     return state
+
+
+def marks_of(task, tracker, dialogues):
+    """For each recorded dialogue, the marks that `minddial beliefs` would give the tracker."""
+    marks = []
+    for dialogue in dialogues:
+        state, history = task.recorded(dialogue), dialogue.history
+        said = [history[:end] for end, played in enumerate(history, 1) if played.utterance]
+        views = [[task.view(replace(state, history=past), s) for s in (0, 1)] for past in said]
+        beliefs = [[tracker.beliefs(view, Level.BOTH) for view in both] for both in views]
+        marks.append(task.grade(dialogue, beliefs))
+    return marks
 
 
 def mean(values, scale=1, digits=2):
@@ -52,8 +65,8 @@ def table(header, rows):
     print()
 
 
-def self_play(task, scenarios):
-    """Prints the four levels, with the rows for play without talk beside them."""
+def self_play(task, scenarios, levels=tuple(Level)):
+    """Prints the levels, with the rows for play without talk beside them."""
 
     def row(label, games, turns):
         agreed, pareto, total, nash = (
@@ -62,7 +75,7 @@ def self_play(task, scenarios):
         return label, rate(agreed), rate(pareto), mean(total), mean(nash, 100, 1), turns
 
     rows = []
-    for level in Level:
+    for level in levels:
         players = [planner(task, level)] * 2
         ends = [play(task, scenario, players, seed) for seed, scenario in enumerate(scenarios)]
         scores = [task.score(end) for end in ends]

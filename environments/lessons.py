@@ -24,7 +24,7 @@ Scorer = Callable[[Passage], Sequence[Sequence[float]]]
 
 
 class Clue(NamedTuple):
-    """One of the scores of a lesson's passages, by its three indices, and what it is multiplied by."""
+    """One score of a lesson's passages, by its three indices, and what it is multiplied by."""
 
     passage: int
     subject: int

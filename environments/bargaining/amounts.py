@@ -35,8 +35,8 @@ _NOTHING = re.compile(r"(?<=get )nothing|(?<=take )nothing|nothing(?= for (?:me|
 _BARE = re.compile(
     rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
     rf"(?P<none>none))(?: (?:extra|more|of them|of it|of those|{_UNIT}))*"
-    r"(?= (?:and|for|to|,|\?|if|but|then|so|i|me|you|on|ok|at|as|since|because|instead|though|please)"
-    r"(?!\S)|$)"
+    r"(?= (?:and|for|to|,|\?|if|but|then|so|i|me|you|on|ok|at|as|since|because|"
+    r"instead|though|please)(?!\S)|$)"
 )
 _BEFORE_BARE = re.compile(
     r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|with|spare|and|least|just|only|up|"

@@ -39,7 +39,7 @@ class Courtesies:
         if asked == {Question.OTHER} and not (brief or now.remarks.items or now.remarks.refuses):
             yield say("aside")
         if now.remarks.overdraws:
-            yield self.words.stock()
+            yield say("overdrawn")
         if not brief:
             yield self._reaction()
         items = list(dict.fromkeys(self.asked_about))

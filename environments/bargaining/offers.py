@@ -90,7 +90,7 @@ def read_offer(goods: Goods, utterance: str, topic: int | None = None) -> Offer:
 
 
 def _merged(old: Term | None, new: Term) -> Term:
-    """Two statements of one share confirm each other. Of two that differ the later counts, if less."""
+    """Two statements of one share confirm each other. Of two that differ, the later wins."""
     if old is None:
         return new
     if old.share == new.share:

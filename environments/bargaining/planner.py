@@ -85,7 +85,7 @@ class _Turn:
             return self._move(*question)
         if not now.own.offers:
             return self._move(self.owed.tell(now.outlook.ranking[0]), self._offer(trader.opening()))
-        if standing and not (now.rejected or now.remarks.refuses or now.remarks.claims):
+        if standing and not (trader.turned_down or now.remarks.claims):
             return self._unanswered(standing)
         moves = trader.counter() != standing
         return self._counter(self.say("concede" if moves else "firm") if trader.turned_down else "")
@@ -95,7 +95,7 @@ class _Turn:
         now, trader, standing = self.now, self.trader, self.now.own.standing
         if now.unseen and standing:
             return standing
-        if not now.remarks.agrees or now.rejected:
+        if not now.remarks.agrees or now.remarks.objects or now.rejected:
             return None
         # "Sure. I need more food" is no yes to an offer that leaves the food to this seat.
         counts = now.outlook.goods.stock.counts
@@ -135,7 +135,8 @@ class _Turn:
             return ()
         favourite = now.posterior.marginal(lambda h: h.values.index(max(h.values)))
         if max(favourite.probabilities.values()) < 0.7 and not self.owed.heard_top:
-            again = Question.MOST in now.own.asked and (now.turns > 3 or now.remarks.claims)
+            asked = Question.MOST in now.own.asked and (now.turns > 3 or now.remarks.claims)
+            again = asked or Question.LEAST in now.own.asked
             return () if again else (self.owed.tell(ranking[0]), self.say("ask most"))
         if max(now.posterior.probabilities.values()) < 0.7 and Question.LEAST not in now.own.asked:
             news = ranking[-1] if ranking[0] in now.own.told else ranking[0]

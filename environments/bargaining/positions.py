@@ -93,7 +93,7 @@ def complete(position: Position) -> bool:
 
 
 def mixed(old: Position, new: Position, weight: float) -> Position:
-    """`new` with the chance `weight`. Where the likelier one leaves an item open, the other holds."""
+    """`new` with the chance `weight`. It fills in what it names and `old` leaves open."""
     return tuple(
         a * (1 - weight * said(b)) + b * (weight + (1 - weight) * (1 - said(a)) * (weight > 0.5))
         for a, b in zip(old, new, strict=True)

@@ -18,6 +18,7 @@ class Question(StrEnum):
     HEALTH = "health"
     IDENTITY = "identity"
     OTHER = "other"
+    """Small talk."""
 
 
 ASKING = re.compile(
@@ -25,9 +26,12 @@ ASKING = re.compile(
     r"(?:which|why|y (?=do|is|you)|y$|how|who|where|do you|is you|is this|tell me|wbu|hbu|"
     r"(?:can|could|would|will) (?:you|i)|make (?:me )?an offer|you first|your (?:offer|turn))\b|"
     r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok|lol|wait) )what\b(?! i (?:\w+ )?(?:need|want))|"
-    r"\bwhat (?:do|about|is|would) (?:you|your)\b|\b(?:wbu|hbu)\b|\b(?:and )?you \?$"
+    r"\bwhat (?:do|about|is|would) (?:you|your)\b|\b(?:wbu|hbu)\b|(?:^|, |\band )you \?$"
 )
-_CARES = "need|want|like|prefer|priority|important|value|values|most|looking|interested|after|care"
+_CARES = (
+    "(?:need|want|like|prefer|priority|important|value|values|most|looking|interested|after|care)"
+    "(?! (?:about |to (?:go )?)?(?:camp|hik)| forward)"
+)
 _KINDS = (
     (Question.HEALTH, any_of(r"how (?:is )?you(?= \?| ,|$| doing| today)|how is it going",
                              "how is your (?:day|evening|morning)|what is up")),
@@ -39,18 +43,20 @@ _KINDS = (
                             "(?:what|which) .*(?:spare|give up|last)")),
     (Question.SECOND, any_of("second|next|medium|middle|after that|what else do you")),
     (Question.RANKING, any_of("rank|ranking|order|your (?:points|values|list|table)")),
-    (Question.OFFER, any_of(r"(?:your|an|any) (?:\w+ )?(?:offer|proposal|idea|suggestion|counter\w*)",
+    (Question.OFFER, any_of(r"(?:your|any?) (?:\w+ )?(?:offer|proposal|ideas?|suggest\w+|counter\w*)",
                             "you (?:propose|suggest|offer|offering|have in mind|thinking|first)",
                             "repeat|(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
                             "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points))")),
     (Question.MOST, any_of(f"(?:what|which|anything|tell me).* (?:{_CARES}|matters?|worth)",
                            r"your (?:\w+ )?(?:priority|prefer|need|top)|wbu|hbu",
-                           r"(?:what|how) about (?:you|yours)(?= \?|$)|^(?:, |and )*(?:you|yours) \?",
-                           rf"do you (?:\w+ )?(?:{_CARES})")),
+                           r"(?:what|how) about (?:you|yours)(?= \?|$)",
+                           r"^(?:, |and )*(?:you|yours) \?",
+                           rf"do you (?:\w+ ){{0,5}}(?:{_CARES})")),
 )  # fmt: skip
 _OF_ITEM = any_of(
     f"{_CARES}|matters?|worth|points|feel|use", r"(?:^and|what about|how about) (?:the )?@(?= \?|$)"
 )
+_OF_DEAL = any_of("deal|offer|fair|agree|works?|ok|sounds?|submit|right|that|think|thoughts|i")
 _PLACES = {Question.MOST, Question.SECOND, Question.LEAST, Question.RANKING}
 
 
@@ -73,4 +79,6 @@ def read_questions(sentence: Sentence) -> tuple[frozenset[Question], tuple[int, 
     if kinds & _PLACES - {Question.MOST} and not re.search(r"\b(?:most|top|highest)\b", asking):
         kinds.discard(Question.MOST)
     evident = text.endswith("?") or re.match(r"(?:where|who|do you|is you) ", text)
-    return frozenset(kinds or ([Question.OTHER] if evident and len(text) > 1 else [])), items
+    if evident and not (kinds or _OF_DEAL.search(asking)) and len(words) > 3:
+        kinds = {Question.OTHER}
+    return frozenset(kinds), items

@@ -80,8 +80,8 @@ _STANCES = (
         r"(?:have|got|brought|packed)(?: \w+){0,2} (?:plenty|enough|lots|a lot|tons)",
         r"without|less important|(?:good|fine|ok|set|covered) (?:on|for)|plenty of|whatever|meh")),
     (Stance.SECOND, any_of("second|next|medium|middle|mid|after that|(?:number|#) 2")),
-    (Stance.MOST, any_of(r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|primary",
-                       r"first(?! (?:time|of|trip))|(?:number|#|no) 1|priority|above all|best")),
+    (Stance.MOST, any_of(r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest",
+                         r"primary|first(?! (?:time|of|trip))|(?:number|#|no) 1|priority|above all|best")),
     (Stance.WANTED, any_of("need|want|prefer|important|like|love|use|interested|essential|crucial",
                          "must|value|valuable|vital|care|matters?|desperate\\w*|looking for|low on",
                          r"(?:more|extra|additional|some|any) @|@ please")),
@@ -99,8 +99,10 @@ _REFUSES = any_of(
     rf"not(?: \w+){{0,3}}? (?:{_GOOD}|work|works|agree|accept|deal|happy|do (?:that|it|this)|"
     r"enough|go for|happening|like (?:that|it|this)|think so|possible|give|interested)",
     r"^(?:(?:um+|hm+|oh|lol|sorry|well|uh) (?:, )?)*no(?! (?:problem|worries|@|prob|i mean))",
-    r"no (?:deal|way|thanks|can do)|unfair|unacceptable|too (?:much|little|(?<!not )greedy|low|many)",
-    r"greedy|ridiculous|reject|kidding|rip off|do better|i refuse|i decline|i (?:will )?pass",
+    r"no (?:deal|way|thanks|can do)|unfair|unacceptable|not what i",
+    r"too (?:much|little|low|many)(?= @| for| of| ,| to| i|$)",
+    r"(?<!not )greedy|ridiculous|reject|kidding|rip off|do better|i refuse|i decline|i (?:will )?pass",
+    r"not like the|leaves? me (?:with )?(?:\w+ )?(?:nothing|short|little)|not a chance|forget it",
     r"(?:i|to) (?:\w+ ){0,2}walk(?: away|$)|evenly|equally|50/50|i want more|i need more$",
 )
 _AGREES = any_of(
@@ -112,10 +114,14 @@ _AGREES = any_of(
     rf"i (?:can|could|will) (?:do|take|live with|work with) (?:that|it|this)|lets do (?:it|that)|"
     rf"(?:{_GOOD}|happy) (?:with|by) (?:that|me|it|this)|fair enough|(?:good|fair) deal|go ahead|"
     r"^(?:\w+ )?(?:whatever|anything)(?: you \w+(?: \w+ \w+)?| is \w+| then)?(?= ,|$)|up to you|"
-    r"as you (?:wish|like|say)|you (?:pick|choose|decide)$|(?:happy|fine|ok) with (?:any\w*|whatever)",
+    r"as you (?:wish|like|say)|you (?:pick|choose|decide)$",
+    r"(?:happy|fine|ok) with (?:any\w*|whatever)",
     r"i (?:do not mind|give in)|go for it|send it|no problem|"
     r"why not$|submit|you got (?:it|a deal)|^(?:fair|good)$",
 )
+_CLOSING = any_of("(?:i have a|got a|is it a) deal|^deal|submit|finali[sz]e|shake on it|lock it in")
+_HEDGES = any_of("but|if|might|may|maybe|unless|almost|close")
+_HOW_ABOUT_YOU = re.compile(r"\b(?:good|well|fine|great)\b.*(?:about you|and you|wbu|hbu)\b")
 _ECHOES = any_of("me too|same|as well|also|too$|too ,|so do i|mine too|likewise|i both")
 _TROUBLES = any_of(
     r"sick|injur\w+|diabet\w+|hypoglyc\w+|disease|medical|surgery|hospital|stolen|robbed|starving"
@@ -132,9 +138,12 @@ def read_remarks(goods: Goods, utterance: str, asked: Question | None = None) ->
     refuses = any(_REFUSES.search(text) for text in told)
     claims = tuple(_claims(parts, asked))
     asking = [read_questions(part) for part in parts]
+    questions = frozenset(kind for kinds, _ in asking for kind in kinds)
+    if "@" not in "".join(texts) and _HOW_ABOUT_YOU.search(" ".join(texts)):
+        questions = questions - {Question.MOST} | {Question.HEALTH}
     return Remarks(
         claims=claims,
-        questions=frozenset(kind for kinds, _ in asking for kind in kinds),
+        questions=questions,
         asked_about=tuple(item for _, items in asking for item in items),
         items=tuple(word.item for part in parts for word in part if word.item is not None),
         agrees=not refuses and any(_agrees(text) for text in texts),
@@ -153,10 +162,12 @@ def read_remarks(goods: Goods, utterance: str, asked: Question | None = None) ->
 
 
 def _agrees(text: str) -> bool:
-    if text.endswith("?") or ASKING.search(text):
-        # Only what comes before the question can agree: "ok, how about ...?" does not.
+    if _HEDGES.search(text):
         return False
-    return bool(_AGREES.search(text)) and " but " not in text and " if " not in text
+    if text.endswith("?") or ASKING.search(text):
+        # "Ok, how about ...?" is no yes, but "shall we submit?" is.
+        return bool(_CLOSING.search(text)) and "@" not in text
+    return bool(_AGREES.search(text))
 
 
 def clauses(sentence: Sentence) -> list[Sentence]:

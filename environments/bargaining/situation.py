@@ -1,4 +1,4 @@
-"""All that the planner may know: its table, its beliefs, the clock, its own words and the last move.
+"""All that the planner may know: its table, beliefs and own words, the clock and the last move.
 
 Nothing else in the planner touches the dialogue. Whatever the partner said before its last move
 reaches the planner through beliefs alone, so what a level takes away is really gone.
@@ -69,7 +69,9 @@ class Situation:
     @property
     def wishes(self) -> tuple[int, ...]:
         """The items that the partner has just asked for without a number."""
-        keen = (c.item for c in self.remarks.claims if c.stance in (Stance.WANTED, Stance.MOST))
+        keen = [c.item for c in self.remarks.claims if c.stance in (Stance.WANTED, Stance.MOST)]
+        if self.remarks.questions <= {Question.OTHER}:
+            keen += self.remarks.asked_about
         return tuple(item for item in dict.fromkeys(keen) if self.offered[item] is None)
 
 

@@ -41,9 +41,6 @@ class Wording:
             about = f"I {verb} {own}, and you {verb} {other}"
         return _capital(phrase.format(about))
 
-    def stock(self) -> str:
-        return self.say("stock", self._list(self.goods.stock.counts, definite=False))
-
     def stance(self, item: int) -> str:
         """How much an item matters: its place where there are reasons, and otherwise its points."""
         stock, name = self.goods.stock, self.goods.names[item][0]
@@ -96,14 +93,13 @@ class Wording:
                 return _capital(text) + "."
         return ""
 
-    def _list(self, share: Counts, definite: bool = True) -> str:
+    def _list(self, share: Counts) -> str:
         stock = self.goods.stock
         parts = []
         for item in sorted(range(len(share)), key=lambda item: -share[item]):
             name = self.goods.names[item][0] if share[item] == 1 else stock.items[item]
             if share[item]:
-                only = definite and stock.counts[item] == 1
-                parts.append(f"{'the' if only else share[item]} {name}")
+                parts.append(f"{'the' if stock.counts[item] == 1 else share[item]} {name}")
         *first, last = parts or ["nothing"]
         return f"{', '.join(first)} and {last}" if first else last
 

@@ -1,4 +1,4 @@
-"""What an encoder learns from CaSiNo: how an utterance ranks each item, and how it shares it out."""
+"""What an encoder learns from CaSiNo: how an utterance ranks each item, and shares it out."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -36,6 +36,8 @@ class CampCurriculum:
             so_far: list[list[Clue]] = [[] for _ in RANKINGS]
             spoken = [at for at, line in enumerate(lines) if line.seat == seat]
             for at, emphasis in zip(spoken, EMPHASIS[:_TAUGHT], strict=False):
+                if not _is_business(lines[at].text):
+                    continue
                 names, here = _renaming(lines[at].text, rng), len(passages)
                 passages.append(_passage(lines[at].text, names))
                 weight = freshness(lines[: at + 1])
@@ -69,7 +71,10 @@ class EncoderReader:
     weights: tuple[float, float] = (_ENCODER_WEIGHT, _WORDS_WEIGHT)
 
     def read(self, goods: Goods, lines: Sequence[Line]) -> Evidence:
-        ruled, scores = self.words.read(goods, lines), self.scorer(_passage(lines[-1].text))
+        ruled, text = self.words.read(goods, lines), lines[-1].text
+        if not _is_business(text):
+            return ruled
+        scores = self.scorer(_passage(text))
         own, other = self.weights[0] * freshness(lines), self.weights[1]
         values = {}
         for ranking in RANKINGS:
@@ -87,6 +92,11 @@ class EncoderReader:
                 {n: (1 - doubt) * chances.get(n, 0.0) + scale * odd for n, odd in enumerate(odds)}
             )
         return replace(ruled, values=values, shares=tuple(shares))
+
+
+def _is_business(text: str) -> bool:
+    """Greetings and bare answers mean little without their context, which the rules have."""
+    return hints_at_items(text) or any(_passage(text).spans)
 
 
 def _renaming(text: str, rng: Random | None) -> Sequence[int]:

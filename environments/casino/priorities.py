@@ -99,7 +99,7 @@ def _ranked(earlier: Sequence[Remarks]) -> set[tuple[int, Stance]]:
 
 def hints_at_items(text: str) -> bool:
     """Whether the text speaks of what some item is for, like thirst or cold."""
-    return any(topic.search(text.lower()) for topic in _TOPICS)
+    return any(topic.search(plain(part)) for part in sentences(GOODS, text) for topic in _TOPICS)
 
 
 def _wording(text: str, item: int) -> Iterator[str]:

@@ -36,9 +36,8 @@ class Settings(BaseModel):
     @classmethod
     def of(cls, given: Mapping[str, object]) -> "Settings":
         if unknown := [name for name in given if name not in cls.model_fields]:
-            raise InputError(
-                f"An encoder has no setting '{unknown[0]}'. It takes: {', '.join(cls.model_fields)}."
-            )
+            known = ", ".join(cls.model_fields)
+            raise InputError(f"An encoder has no setting '{unknown[0]}'. It takes: {known}.")
         try:
             return cls.model_validate(given)
         except ValidationError as error:

@@ -45,13 +45,13 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / warm, (steps - step) / max(steps - warm, 1))
     )
+    # Dropout stays off: it is slow on a CPU, and `calibrate` takes back any overconfidence.
     waiting: list[Lesson] = []
     for _ in range(steps):
         if not waiting:
             waiting = list(lessons(rng))
             rng.shuffle(waiting)
         batch, waiting = waiting[:batch_size], waiting[batch_size:]
-        network.encoder.train()
         try:
             loss = _loss(network.scores(_passages(batch)), batch)
             loss.backward()
@@ -67,7 +67,6 @@ def train(
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
-        network.encoder.eval()
         yield loss.item()
 
 
