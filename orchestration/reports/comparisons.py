@@ -24,7 +24,7 @@ class Comparison:
 def pairs(cells: Sequence[Tally], baseline: str | None) -> list[tuple[Tally, Tally]]:
     """Each of one task's cells with the named baseline, or else with itself without a mind."""
     if baseline is None:
-        return [(cell, twin) for cell in cells if (twin := mindless_twin(cell, cells))]
+        return [(cell, twin) for cell in cells for twin in mindless_twins(cell, cells)]
     named = [cell for cell in cells if baseline.casefold() == cell.name.casefold()]
     named = named or [cell for cell in cells if baseline.casefold().rstrip("/") in _aliases(cell)]
     if len(named) > 1:
@@ -52,17 +52,18 @@ def compare(paired: Sequence[tuple[Tally, Tally]]) -> list[Comparison]:
     return [Comparison(*one, None if one[3].p is None else next(adjusted)) for one in found]
 
 
-def mindless_twin(cell: Tally, cells: Sequence[Tally]) -> Tally | None:
-    """The nearest cell that differs only in that its first player, or more, has no mind."""
-    if cell.level == Level.NONE:
-        return None
-    twins = []
-    for other in cells:
-        if other.level == Level.NONE and other.conditions == cell.conditions:
-            changed = [(a, b) for a, b in zip(cell.players, other.players, strict=False) if a != b]
-            if all(_without_mind(ours, theirs) for ours, theirs in changed):
-                twins.append((other.run != cell.run, len(changed), len(twins), other))
-    return min(twins)[-1] if twins else None
+def mindless_twins(cell: Tally, cells: Sequence[Tally]) -> list[Tally]:
+    """The cells that differ only in that their first player has no mind, or all who are like it."""
+    twins = [
+        other
+        for other in cells
+        if cell.level != Level.NONE == other.level and other.conditions == cell.conditions
+        if all(
+            ours == theirs or (ours == cell.players[0] and _without_mind(ours, theirs))
+            for ours, theirs in zip(cell.players, other.players, strict=False)
+        )
+    ]
+    return [twin for twin in twins if twin.run == cell.run] or twins
 
 
 def _without_mind(player: Mapping[str, JsonValue], twin: Mapping[str, JsonValue]) -> bool:

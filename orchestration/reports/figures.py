@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from minddial.environments import Level
 
 from ..terminal.text import printable
-from .comparisons import mindless_twin
+from .comparisons import mindless_twins
 from .report import Report
 from .tally import ACCURACY, SUCCESS, Column, Tally
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -54,7 +55,7 @@ def _success_by_level(title: str, cells: Sequence[Tally]) -> "Figure | None":
         shift = (number - (len(series) - 1) / 2) * min(0.08, 0.6 / len(series))
         places = [levels.index(str(cell.level)) + shift for cell in members]
         values, bars = _estimates(members, Column(SUCCESS))
-        style = _style(number) | {"linestyle": "none"}
+        style = _style(number, linestyle="none")
         axes.errorbar(places, values, bars, capsize=3, label=_series_name(members), **style)
     axes.set_xticks(range(len(levels)), levels)
     axes.set(xlim=(-0.5, len(levels) - 0.5), ylim=(-3, 103))
@@ -69,9 +70,9 @@ def _success_by_accuracy(title: str, cells: Sequence[Tally]) -> "Figure | None":
     figure, (axes,) = _figure(f"{title}: success against the mind's accuracy")
     for cell in minded:
         (x, across), (y, up) = (_estimates([cell], Column(m)) for m in (ACCURACY, SUCCESS))
-        style = _style(cells.index(cell)) | {"linestyle": "none"}
+        style = _style(cells.index(cell), linestyle="none")
         axes.errorbar(x, y, up, across, elinewidth=0.8, label=_words(cell.name), **style)
-    twins = dict.fromkeys(twin for cell in minded if (twin := mindless_twin(cell, cells)))
+    twins = dict.fromkeys(twin for cell in minded for twin in mindless_twins(cell, cells))
     for number, twin in enumerate(twins):
         (success,), _ = _estimates([twin], Column(SUCCESS))
         dashes = _DASHES[(number + 1) % len(_DASHES)]
@@ -95,7 +96,7 @@ def _agreement_by_turn(title: str, cells: Sequence[Tally]) -> "Figure | None":
         for number, (cell, curve) in enumerate(zip(cells, curves, strict=True)):
             if curve:
                 values = curve + curve[-1:] * (longest - len(curve))
-                style = _style(number) | {"markevery": math.ceil(longest / 20), "markersize": 5}
+                style = _style(number, markevery=math.ceil(longest / 20), markersize=5)
                 axes.plot(range(1, longest + 1), values, label=_words(cell.name), **style)
         axes.locator_params(axis="x", integer=True)
         axes.set(title=name, ylim=(-3, 103), xlabel="Turn (an ended game keeps its last value)")
@@ -126,22 +127,32 @@ def _level_series(cells: Sequence[Tally]) -> list[list[Tally]]:
     """Cells that differ in their level alone. Several minds may share one cell at `none`."""
     series: dict[str, list[Tally]] = {}
     for cell in cells:
-        if cell.level != Level.NONE:
-            players = [p | {"level": ""} if p == cell.players[0] else p for p in cell.players]
-            # Against a fixed partner, the partner's level stays even where it equals the player's.
-            if cell.stored.cell.balanced:
-                players = [players[0], *cell.players[1:]]
-            series.setdefault(repr((cell.conditions, players)), []).append(cell)
-    lines = [[*filter(None, [mindless_twin(line[0], cells)]), *line] for line in series.values()]
+        first, *partners = cell.players
+        # A cell of like players may be a point of self-play, or one against a fixed partner.
+        for partner in [partners, *["self"] * _is_self_play(cell)]:
+            if cell.level != Level.NONE:
+                key = repr((cell.conditions, first | {"level": ""}, partner))
+                twins = [
+                    twin
+                    for twin in mindless_twins(cell, cells)
+                    if (_is_self_play(twin) if partner == "self" else twin.players[1:] == partners)
+                ]
+                series.setdefault(key, twins[:1]).append(cell)
+    lines = [line for line in series.values() if len(line) > 1]
     return lines + [[cell] for cell in cells if not any(cell in line for line in lines)]
+
+
+def _is_self_play(cell: Tally) -> bool:
+    return all(player == cell.players[0] for player in cell.players)
 
 
 def _series_name(members: Sequence[Tally]) -> str:
     last = members[-1]
     name = last.name.replace(f"_{last.level}", "")
-    if name == last.name and len(members) > 1:
-        name = ", ".join(cell.name for cell in members)
-    return _words(name)
+    if name == last.name:
+        return _words(", ".join(cell.name for cell in members))
+    _, against, partner = members[0].name.partition("_vs-")
+    return _words(name if against in name else name + against + partner)
 
 
 def _estimates(cells: Sequence[Tally], column: Column) -> tuple[list[float], list[list[float]]]:
@@ -176,7 +187,7 @@ def _figure(title: str, panels: int = 1) -> tuple["Figure", list["Axes"]]:
 
 
 def _with_legend(figure: "Figure", title: str | None = None) -> "Figure":
-    handles = {}
+    handles: dict[str, Artist] = {}
     for axes in figure.axes:
         found, labels = axes.get_legend_handles_labels()
         handles |= dict(zip(labels, found, strict=True))
@@ -193,11 +204,12 @@ def _with_legend(figure: "Figure", title: str | None = None) -> "Figure":
     return figure
 
 
-def _style(number: int) -> dict[str, Any]:
+def _style(number: int, **more: object) -> dict[str, Any]:
     return {
         "color": _COLOURS[number % len(_COLOURS)],
         "marker": _MARKERS[number % len(_MARKERS)],
         "linestyle": _DASHES[number % len(_DASHES)],
+        **more,
     }
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 
 from minddial.environments import InputError
@@ -39,13 +38,17 @@ def read_tallies(runs: Sequence[Run]) -> list[Tally]:
 
 def fill(tallies: Sequence[Tally], run: Run) -> None:
     cells = {tally.stored.cell.label: tally for tally in tallies if tally.run == str(run.folder)}
-    for game in chain(run.games(), run.unfinished()):
+    for game in run.games():
         if game.setup.cell not in cells:
             raise InputError(
                 f"The game {game.id} in {run.folder} belongs to no cell of its {MANIFEST}. If it "
                 "was copied from another run, delete its line and report on both folders."
             )
         cells[game.setup.cell].add(game)
+    for game in run.unfinished():
+        # A cell that never finished a game may have been dropped, as after a mistyped model.
+        if game.setup.cell in cells:
+            cells[game.setup.cell].add(game)
 
 
 def by_task(tallies: Sequence[Tally]) -> dict[str, list[Tally]]:

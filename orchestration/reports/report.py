@@ -33,6 +33,8 @@ class Report:
         """The object that `report --json` prints: the figures unrounded, and the tables."""
         cells = [cell for cells in self.tasks.values() for cell in cells]
         return {
+            "games": sum(cell.summary.games for cell in cells),
+            "errors": sum(cell.summary.errors for cell in cells),
             "cells": [_cell_json(cell, self.prices) for cell in cells],
             "differences": [_comparison_json(one) for one in self.comparisons],
             "tables": [table_json(table) for table in self.tables],

@@ -4,7 +4,7 @@ import math
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Literal
 
@@ -23,8 +23,9 @@ from ..scoring import Figure, Summary, by_player
 from .minds import Curve, insight
 from .statistics import Keys, Sample, interval, mean_sample, ratio_sample
 
+# The spaces keep these two apart from any measure of a task's.
+SUCCESS = Metric("game succeeded", "Success", "percent")
 ACCURACY = Metric("belief accuracy", "Beliefs right", "percent")
-SUCCESS = Metric("success", "Success", "percent")
 _MOST_FRONTIERS = 24
 
 Kind = Literal["optimal", "wasteful", "none"]
@@ -70,7 +71,10 @@ class Tally:
             {k.removeprefix(seat): v for k, v in settings.items() if k.startswith(seat)}
             for seat in (f"seat {number + 1} " for number in range(len(stored.cell.seats)))
         ]
-        self.summary = Summary.of(stored.metrics)
+        self.summary = Summary.of([replace(metric, on_failure=None) for metric in stored.metrics])
+        # Kept apart, so that a metric is the same column in every cell.
+        self._on_failure = {metric.name: metric.on_failure for metric in stored.metrics}
+        self._on_failure["turns"] = stored.cell.max_turns
         self.abandoned = 0
         self.last_error = ""
         self.failures: Counter[str] = Counter()
@@ -141,7 +145,7 @@ class Tally:
         order = np.lexsort((self._repeats, self._scenarios))
         scale = 100 if metric.kind == "percent" else 1
         values = scale * np.array(self._values[metric.name, column.player])[order]
-        failed = self.stored.cell.max_turns if metric.name == "turns" else metric.on_failure
+        failed = self._on_failure.get(metric.name)
         possible = [] if failed is None else [scale * failed]
         return mean_sample(np.array(self._scenarios)[order], values, possible, scale == 100)
 

@@ -122,6 +122,24 @@ def test_errors_are_counted_apart_and_a_cell_may_have_no_game(grid, no_retry_wai
     assert "No such luck" in " ".join(result.out.split())
 
 
+def test_a_mistyped_model_that_was_put_right_leaves_no_trace(grid, capsys):
+    head = 'tasks = "casino"\nlevels = "none"\ngames = 1\n'
+    with FakeServer(Fail(400)) as server:
+        assert evaluate(grid(f'{head}speakers = "openai:m,base_url={server.url}"'))["errors"] == 1
+    evaluate(grid(f'{head}speakers = "baseline"'))
+    assert list(cells(RUN)) == ["casino_baseline_none"]
+
+
+def test_levels_are_plotted_in_a_series_for_each_partner(digits):
+    partner = "digits.py:Picker,mind=digits.py:Sharp,level=first"
+    evaluate(digits(f'games = 2\npartners = {{ self = "self", keen = "{partner}" }}'))
+    axes = plots(build_report(RUN))["digits-success-by-level"].axes[0]
+    assert {bars.get_label(): len(bars.lines[0].get_xdata()) for bars in axes.containers} == {
+        "picker_sharp": 2,
+        "picker_sharp_vs-keen": 2,
+    }
+
+
 def test_a_negotiation_stands_beside_its_baselines_and_the_published_figures(capsys):
     played = evaluate("casino", games=4, out="run")
     report = build_report("run")
