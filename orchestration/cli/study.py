@@ -49,8 +49,10 @@ def report_study(args: Namespace, form: str) -> Result:
         raise InputError("A study has its own report: give its folder alone, and no plot or price.")
     report = StudyReport(args.runs[0], args.baseline)
     result = report.as_json()
-    writers = {"csv": report.as_csv, "json": lambda: json.dumps(result, indent=2) + "\n"}
-    text = writers[form]() if form in writers else render(report.tables, form)
+    if form == "json":
+        text = json.dumps(result, indent=2) + "\n"
+    else:
+        text = report.as_csv() if form == "csv" else render(report.tables, form)
     if args.out:
         write_output(args.out, text)
     elif form == "text" and not args.json:

@@ -78,7 +78,7 @@ async def play_in_browser(
         for n, key in keys.items():
             print(f"  {fixture.state.openings[n].name}: {address}#{key}")
         print("Ctrl-C stops the game.", flush=True)
-        watchers = [*observers, *seats.values(), _tell_waits]
+        watchers: list[Observer] = [*observers, *seats.values(), _tell_waits]
         try:
             return await play_one(fixture, store, watchers, concurrency=concurrency)
         finally:

@@ -1,12 +1,16 @@
+import json
+import signal
 from pathlib import Path
 
 import httpx2 as httpx
 import pytest
 
+from minddial.orchestration import Run
 from minddial.orchestration.arena import Arena
 from minddial.orchestration.cell import Cell
 from support.games import CAMPERS, Camp
-from support.web import served
+from support.runs import running
+from support.web import next_link, served
 
 pytestmark = pytest.mark.slow
 CLICKS = "gradio_api/component_server/"
@@ -56,3 +60,13 @@ def test_a_click_needs_the_password_a_key_and_a_sane_shape(site):
     assert click(do="cheat").status_code == 400
     assert click(do="move", text="x" * 70_000).status_code == 413
     assert click().json()["screen"]["lines"] == []
+
+
+def test_ctrl_c_stops_a_game_in_the_browser_and_keeps_it_unscored():
+    with running(["play", "casino", "--web", "--port", "0", "--out", "run", "--json"]) as process:
+        address = next_link(process.stderr).partition("#")[0]
+        assert httpx.get(address, trust_env=False, timeout=None).status_code == 200
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+    assert (process.returncode, json.loads(out)["status"]) == (0, "abandoned")
+    assert "Traceback" not in err and len(list(Run("run").unfinished())) == 1
