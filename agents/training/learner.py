@@ -34,6 +34,12 @@ class Learner:
         torch.manual_seed(recipe.seed)
         self._choose_weights(recipe)
         self.weights = {name: w for name, w in self.network.named_parameters() if w.requires_grad}
+        # A weight that learns also has a gradient and the optimizer's two averages.
+        size = sum(
+            16 * w.numel() if w.requires_grad else w.nbytes for w in self.network.parameters()
+        )
+        if loading.exceeds_memory(self.device, size):
+            raise MemoryError
         for weight in self.weights.values():
             weight.data = weight.data.float()
 

@@ -75,6 +75,16 @@ def test_running_out_of_memory_gives_advice_and_can_be_retried(tune, monkeypatch
     assert tune().status == 0
 
 
+def test_training_that_cannot_fit_in_memory_is_refused_before_the_system_kills_it(
+    tune, tiny, monkeypatch
+):
+    room = 3 * Path(tiny, "model.safetensors").stat().st_size
+    monkeypatch.setattr("minddial.agents.models.local.loading.physical_memory", lambda: room)
+    result = tune("--method", "full")
+    assert (result.status, "--method lora" in result.err) == (1, True)
+    assert tune("--method", "lora", "--rank", 1).status == 0
+
+
 def test_a_diverging_loss_saves_no_model(tune):
     result = tune("--learning-rate", "1e30", "--method", "full")
     assert (result.status, "lower learning rate" in result.err) == (1, True)

@@ -32,14 +32,12 @@ def changed(one, other):
 
 
 @pytest.mark.slow
-def test_both_stages_lower_a_real_models_loss_and_the_result_takes_a_seat(capsys):
-    evaluate(Friends(), games=3, out="run")
+def test_both_stages_lower_a_real_models_loss_and_the_result_takes_a_seat():
+    evaluate(Friends(), games=1, out="run")
     recipe = ROOT / "examples" / "finetuning" / "mutualfriend.toml"
-    settings = {"model": MODEL, "max_steps": 3, "batch_size": 1, "layers": 6, "validation": 0}
-    # The three games are alike, so that the third step has been prepared for by an earlier one.
-    result = finetune(
-        Friends(), "run", "model", recipe=recipe, **settings | {"batch_size": 3, "max_steps": 2}
-    )
+    # Each step reads the whole game, so that the steps' losses can be compared.
+    settings = {"epochs": 2, "batch_size": 64, "layers": 6, "validation": 0}
+    result = finetune(Friends(), "run", "model", recipe=recipe, **settings)
     first, second = (stage["losses"]["training"] for stage in result["stages"])
     assert first[-1] < first[0]
     assert second[-1] < second[0]

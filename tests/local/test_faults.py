@@ -1,6 +1,7 @@
 """What goes wrong with a local model, and what its user is told."""
 
 import asyncio
+import json
 import shutil
 from pathlib import Path
 
@@ -58,6 +59,13 @@ def test_missing_weights_are_never_filled_with_random_ones(tiny, tmp_path):
     save_file({k: w for k, w in load_file(path).items() if "layers.1.mlp" not in k}, path)
     with pytest.raises(StopRun, match=r"lack model\.layers\.1\.mlp"):
         ask(ModelSpec("hf", str(path.parent)))
+
+
+def test_a_model_larger_than_memory_is_refused_before_it_is_loaded(tiny, tmp_path):
+    path = shutil.copytree(tiny, tmp_path / "huge") / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"intermediate_size": 2**40}))
+    with pytest.raises(StopRun, match="more than this machine has"):
+        ask(ModelSpec("hf", str(path.parent), device="cpu"))
 
 
 def test_an_absent_gpu_is_named(tiny):

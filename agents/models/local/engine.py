@@ -1,7 +1,6 @@
 """A loaded model, and the thread that answers all its calls together."""
 
 import atexit
-import os
 import queue
 import threading
 from collections import deque
@@ -212,8 +211,5 @@ def _will_read_for(running: Answer, waiting: Answer) -> bool:
 def _prefix_budget(device: torch.device) -> int:
     if device.type == "cuda":
         return int(torch.cuda.mem_get_info(device)[0]) // 4
-    try:
-        total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, ValueError):
-        return MAX_PREFIX_BYTES_ON_CPU // 2
-    return min(MAX_PREFIX_BYTES_ON_CPU, total // 8)
+    total = loading.physical_memory()
+    return min(MAX_PREFIX_BYTES_ON_CPU, total // 8) if total else MAX_PREFIX_BYTES_ON_CPU // 2

@@ -1,5 +1,6 @@
 """Loading weights and tokenizers, with one clear message for each way in which that fails."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +42,30 @@ def out_of_memory(error: BaseException) -> bool:
     return isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in signs)
 
 
+def physical_memory() -> int | None:
+    """In bytes, where the system tells."""
+    try:
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    except (AttributeError, ValueError):
+        return None
+
+
+def exceeds_memory(device: str, size: int) -> bool:
+    """A GPU refuses what it cannot hold. An operating system may kill the process unannounced."""
+    return device == "cpu" and size > (physical_memory() or size)
+
+
 def load_tokenizer(name: str) -> Any:
     return load_pretrained(transformers.AutoTokenizer, name)
 
 
 def load_network(name: str, device: str, dtype: str) -> Any:
     """A causal language model. Code that comes with it is never run."""
+    if exceeds_memory(device, size := _count_weights(name) * getattr(torch, dtype).itemsize):
+        raise StopRun(
+            f"'{name}' would run out of memory: in {dtype} its weights take {size / 2**30:.1f} "
+            "GiB, more than this machine has. Choose a smaller model, a smaller dtype or a GPU."
+        )
     network, report = load_pretrained(
         transformers.AutoModelForCausalLM,
         name,
@@ -61,6 +80,17 @@ def load_network(name: str, device: str, dtype: str) -> Any:
             "Give a complete causal language model."
         )
     return network
+
+
+def _count_weights(name: str) -> int:
+    """From the configuration alone, so before any download of weights. 0 if it cannot be told."""
+    try:
+        config = load_pretrained(transformers.AutoConfig, name)
+        with torch.device("meta"):
+            shell = transformers.AutoModelForCausalLM.from_config(config, trust_remote_code=False)
+    except Exception:  # An adapter has no configuration, and loading explains any other fault.
+        return 0
+    return 0 if hasattr(config, "quantization_config") else int(shell.num_parameters())
 
 
 def load_pretrained(kind: Any, name: str, **options: object) -> Any:
