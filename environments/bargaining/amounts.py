@@ -15,8 +15,8 @@ _FILL = (
 )
 _NUMBER = r"\d{1,2}"
 _BEFORE = re.compile(
-    rf"(?:(?P<word>all|both|no|none|half|most|majority|rest|remainder|an?|another) )?"
-    rf"{_FILL}*?(?:(?P<number>{_NUMBER})(?:/\d+)? (?:(?:out )?of (?:the )?\d )?{_FILL}*)?@"
+    rf"(?:(?P<word>all|both|no(?! the| my| your)|none|half|most|majority|rest|remainder|"
+    rf"an?|another) )?{_FILL}*?(?:(?P<number>{_NUMBER})(?:/\d+)? (?:(?:out )?of (?:the )?\d )?{_FILL}*)?@"
 )
 _AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S)")
 _ALL_AFTER = re.compile(r"(?<!\d )@ (?:is )?all(?= (?:yours|mine|to me|to you|for me|for you))")
@@ -25,12 +25,12 @@ _EACH = re.compile(
     rf"(?! (?:of )?(?:the )?@)"
 )
 _REST = re.compile(
-    r"(?<!cook )(?<!split )(?<!do )(?<!for )(?<!of )(?<!with )(?<!hope )(?<!is )"
     r"everything(?: else)?(?! else| been| was| going| ok| will| that| is (?!yours|mine|for|all))|"
     r"all (?:the )?(?:else|others|other (?:stuff|items|things|supplies))|it all|all of it$|"
     r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@| of (?:my|your|the (?!item|s)))|"
     r"what(?:ever)? is left"
 )
+_BEFORE_ALL = re.compile(r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|and|up) |, )$")
 _NOTHING = re.compile(r"(?<=get )nothing|(?<=take )nothing|nothing(?= for (?:me|you))|nothing else")
 _BARE = re.compile(
     rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
@@ -104,14 +104,17 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
         count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
         add(match, word.item, count, sure)
     for match in free(_REST):
-        add(match, None, 1, 0.9)
+        if not match[0].startswith("everything") or _BEFORE_ALL.search(text[: match.start()]):
+            add(match, None, 1, 0.9)
     for match in free(_NOTHING):
         add(match, None, 0, 0.9)
     for match in free(_BARE):
         before = [word.item for word in sentence[: _place(match)[0]] if word.item is not None]
         later = [word.item for word in sentence if word.item is not None]
         item = before[-1] if before else later[0] if re.search("on (the )?@", text) else topic
-        if item is not None and _BEFORE_BARE.search(text[: match.start()]):
+        across = not later and re.search("(?:on|of|for) (?:everything|each)", text)
+        about = range(len(counts)) if across else () if item is None else (item,)
+        for item in about if _BEFORE_BARE.search(text[: match.start()]) else ():
             count = counts[item] if match["number"] is None else int(match["number"])
             add(match, item, 0 if match["none"] else count, 0.75)
     return sorted(found, key=lambda amount: amount.start)

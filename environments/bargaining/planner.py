@@ -85,7 +85,9 @@ class _Turn:
             return self._move(*question)
         if not now.own.offers:
             return self._move(self.owed.tell(now.outlook.ranking[0]), self._offer(trader.opening()))
-        if standing and not (trader.turned_down or now.remarks.claims):
+        if standing and not (
+            trader.turned_down or (now.remarks.claims and trader.wastes(standing))
+        ):
             return self._unanswered(standing)
         moves = trader.counter() != standing
         return self._counter(self.say("concede" if moves else "firm") if trader.turned_down else "")
@@ -112,7 +114,8 @@ class _Turn:
         if share and trader.content_with(share):
             if not now.remarks.agrees and (better := trader.better_for_both(share)):
                 return self._move(self.say("improve"), self._offer(better))
-            if now.clear or trader.last_chance or share == now.own.standing:
+            sure = now.clear and not trader.too_good(share)
+            if sure or trader.last_chance or share == now.own.standing:
                 return self._close("close", share)
             return self._move(self.say("confirm", share))
         if trader.last_chance:

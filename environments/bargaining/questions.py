@@ -23,10 +23,10 @@ class Question(StrEnum):
 
 ASKING = re.compile(
     r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok|lol|wait) )"
-    r"(?:which|why|y (?=do|is|you)|y$|how|who|where|do you|is you|is this|tell me|wbu|hbu|"
+    r"(?:which|why|y (?=do|is|you)|y$|how|who|where|do you|is you|is this|tell me|"
     r"(?:can|could|would|will) (?:you|i)|make (?:me )?an offer|you first|your (?:offer|turn))\b|"
     r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok|lol|wait) )what\b(?! i (?:\w+ )?(?:need|want))|"
-    r"\bwhat (?:do|about|is|would) (?:you|your)\b|\b(?:wbu|hbu)\b|(?:^|, |\band )you \?$"
+    r"\bwhat (?:do|about|is|would) (?:you|your)\b|(?:^|, |\band )you \?$"
 )
 _CARES = (
     "(?:need|want|like|prefer|priority|important|value|values|most|looking|interested|after|care)"
@@ -43,14 +43,14 @@ _KINDS = (
                             "(?:what|which) .*(?:spare|give up|last)")),
     (Question.SECOND, any_of("second|next|medium|middle|after that|what else do you")),
     (Question.RANKING, any_of("rank|ranking|order|your (?:points|values|list|table)")),
-    (Question.OFFER, any_of(r"(?:your|any?) (?:\w+ )?(?:offer|proposal|ideas?|suggest\w+|counter\w*)",
+    (Question.OFFER, any_of(r"(?:your|any?) (?:\w+ )?(?:offer|proposal|ideas?|suggest\w+|counter)",
                             "you (?:propose|suggest|offer|offering|have in mind|thinking|first)",
                             "repeat|(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
                             "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points))")),
     (Question.MOST, any_of(f"(?:what|which|anything|tell me).* (?:{_CARES}|matters?|worth)",
-                           r"your (?:\w+ )?(?:priority|prefer|need|top)|wbu|hbu",
+                           r"your (?:\w+ )?(?:priority|prefer|need|top)",
                            r"(?:what|how) about (?:you|yours)(?= \?|$)",
-                           r"^(?:, |and )*(?:you|yours) \?",
+                           r"^(?:, |and )*(?:you|yours|(?:the )?most) \?",
                            rf"do you (?:\w+ ){{0,5}}(?:{_CARES})")),
 )  # fmt: skip
 _OF_ITEM = any_of(

@@ -72,8 +72,8 @@ _STANCES = (
     (Stance.NOTHING, any_of("worthless|useless|no (?:value|use|points|good)|0 (?:value|points?)",
                           "(?:worth|mean|means) (?:nothing|0)", "not worth anything")),
     (Stance.LEAST, any_of("(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the))",
-                        "(?:low|third|bottom) (?:priority|on|item|choice)|is (?:low|third)|lastly",
-                        "@ low|@ third")),
+                        "(?:low|third|bottom) (?:priority|on my|item|choice)|lastly",
+                        "(?:is|@) (?:low(?! on)|third)")),
     (Stance.UNWANTED, any_of(
         rf"{_NOT} (?:need|want|care|important|priority|use|matter|matters|interested|concern\w*|"
         r"worried|fussed|bothered|necessary|big|much|value|like)",
@@ -81,7 +81,8 @@ _STANCES = (
         r"without|less important|(?:good|fine|ok|set|covered) (?:on|for)|plenty of|whatever|meh")),
     (Stance.SECOND, any_of("second|next|medium|middle|mid|after that|(?:number|#) 2")),
     (Stance.MOST, any_of(r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest",
-                         r"primary|first(?! (?:time|of|trip))|(?:number|#|no) 1|priority|above all|best")),
+                         r"primary|first(?! (?:time|of|trip))|(?:number|#|no) 1|priority",
+                         "above all|best")),
     (Stance.WANTED, any_of("need|want|prefer|important|like|love|use|interested|essential|crucial",
                          "must|value|valuable|vital|care|matters?|desperate\\w*|looking for|low on",
                          r"(?:more|extra|additional|some|any) @|@ please")),
@@ -101,7 +102,8 @@ _REFUSES = any_of(
     r"^(?:(?:um+|hm+|oh|lol|sorry|well|uh) (?:, )?)*no(?! (?:problem|worries|@|prob|i mean))",
     r"no (?:deal|way|thanks|can do)|unfair|unacceptable|not what i",
     r"too (?:much|little|low|many)(?= @| for| of| ,| to| i|$)",
-    r"(?<!not )greedy|ridiculous|reject|kidding|rip off|do better|i refuse|i decline|i (?:will )?pass",
+    r"(?<!not )greedy|ridiculous|reject|kidding|rip off|do better|i refuse|i decline",
+    r"i (?:will )?pass",
     r"not like the|leaves? me (?:with )?(?:\w+ )?(?:nothing|short|little)|not a chance|forget it",
     r"(?:i|to) (?:\w+ ){0,2}walk(?: away|$)|evenly|equally|50/50|i want more|i need more$",
 )
@@ -113,7 +115,7 @@ _AGREES = any_of(
     rf"works|(?:that|this|it) (?:\w+ )?work|i (?:\w+ ){{0,2}}(?:agree|accept)|have a deal|"
     rf"i (?:can|could|will) (?:do|take|live with|work with) (?:that|it|this)|lets do (?:it|that)|"
     rf"(?:{_GOOD}|happy) (?:with|by) (?:that|me|it|this)|fair enough|(?:good|fair) deal|go ahead|"
-    r"^(?:\w+ )?(?:whatever|anything)(?: you \w+(?: \w+ \w+)?| is \w+| then)?(?= ,|$)|up to you|"
+    r"^(?:\w+ )?(?:whatever|anything)(?: you \w+(?: \w+ \w+)?| is \w+| \w+)?(?= ,|$)|up to you|"
     r"as you (?:wish|like|say)|you (?:pick|choose|decide)$",
     r"(?:happy|fine|ok) with (?:any\w*|whatever)",
     r"i (?:do not mind|give in)|go for it|send it|no problem|"
@@ -121,7 +123,7 @@ _AGREES = any_of(
 )
 _CLOSING = any_of("(?:i have a|got a|is it a) deal|^deal|submit|finali[sz]e|shake on it|lock it in")
 _HEDGES = any_of("but|if|might|may|maybe|unless|almost|close")
-_HOW_ABOUT_YOU = re.compile(r"\b(?:good|well|fine|great)\b.*(?:about you|and you|wbu|hbu)\b")
+_HOW_ABOUT_YOU = re.compile(r"\b(?:good|well|fine|great)\b.*(?:about|and|,) you\b")
 _ECHOES = any_of("me too|same|as well|also|too$|too ,|so do i|mine too|likewise|i both")
 _TROUBLES = any_of(
     r"sick|injur\w+|diabet\w+|hypoglyc\w+|disease|medical|surgery|hospital|stolen|robbed|starving"

@@ -92,7 +92,7 @@ def situation(view: View, beliefs: Beliefs, outlook: Outlook, reader: EvidenceRe
     posterior = _given(beliefs, outlook)
     expected = whole(_shares(beliefs.first, outlook, 0.0))
     if posterior is None:
-        posterior = updated(_implied(outlook, whole(theirs)), evidence.values)
+        posterior = updated(_implied(outlook, whole(theirs) or expected), evidence.values)
     weighed = bool(beliefs.first and all(e.probabilities for e in beliefs.first.slots.values()))
     sure = whole(_shares(beliefs.first, outlook, SETTLED)) if weighed else whole(theirs)
     return Situation(
@@ -167,9 +167,9 @@ def _given(beliefs: Beliefs, outlook: Outlook) -> Posterior[Hypothesis] | None:
     return Posterior(weights) if usable else None
 
 
-def _implied(outlook: Outlook, theirs: Counts | None) -> Posterior[Hypothesis]:
-    """For a mind that ranks nothing: a partner tends to expect the things that it values."""
-    if theirs is None:
+def _implied(outlook: Outlook, own: Counts | None) -> Posterior[Hypothesis]:
+    """For a mind that ranks nothing: a split tends to leave the partner the things it values."""
+    if own is None:
         return outlook.prior
-    share = outlook.goods.stock.taking(theirs).other
+    share = outlook.goods.stock.taking(own).other
     return outlook.prior.update(lambda h: math.exp(12 * worth(share, h.values) / outlook.total))

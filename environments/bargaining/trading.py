@@ -23,10 +23,6 @@ class Trader:
         self.total = now.outlook.total
         self.worth = now.outlook.worth
         self.fair = self.prospects.fair
-        if now.expected and not now.own.offers and not any(n is not None for n in now.offered):
-            # Before any offer, the first-order belief is the mind's own idea of the fair split.
-            plausible = self.points(FIRM) <= self.worth(now.expected) <= 0.8 * self.total
-            self.fair = now.expected if plausible else self.fair
 
     def points(self, fraction: float) -> int:
         """A fraction of the whole in points. It always beats no deal."""
@@ -127,13 +123,21 @@ class Trader:
     def better_for_both(self, share: Counts) -> Counts | None:
         """A split that gives neither less and one of them more, if none was tried before."""
         prospects, at = self.prospects, self.prospects.index(share)
-        if self.now.own.offers or self.last_chance or prospects.efficient[at] > 0.5:
+        if self.now.own.offers or self.last_chance or not self.wastes(share):
             return None
         return prospects.best(
             (prospects.own >= prospects.own[at])
             & (prospects.other >= prospects.other[at] - 0.1)
             & (prospects.efficient > prospects.efficient[at] + 0.3)
         )
+
+    def wastes(self, share: Counts) -> bool:
+        """Whether some other split is probably better for both."""
+        return bool(self.prospects.efficient[self.prospects.index(share)] <= 0.5)
+
+    def too_good(self, share: Counts) -> bool:
+        """Whether the partner would keep so little that it has probably been misread."""
+        return bool(self.prospects.other[self.prospects.index(share)] < 0.2 * self.total)
 
     def breaks_word(self, share: Counts) -> bool:
         """Whether a split is worse than the one agreed on, and it is worth saying so."""

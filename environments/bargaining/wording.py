@@ -51,7 +51,7 @@ class Wording:
         one = f"{'the' if stock.counts[item] == 1 else 'each'} {name}"
         worth = f"{points} point{'s' * (points > 1)}" if points else "nothing"
         if points == max(self.outlook.values) > min(self.outlook.values):
-            return _capital(f"{one} is worth {worth} to me, which is my best.")
+            return _capital(f"{one} is worth {worth} to me: that is my top priority.")
         return _capital(f"{one} is worth {worth} to me.")
 
     def reason(self, item: int) -> str:

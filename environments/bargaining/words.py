@@ -46,6 +46,7 @@ _SAME = {
     "want to": "wanna",
     "what": "wat wut wht",
     "about": "bout abt",
+    "what about you": "wbu hbu",
     "the": "teh da",
     "and": "n & + plus nd adn",
     "for": "fr",

@@ -91,6 +91,11 @@ def test_it_does_not_risk_the_game_on_half_a_yes(words):
     assert reply(OFFER, words).action is None
 
 
+def test_an_offer_that_is_too_good_to_be_true_is_checked_first():
+    move = reply(OFFER, "you get everything")
+    assert (move.action, offered(move)) == (None, (3, 3, 3))
+
+
 def test_a_wish_for_more_of_an_item_gets_more_of_it():
     assert offered(reply(OFFER, "can i get some more wood"))[1] < 2
 
@@ -114,22 +119,13 @@ def test_it_takes_a_lopsided_proposal_only_when_the_turns_have_run_out():
     assert reply("a", "b", "c", "d", proposal(3, 3, 2), max_turns=4).action.name == "reject"
 
 
-def test_without_a_mind_nothing_before_the_last_exchange_counts():
-    def moves(level):
-        return {
-            repr(reply(f"I need {item} most", "What do you need least?", "hm", level=level))
-            for item in ITEMS
-        }
-
-    assert (len(moves(Level.NONE)), len(moves(Level.BOTH))) == (1, 3)
-
-
-@pytest.mark.parametrize("level", [Level.FIRST, Level.SECOND])
-def test_either_belief_alone_carries_what_the_partner_said_earlier(level):
-    def firewood(earlier):
-        return offered(reply(earlier, "What do you need least?", "hm", level=level))[1]
-
-    assert firewood("I need firewood most") < firewood("I need food most and firewood least")
+@pytest.mark.parametrize("level", Level)
+def test_what_the_partner_said_before_its_last_move_counts_only_with_a_belief(level):
+    earlier = (f"I need {most} most and {least} least" for most, least in permutations(ITEMS, 2))
+    offers = {
+        offered(reply(words, "What do you need least?", "hm", level=level)) for words in earlier
+    }
+    assert (len(offers) > 1) == (level is not Level.NONE)
 
 
 def test_self_play_ends_on_the_frontier_close_to_the_nash_solution():

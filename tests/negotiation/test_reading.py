@@ -73,6 +73,9 @@ OFFERS = """\
 --3  I'm keeping all the food
 ---  you can't have all the water
 333  you get nothing
+222  2 for me 1 for you on everything
+3--  no the water is mine
+---  we cook everything on the fire
 """
 
 
@@ -106,6 +109,7 @@ def test_a_bare_number_is_about_the_item_that_was_asked_about():
         (["i need food most, fire wood least"], {"food": "most", "firewood": "least"}),
         (["dont really need water"], {"water": "unwanted"}),
         (["i cant live without water"], {"water": "wanted"}),
+        (["we r low on wood"], {"firewood": "wanted"}),
         (["so you need water the most"], {}),
         (["What do you need most?", "food"], {"food": "most"}),
         (["What do you need least?", "food i guess"], {"food": "least"}),
