@@ -2,7 +2,7 @@
 
 Each mind is a panel with two cards: its own belief, and its picture of the others'. Two minds
 stand one above the other with the lower one's cards swapped, so that each picture faces the belief
-that it is a picture of. More minds stand two abreast.
+that it is a picture of. Four or more stand two abreast.
 """
 
 from dataclasses import dataclass
@@ -83,7 +83,7 @@ class Layout:
         """The room for a node's label inside the card of others."""
         self._gap = 64
         bare = 2 * PAD + self.gutter + self._gap + self.inset + 2 * (8 + MARK)
-        across = 1 if len(names) <= 2 else 2
+        self.across = across = 1 if len(names) <= 3 else 2
         if across == 1:
             self.pill = max(self.pill, (_NARROWEST - 2 * MARGIN - bare) // 2)
         self._panel_width = bare + 2 * self.pill

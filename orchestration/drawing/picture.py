@@ -84,7 +84,7 @@ class Picture:
         x, y = MARGIN + PAD + 5, layout.legend_y
         entries = [e for e in _LEGEND if e[0] != "star" or any(self._timeline.solution)]
         for name, colour, words in entries:
-            if name == "right" and len(layout.panels) <= 2:
+            if name == "right" and layout.across == 1:
                 x, y = MARGIN + PAD + 5, y + 19
             yield sign(name, x, y, colour)
             yield label(words, x + 11, y, 11, "muted")
@@ -134,7 +134,7 @@ class Picture:
     def _cause(self, moment: Moment) -> str:
         if any(moment.beliefs[change.key][change.slot].imposed for change in moment.changes):
             return "Set by the fork"
-        quotes = dict.fromkeys(quote for change in moment.changes for quote in change.because[-1:])
+        quotes = dict.fromkeys(quote for change in moment.changes for quote in change.because)
         words = dict.fromkeys(f"“{quote.words}”" for quote in quotes if quote.words)
         if words:
             return f"From {', '.join(words)}"

@@ -88,7 +88,7 @@ def branches(run: Run, game: Game, request: Request, task: Task[Any] | None) -> 
     if request.belief:
         about = seat if request.about is None else point.seat_of(request.about)
         moves = math.inf if request.hold == "all" else request.hold or 1
-        imposition = Imposition.read(view, about, request.belief, moves)
+        imposition = Imposition.read(game, (seat, about), request.belief, moves)
         imposition.require_reach(arena.seating(game.setup, seat))
         return [unchanged, replace(changed, change=str(imposition), imposition=imposition)]
     if request.say is not None:

@@ -7,12 +7,23 @@ from dataclasses import dataclass, replace
 
 from minddial.agents.seating import Seating
 from minddial.agents.turn import Mind, Turn
-from minddial.environments import Belief, Beliefs, Estimate, IllegalMove, InputError, Level, View
+from minddial.environments import (
+    Belief,
+    Beliefs,
+    Estimate,
+    IllegalMove,
+    InputError,
+    Level,
+    Slot,
+    View,
+)
 from minddial.environments.errors import unknown_name
 from minddial.environments.slots import fold
 
-from ..board import IMPOSED
+from ..board import IMPOSED, Key
+from ..events import Believed
 from ..graph import belief_label
+from ..records import Game
 from .origin import COUNTED_AS
 
 
@@ -24,38 +35,52 @@ class Imposition:
     values: Mapping[str, str | None]
     moves: float
     """How many of the holder's moves it lasts."""
+    posteriors: Mapping[str, str]
+    """The hypothesis to make certain, in a posterior that spans the slots."""
 
     @classmethod
     def read(
-        cls, view: View, about: int, texts: Mapping[str, str | None], moves: float
+        cls, game: Game, key: Key, texts: Mapping[str, str | None], moves: float
     ) -> "Imposition":
-        slots, values = {fold(slot.name): slot for slot in view.slots}, dict[str, str | None]()
+        view, values, posteriors = game.views[key[0]], dict[str, str | None](), dict[str, str]()
+        blanks = [*view.slots, *_posteriors_held(game, view.seat)]
         for name, text in texts.items():
-            if (slot := slots.get(fold(name))) is None:
-                raise unknown_name("slot", name, [slot.name for slot in view.slots])
-            if slot.name in values:
+            slot = next((slot for slot in blanks if fold(slot.name) == fold(name)), None)
+            if slot is None:
+                raise unknown_name("slot", name, [slot.name for slot in blanks])
+            if slot.name in values | posteriors:
                 raise InputError(f"The belief gives {slot.name} twice. Keep one value.")
             try:
-                unknown = text is None or (fold(text) == "unknown" and not slot.find(text))
-                values[slot.name] = None if unknown else slot.read(str(text))
+                if slot not in view.slots:
+                    posteriors[slot.name] = slot.read(str(text))
+                elif text is None or (fold(text) == "unknown" and not slot.find(text)):
+                    values[slot.name] = None
+                else:
+                    values[slot.name] = slot.read(text)
             except IllegalMove as problem:
                 raise InputError(f"{view.name} cannot believe that. {problem}") from None
-        return cls(view, about, values, moves)
+        return cls(view, key[1], values, moves, posteriors)
 
     def __str__(self) -> str:
-        view = self.view
-        values = ", ".join(f"{name} = {value or 'unknown'}" for name, value in self.values.items())
+        view, pairs = self.view, {**self.values, **self.posteriors}.items()
+        values = ", ".join(f"{name} = {value or 'unknown'}" for name, value in pairs)
         span = f"for {self.moves:g} move{'s' * (self.moves != 1)}"
         span = "to the end" if self.moves == math.inf else span
-        return f"{belief_label(view.names, (view.seat, self.about))} {values}, {span}"
+        key = (view.seat, self.about if self.values else view.seat)
+        return f"{belief_label(view.names, key)} {values}, {span}"
 
     def require_reach(self, seating: Seating) -> None:
         """Refuses a seat whose speaker would never be given this belief."""
         first = self.about == self.view.seat
-        if not (seating.level.has_first if first else seating.level.has_second):
+        if self.values and not (seating.level.has_first if first else seating.level.has_second):
             raise InputError(
                 f"{self.view.name} ({seating.spec}) plays at level {seating.level}, and is given "
                 f"no {'first' if first else 'second'}-order belief. Change one that it is given."
+            )
+        if self.posteriors and seating.spec.speaker != "planner":
+            raise InputError(
+                f"Only a planner takes {', '.join(self.posteriors)}, and {self.view.name} is "
+                f"{seating.spec}. Set a slot: {', '.join(slot.name for slot in self.view.slots)}."
             )
         if seating.settings.get("calls") == "one":
             raise InputError(
@@ -64,6 +89,10 @@ class Imposition:
             )
 
     def applied(self, beliefs: Beliefs) -> Beliefs:
+        certain = {name: {hypothesis: 1.0} for name, hypothesis in self.posteriors.items()}
+        beliefs = replace(beliefs, posteriors={**beliefs.posteriors, **certain})
+        if not self.values:
+            return beliefs
         if self.about != self.view.seat:
             changed = self._set(beliefs.second.get(self.about))
             return replace(beliefs, second={**beliefs.second, self.about: changed})
@@ -103,6 +132,16 @@ class Imposition:
             if total := sum(weights.values()):
                 chances = {name: weight / total for name, weight in weights.items()}
         return {name: chances.get(name, 0.0) for name in posterior}
+
+
+def _posteriors_held(game: Game, seat: int) -> list[Slot]:
+    """Each posterior that the seat's mind gave in the game, as a slot of its hypotheses."""
+    found = defaultdict[str, list[str]](list)
+    for event in game.events:
+        if isinstance(event, Believed) and event.seat == seat:
+            for name, posterior in event.beliefs.posteriors.items():
+                found[name] += posterior
+    return [Slot(name, hypotheses) for name, hypotheses in found.items()]
 
 
 class ImposedMind:

@@ -43,6 +43,7 @@ class Stepper:
                     keys.add(name)(lambda event, act=act, amount=amount: act(amount))
         for name in ("q", "c-c", "c-d"):
             keys.add(name)(_leave)
+        keys.add("c-l")(lambda event: event.app.renderer.clear())
         page = Window(FormattedTextControl(self._page), always_hide_cursor=True)
         foot = Window(FormattedTextControl(self._foot), height=1, style="reverse")
         Application[None](Layout(HSplit([page, foot])), key_bindings=keys, full_screen=True).run()

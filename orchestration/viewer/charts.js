@@ -56,7 +56,7 @@ function chart(game, step, held, slot) {
   const now = estimates.findLast(({ at }) => at <= step);
   const entries = names.map((name, n) => {
     const sample = svgEl("svg", { width: 26, height: 8 }, svgEl("path", { ...pen(n), d: "M0 4H26" }));
-    const figure = now && !bare && el("span.muted", percent(chance(now, name)));
+    const figure = now && !bare && el("span.muted", now.chances.has(name) ? percent(chance(now, name)) : "–");
     return el("li", sample, el("span.value", name, name === truth && star()), figure);
   });
   const notes = [

@@ -31,7 +31,7 @@ async function openGame(number, step) {
   if (minds.includes(charted)) byId("charted").value = charted;
   byId("charted").hidden = !game.history.size;
   byId("slider").max = game.steps.length - 1;
-  byId("stage").classList.toggle("wide", game.names.length > 2);
+  byId("stage").classList.toggle("wide", game.picture.width > 800);
   byId("game").hidden = false;
   goTo(step ?? game.fork?.step ?? 0);
 }

@@ -6,7 +6,8 @@ function star() {
   return mark;
 }
 
-const shown = (value) => (value === null ? el("i.muted", "unknown") : value);
+// A number stays on the line of the word before it, as in "Alice 2".
+const shown = (value) => (value === null ? el("i.muted", "unknown") : value?.replace(/ (?=\d)/g, "\u00a0"));
 
 // Every belief over time, under the key "holder:about".
 function historyOf(game) {
@@ -69,7 +70,7 @@ function showReading(game, step) {
     const lines = [
       ...readers.map(([key, { seat, label }]) => [seat, label, (slot) => guess(key, slot)]),
       [about, `${name} believes`, own],
-      ...(stated ? [[null, "Solution", truth]] : []),
+      ...(stated ? [[null, "Solution", (slot) => shown(truth(slot))]] : []),
     ];
     const rows = lines.map(([seat, label, value]) => [
       el(seat === null ? "span.star" : `span.name.${seatClass(seat)}`, label),

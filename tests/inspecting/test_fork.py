@@ -3,11 +3,14 @@ import io
 import json
 from dataclasses import dataclass, replace
 from itertools import count
+from pathlib import Path
 
 import pytest
 
 from minddial.environments import Action, InputError, Move
 from minddial.orchestration import Run, evaluate, fork, play
+from minddial.orchestration.forking.comparison import Comparison
+from minddial.orchestration.forking.origin import Origin
 from support.games import Friends, call, events, model_at, question_in, script
 from support.server import Fail, FakeServer, last_message
 from support.stories import stored, told
@@ -168,15 +171,35 @@ def test_forks_are_a_run_that_the_other_commands_open(camp, capsys):
     assert (again.json["changed"], again.json["unchanged"]["games"]) == (None, 1)
 
 
-def test_a_game_of_four_forks_inside_a_running_event_loop(tmp_path):
-    evaluate("meeting", games=1, options={"seats": 4}, max_turns=4, out="run")
+def test_a_second_order_belief_reaches_a_planner_of_four_inside_a_running_event_loop():
+    evaluate("meeting", games=1, options={"seats": 4}, max_turns=12, out="run")
 
     async def notebook():
-        belief = {"time": "fri 3pm"}
-        return fork("run", turn=2, belief=belief, who="Dave", about="Carol", repeats=1)
+        return fork("run", turn=1, belief={"time": "wed 10AM"}, about="Carol", repeats=1)
 
-    believed = events(forks(asyncio.run(notebook()), "changed")[0], "believed", 3)[0]
-    assert believed.beliefs.second[2].values == {"time": "Fri 3pm"}
+    result = asyncio.run(notebook())
+    changed, unchanged = (forks(result, cell)[0] for cell in ("changed", "unchanged"))
+    assert events(changed, "believed")[0].beliefs.second[2].values == {"time": "Wed 10am"}
+    # It speaks of the time that it thinks another has in mind.
+    assert "Wed 10am" in changed.history[0].utterance
+    assert "Wed 10am" not in unchanged.history[0].utterance
+
+
+def test_a_posterior_over_the_partners_priorities_can_be_set(camp):
+    ranking = "firewood>water>food"
+    result = fork(camp, turn=1, belief={"priorities": ranking}, hold="all", repeats=1)
+    changed, unchanged = (forks(result, cell)[0] for cell in ("changed", "unchanged"))
+    held = [event.beliefs.posteriors for event in events(changed, "believed", 0)]
+    assert held and all(posteriors["priorities"] == {ranking: 1} for posteriors in held)
+    assert changed.history != unchanged.history
+
+
+def test_forks_stored_by_the_first_version_still_open():
+    run = Run(Path(__file__).parents[1] / "samples" / "fork-v1")
+    origin = Origin.of(run.manifest.cells["changed"].settings)
+    result = Comparison(run, origin).as_json()
+    assert (result["turn"], result["change"]) == (1, "baseline takes Alice’s seat")
+    assert (result["changed"]["games"], result["unchanged"]["games"]) == (1, 1)
 
 
 @pytest.mark.parametrize(
