@@ -53,7 +53,7 @@ function showFlags(game) {
     return button;
   });
   const blameless = run.games[game.number].outcome === "lost" && !game.mistake && game.history.size > 0;
-  const note = "No seat ended on a wrong belief, so no turn is marked. Some may have stayed unknown.";
+  const note = "No turn is marked: no seat kept to a wrong belief. Some may have stayed unknown.";
   fill("flags", buttons, blameless && el("p.muted", note));
   fill(
     "marks",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations, takewhile
 
-from ..board import Key
+from ..board import Key, same
 from ..graph import belief_label
 from ..moments import Timeline
 
@@ -25,23 +25,28 @@ def first_mistake(timeline: Timeline) -> Mistake | None:
     if score is None or score.success:
         return None
     # Where seats score apart, the solution is a fair deal and no fact to be mistaken about.
-    if not score.points and (found := list(_against_solution(timeline))):
-        return min(found, key=lambda mistake: mistake.place)
-    return min(_against_each_other(timeline), key=lambda mistake: mistake.place, default=None)
+    factual = not score.points and any(timeline.solution)
+    found = list(_against_solution(timeline)) if factual else []
+    found = found or list(_against_each_other(timeline, clashes=not factual))
+    return min(found, key=lambda mistake: mistake.place, default=None)
 
 
 def _against_solution(timeline: Timeline) -> Iterator[Mistake]:
+    game = timeline.game
+    acted = {p.seat: p.action.values for p in game.history if p.action and p.action.values}
     for seat, solution in enumerate(timeline.solution):
         for slot, truth in solution.items():
-            yield from _lasting(timeline, (seat, seat), slot, truth, "the solution has")
+            # A seat that chose rightly all the same did not lose the game by this belief.
+            if not same(acted.get(seat, {}).get(slot), truth):
+                yield from _lasting(timeline, (seat, seat), slot, truth, "the solution has")
 
 
-def _against_each_other(timeline: Timeline) -> Iterator[Mistake]:
-    """Own beliefs that clash with another's, and pictures of another's that are false."""
+def _against_each_other(timeline: Timeline, clashes: bool) -> Iterator[Mistake]:
+    """False pictures of another's belief, and with `clashes` own beliefs that differ from it."""
     for seat, other in permutations(range(len(timeline.names)), 2):
         but = f"{timeline.names[other]} believes"
         for slot in timeline.slots:
-            for key in ((seat, other), (seat, seat)):
+            for key in [(seat, other), *[(seat, seat)] * clashes]:
                 yield from _lasting(timeline, key, slot, (other, other), but)
 
 

@@ -22,11 +22,12 @@ def test_a_mistake_that_was_given_up_is_not_marked():
     assert alice_believing("Chess", None) is None
 
 
-def test_a_won_game_has_no_mark():
+def test_a_seat_that_chose_rightly_all_the_same_is_not_marked():
     select = Move(
         action=Action("select", dict(zip(("hobby", "name", "location"), FRIEND, strict=True)))
     )
     assert alice_believing("Chess", ending=[select, select]) is None
+    assert alice_believing("Chess", ending=[select, Move("I give up.")]) is None
 
 
 def test_a_negotiation_goes_wrong_by_misreading_and_not_by_missing_the_fair_split():
