@@ -16,7 +16,8 @@ _FILL = (
 _NUMBER = r"\d{1,2}"
 _BEFORE = re.compile(
     rf"(?:(?P<word>all|both|no(?! the| my| your)|none|half|most|majority|rest|remainder|"
-    rf"an?|another) )?{_FILL}*?(?:(?P<number>{_NUMBER})(?:/\d+)? (?:(?:out )?of (?:the )?\d )?{_FILL}*)?@"
+    rf"an?|another) )?"
+    rf"{_FILL}*?(?:(?P<number>{_NUMBER})(?:/\d+)? (?:(?:out )?of (?:the )?\d )?{_FILL}*)?@"
 )
 _AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S)")
 _ALL_AFTER = re.compile(r"(?<!\d )@ (?:is )?all(?= (?:yours|mine|to me|to you|for me|for you))")

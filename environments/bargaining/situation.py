@@ -172,4 +172,4 @@ def _implied(outlook: Outlook, own: Counts | None) -> Posterior[Hypothesis]:
     if own is None:
         return outlook.prior
     share = outlook.goods.stock.taking(own).other
-    return outlook.prior.update(lambda h: math.exp(12 * worth(share, h.values) / outlook.total))
+    return outlook.prior.update(lambda h: math.exp(30 * worth(share, h.values) / outlook.total))
