@@ -16,7 +16,7 @@ MAX_ROWS = 200
 MAX_COLUMNS = 12
 MAX_VALUE = 200
 MAX_EVENTS = 1000
-_KINDS = {dict: "an object", list: "a list", str: "text"}
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 T = TypeVar("T")
 
 
@@ -100,7 +100,9 @@ def _columns(attributes: Sequence[object], where: str) -> tuple[str, ...]:
 
 def _row(record: object, columns: Sequence[str], where: str) -> Row:
     cells = {fold(name): cell for name, cell in record.items()} if isinstance(record, dict) else {}
-    return tuple(_value(cells.get(fold(name)), f"{where}.{name}") for name in columns)
+    if missing := [name for name in columns if fold(name) not in cells]:
+        raise _Broken(f"{where} has no value for the attribute {missing[0]!r}")
+    return tuple(_value(cells[fold(name)], f"{where}.{name}") for name in columns)
 
 
 def _scenario(record: object) -> Scenario:
@@ -134,9 +136,9 @@ def _history(events: Sequence[object], scenario: Scenario) -> tuple[Played, ...]
         if action in ("join", "leave", "typing"):
             continue
         agent = str(_field(event, "agent", object, where))
-        if agent not in ("0", "1"):
+        if agent not in ("0", "1", "0.0", "1.0"):
             raise _Broken(f"{where}agent must be 0 or 1")
-        seat = int(agent)
+        seat = int(agent[0])
         if action == "message":
             if utterance := " ".join(_field(event, "data", str, where).split()):
                 history.append(Played(seat, utterance))

@@ -28,7 +28,7 @@ class Manner(Enum):
 
     @property
     def asks(self) -> bool:
-        return self.value[0].endswith("?")
+        return str(self.value[0]).endswith("?")
 
 
 # Nothing here may read as a yes, a no or a value.
@@ -45,7 +45,7 @@ REMARKS = {
     Remark.PAUSE: ("Take your time.",),
     Remark.THANKS: ("You're welcome!",),
     Remark.COMPLAINT: ("Sorry about that.", "Sorry, we'll get there."),
-    Remark.OFF_TOPIC: ("I'm afraid friends are my only subject.",),
+    Remark.OFF_TOPIC: ("Sorry, my table is silent on that.",),
 }
 _PUZZLED = ("Sorry, I missed your answer.", "Hmm, I may have missed your answer.")
 _MISTAKEN = ("Ah, my bad.", "Okay, let's keep looking.")
