@@ -34,7 +34,7 @@ class Example:
 
 
 Script = tuple[Example, ...]
-"""One seat's examples from one dialogue, in order."""
+"""One seat's examples from one dialogue, in order, or from all dialogues on one scenario."""
 
 
 def with_outcome(lessons: Sequence[Lesson], outcome: str) -> list[Lesson]:
@@ -59,8 +59,7 @@ def split(
     training: list[Lesson] = []
     held_out: list[Lesson] = []
     for lesson in lessons:
-        text = json.dumps(dump_scenario(task, lesson.state.scenario), sort_keys=True)
-        place = int.from_bytes(sha256(text.encode()).digest()[:8]) / 2**64
+        place = int.from_bytes(_scenario_key(task, lesson)[:8]) / 2**64
         (held_out if place < percent / 100 else training).append(lesson)
     return training, held_out
 
@@ -76,6 +75,24 @@ def scripts(task: Task[Any], lessons: Sequence[Lesson]) -> Iterator[Script]:
         for seat in lesson.teachers:
             if script := tuple(_examples(task, lesson.state, seat)):
                 yield script
+
+
+def scenario_scripts(task: Task[Any], lessons: Sequence[Lesson]) -> Iterator[Script]:
+    """A script for each seat of each scenario. A move that its dialogues share is in it once.
+
+    Dialogues that part late then cost little more than one, and a step sees where they differ.
+    """
+    groups: dict[tuple[bytes, int], dict[str, Example]] = {}
+    for lesson in lessons:
+        for script in scripts(task, [lesson]):
+            group = groups.setdefault((_scenario_key(task, lesson), script[0].view.seat), {})
+            group.update((repr(example), example) for example in script)
+    return (tuple(group.values()) for group in groups.values())
+
+
+def _scenario_key(task: Task[Any], lesson: Lesson) -> bytes:
+    text = json.dumps(dump_scenario(task, lesson.state.scenario), sort_keys=True)
+    return sha256(text.encode()).digest()
 
 
 def _examples(task: Task[Any], state: State[Any], seat: int) -> Iterator[Example]:

@@ -10,6 +10,8 @@ from minddial.environments.errors import unknown_name
 
 from .layout import Layout
 
+_CHOICES = ("level", "layout", "outcome", "method", "group", "device", "dtype")
+
 
 class Recipe(BaseModel):
     """Each field is a key of a recipe file, and an option of `minddial finetune`."""
@@ -30,6 +32,7 @@ class Recipe(BaseModel):
     layers: int | None = Field(default=None, ge=1)
     learning_rate: float = Field(default=1e-4, gt=0)
     batch_size: int = Field(default=64, ge=1)
+    group: Literal["dialogue", "scenario"] = "dialogue"
     epochs: int = Field(default=1, ge=1)
     max_steps: int | None = Field(default=None, ge=1)
     stage1_steps: int | None = Field(default=None, ge=0)
@@ -47,7 +50,7 @@ class Recipe(BaseModel):
             name = given.strip().lower().replace("-", "_")
             if name not in cls.model_fields:
                 raise unknown_name("recipe setting", given, cls.model_fields)
-            is_choice = name in ("level", "layout", "outcome", "method", "device", "dtype")
+            is_choice = name in _CHOICES
             values[name] = value.strip().lower() if is_choice and isinstance(value, str) else value
         try:
             return cls.model_validate(values)

@@ -4,6 +4,9 @@ Two planners never make each other a bad proposal, so their games show nobody re
 Seat this as `examples/finetuning/pushy.py:Pushy`, and learn from the other seat alone.
 """
 
+from functools import partial
+from random import Random
+
 from minddial.environments import Action, Move
 
 SPRINGS = 0.3
@@ -15,6 +18,9 @@ class Pushy:
     def __init__(self, task):
         self.strategy = task.strategy()
 
+    def packages(self, stock, rng):
+        return rng.sample(stock, rng.choice(PACKAGES_GIVEN))
+
     async def speak(self, turn, beliefs):
         view, rng = turn.view, turn.rng
         move = self.strategy.move(view, beliefs, rng)
@@ -23,9 +29,29 @@ class Pushy:
         if move.action is None and rng.random() > SPRINGS:
             return move
         items = [slot.name for slot in view.slots]
-        packages = rng.sample(items * 3, rng.choice(PACKAGES_GIVEN))
+        packages = self.packages(items * 3, rng)
         given = {item: packages.count(item) for item in items}
         proposal = Action("propose", {item: f"{3 - n}/{n}" for item, n in given.items()})
         # Half the time the words still describe a fair deal, and only the proposal does not.
         words = move.utterance if rng.random() < 0.5 else rng.choice(LINES)
         return Move(words or (move.utterance if view.must_speak else ""), proposal)
+
+
+class Giving(Pushy):
+    """On one scenario, these all say the same up to the proposal, and differ in that alone."""
+
+    def __init__(self, counts, task):
+        super().__init__(task)
+        self.counts = counts
+
+    def packages(self, stock, rng):
+        own = Random(f"{self.counts} {rng.random()}")
+        return own.sample(stock, own.choice(self.counts))
+
+
+gives1 = partial(Giving, (0, 1, 1))
+gives2 = partial(Giving, (2,))
+gives3 = partial(Giving, (2, 2, 3))
+gives4 = partial(Giving, (4,))
+gives5 = partial(Giving, (5,))
+gives6 = partial(Giving, (4, 5, 6, 7))

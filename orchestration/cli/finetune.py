@@ -29,6 +29,7 @@ SETTINGS = {
     "layers": ("N", "train only the top N layers"),
     "learning_rate": ("X", "the peak rate (default 1e-4)"),
     "batch_size": ("N", "moves in a step (default 64)"),
+    "group": ("UNIT", "what stays in one step: a seat's dialogue (the default) or scenario"),
     "epochs": ("N", "of each stage (default 1)"),
     "max_steps": ("N", "the most steps of each stage"),
     "stage1_steps": ("N", "the most steps of stage 1; 0 skips it"),

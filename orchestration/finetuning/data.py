@@ -10,7 +10,15 @@ from pydantic import ValidationError
 
 from minddial.agents.specs import SeatSpec
 from minddial.agents.training.batches import training_batches, validation_batch
-from minddial.agents.training.examples import Lesson, Script, sample, scripts, split, with_outcome
+from minddial.agents.training.examples import (
+    Lesson,
+    Script,
+    sample,
+    scenario_scripts,
+    scripts,
+    split,
+    with_outcome,
+)
 from minddial.agents.training.layout import write_input
 from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, State, Task
@@ -65,13 +73,14 @@ def stage_data(task: Task[Any], recipe: Recipe, number: int, sources: Sequence[P
     if number == 2:
         training = sample(training, recipe.share, recipe.seed)
         held_out = sample(held_out, recipe.share, recipe.seed)
+    grouped = scenario_scripts if recipe.group == "scenario" else scripts
     return StageData(
         number,
         sources,
         len(training),
         len(held_out),
-        list(scripts(task, training)),
-        list(scripts(task, held_out)),
+        list(grouped(task, training)),
+        list(grouped(task, held_out)),
     )
 
 

@@ -228,7 +228,8 @@ class Finetuning:
 def _digest(stage: StageData) -> str:
     digest = sha256()
     for script in (*stage.training, *stage.held_out):
-        digest.update(to_json([script[-1].view, [example.response for example in script]]))
+        digest.update(to_json([(example.view.history, example.response) for example in script]))
+        digest.update(to_json(script[-1].view))
     return f"{stage.dialogues} dialogues ({digest.hexdigest()[:8]})"
 
 

@@ -15,6 +15,7 @@ from minddial.orchestration.finetuning.data import stage_data
 from support.data import ROOT, corpus
 from support.games import FRIEND, Camp, Friends, opening
 
+PUSHY = ROOT / "examples" / "finetuning" / "pushy.py"
 BELIEFS = Beliefs(
     Belief.of({"hobby": "Surfing", "name": None, "location": "Outdoor"}),
     {1: Belief.of({"hobby": "Falconry", "name": None, "location": None})},
@@ -139,14 +140,25 @@ def test_dialogues_are_filtered_by_outcome(outcome, wins):
 
 
 def test_only_the_teachers_seat_is_learned_from():
-    pushy = f"{ROOT}/examples/finetuning/pushy.py:Pushy"
-    evaluate("casino", [pushy, "planner"], games=10, out="run")
+    evaluate("casino", [f"{PUSHY}:Pushy", "planner"], games=10, out="run")
     task = load_task("casino")
     data = stage_data(task, Recipe(teacher="planner", validation=0), 1, [Path("run")])
     assert {script[0].view.seat for script in data.training} == {1}
     assert any(script[-1].response.endswith("/reject") for script in data.training)
     with pytest.raises(InputError, match="teacher"):
         stage_data(task, Recipe(teacher="human"), 1, [Path("run")])
+
+
+def test_grouping_by_scenario_keeps_each_ending_and_a_shared_move_once():
+    runs = [Path(name) for name in ("gives1", "gives5")]
+    for run in runs:
+        evaluate("casino", [f"{PUSHY}:{run}", "planner"], games=4, out=run)
+    recipes = (Recipe(teacher="planner", validation=0, group=g) for g in ("dialogue", "scenario"))
+    apart, grouped = (stage_data(load_task("casino"), r, 1, runs).training for r in recipes)
+    assert (len(apart), len(grouped)) == (8, 4)
+    moves = [repr(example) for script in apart for example in script]
+    assert sorted(repr(example) for script in grouped for example in script) == sorted(set(moves))
+    assert len(set(moves)) < len(moves)
 
 
 def test_a_corpus_of_people_is_exported_with_their_actions():
