@@ -161,9 +161,9 @@ def test_the_defaults_are_the_papers():
     assert (recipe.layout, recipe.level) == ("paper", "both")
 
 
-@pytest.mark.parametrize("name", ["mutualfriend", "casino"])
-def test_the_shipped_recipes_load(name):
-    assert Recipe.of(read_toml(ROOT / "examples" / "finetuning" / f"{name}.toml")).model == MODEL
+def test_the_shipped_recipes_load():
+    paths = (ROOT / "examples" / "finetuning").glob("*.toml")
+    assert {Recipe.of(read_toml(path)).model for path in paths} == {MODEL, "ca-bayes"}
 
 
 def test_a_stored_manifest_opens_and_a_newer_one_is_refused(tmp_path):
