@@ -89,13 +89,14 @@ class Script:
         body |= {"fn_name": "answer", "session_hash": "load"}
         url = f"http://127.0.0.1:{self.server.port}/gradio_api/component_server/"
         while True:
-            began = time.perf_counter()
+            began, starts = time.perf_counter(), self.server.starts
             try:
                 response = await self.client.post(url, json=body)
             except httpx.TransportError:
                 await asyncio.sleep(1.5)
                 continue
-            self.seconds.append(time.perf_counter() - began)
+            if self.server.starts == starts:  # Otherwise it waited for the restart.
+                self.seconds.append(time.perf_counter() - began)
             return self.note(response.raise_for_status().json())
 
     def note(self, page):
