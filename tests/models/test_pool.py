@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from minddial.agents.models.pool import Budget, ModelPool, Spent, check
-from minddial.agents.models.protocol import ModelSpec, Reply, StopRun
+from minddial.agents.models.protocol import BudgetSpent, ModelSpec, Reply, StopRun
 from minddial.environments import InputError
 from support.calls import Ear, ask, question, served, with_pool
 from support.server import Fail, FakeServer, Hang, Say, last_message
@@ -106,7 +106,7 @@ def test_a_spent_budget_stops_the_next_call_and_a_rerun_goes_on(budget, tmp_path
     with FakeServer(Say(usage=(800, 200))) as server:
         first, spent = with_pool(job, concurrency=1, budget=budget, cache=tmp_path / "cache")
         second, more = with_pool(job, concurrency=1, budget=budget, cache=tmp_path / "cache")
-    assert [type(result) for result in first] == [Reply] * 3 + [StopRun] * 2
+    assert [type(result) for result in first] == [Reply] * 3 + [BudgetSpent] * 2
     assert "budget" in str(first[-1])
     assert (spent.calls, spent.input_tokens, spent.output_tokens) == (3, 2400, 600)
     assert spent.money == pytest.approx(0.0108 if budget.prices else 0)
