@@ -101,8 +101,8 @@ def mixed(old: Position, new: Position, weight: float) -> Position:
 
 
 def _vector(chances: Mapping[int, float], size: int, mine: bool) -> Vector:
-    vector = np.array([chances.get(n, 0.0) for n in range(size)])
-    return (vector if mine else vector[::-1]) / max(said(vector), 1.0)
+    vector: Vector = np.array([chances.get(n if mine else size - 1 - n, 0.0) for n in range(size)])
+    return vector / max(said(vector), 1.0)
 
 
 def _laid_over(table: Position, heard: Position) -> Position:

@@ -23,7 +23,7 @@ DOWNLOADS = tuple(
 )
 _SEATS = ("mturk_agent_1", "mturk_agent_2")
 _ANSWERS = {"accept-deal": "accept", "reject-deal": "reject", "walk-away": "walk"}
-_KINDS = {dict: "an object", list: "a list", str: "text"}
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 
 class _Fault(Exception):

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from minddial.environments import MindDialError
-from minddial.environments.lessons import Lesson, Passage
+from minddial.environments.lessons import Lesson, Passage, Quiz
 
 from ...models.local.loading import out_of_memory
 from .folder import Settings
@@ -96,7 +96,8 @@ def _passages(lessons: Sequence[Lesson]) -> list[Passage]:
 
 def _loss(scores: Any, lessons: Sequence[Lesson]) -> Any:
     """The weighted mean of the quizzes' cross-entropies."""
-    quizzes, clues, first = [], [], 0
+    quizzes: list[Quiz] = []
+    clues, first = [], 0
     for lesson in lessons:
         for quiz in lesson.quizzes:
             for option, listed in enumerate(quiz.options):
