@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from minddial.agents.models.pool import Budget, ModelPool, Spent, check
-from minddial.agents.models.protocol import BudgetSpent, ModelSpec, Reply, StopRun
+from minddial.agents.models.protocol import BudgetSpent, ModelSpec, Reply
 from minddial.environments import InputError
 from support.calls import Ear, ask, question, served, with_pool
 from support.server import Fail, FakeServer, Hang, Say, last_message
