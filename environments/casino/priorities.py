@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 
 from ..bargaining.offers import Offer
 from ..bargaining.reading import Evidence, Line, earlier_remarks, parse, ruled_evidence, stated
@@ -31,9 +32,11 @@ _TOPICS = (
     re.compile(r"\b(?:hungr|hunger|eat|starv|snack|diabet|sugar|hunt|fish|calor|feed|appetite)"),
 )
 _RANKS = (Stance.MOST, Stance.SECOND, Stance.LEAST)
+_PERSONS = frozenset(("i", "me", "my", "you", "your"))
+_DENIALS = frozenset(("not", "no", "never"))
 _CONTEXT = 40
 # These were chosen by cross-validation on the training dialogues.
-_FADE, _RANKED, _WORD, _CLAIM = 0.35, 0.5, 0.4, 2.0
+_FADE, _RANKED, _WORD, _FRAME, _CLAIM = 0.35, 0.5, 0.4, 0.3, 2.0
 EMPHASIS = (1.0, 1.0, 0.8, 0.6, 0.5, 0.3, 0.3)
 """How much the posterior after a speaker's first, second, … utterance counts in training."""
 
@@ -74,6 +77,7 @@ def features(lines: tuple[Line, ...]) -> tuple[Mapping[str, float], ...]:
     found = []
     for item in range(len(ITEMS)):
         strengths = dict.fromkeys(_wording(text, item), _WORD * fade)
+        strengths |= dict.fromkeys(_framing(text, item), _FRAME * fade)
         strengths |= dict.fromkeys(_terms(offer, item), fade)
         strengths |= dict.fromkeys(_order(remarks, item, named), fade)
         if heard:
@@ -110,6 +114,7 @@ def _wording(text: str, item: int) -> Iterator[str]:
             yield from (f"topic {word.text}" for word in sentence if not items)
         if items == {item}:
             yield from (f"sentence {word.text}" for word in sentence)
+            yield from (f"pair {one.text} {two.text}" for one, two in pairwise(sentence))
         for clause in clauses(sentence):
             words = ["^", "^", "^", *(word.text for word in clause), "$", "$"]
             for at, word in enumerate(clause, start=3):
@@ -120,6 +125,17 @@ def _wording(text: str, item: int) -> Iterator[str]:
                     yield f"left {words[at - 2]} {words[at - 1]}"
                     yield f"right {words[at + 1]}"
                     yield f"right {words[at + 1]} {words[at + 2]}"
+
+
+def _framing(text: str, item: int) -> Iterator[str]:
+    """The words of each clause that names the item, with whom it is about and whether it denies."""
+    for clause in (clause for sentence in sentences(GOODS, text) for clause in clauses(sentence)):
+        words = [word.text for word in clause]
+        for at in (at for at, word in enumerate(clause) if word.item == item):
+            person = next((word for word in reversed(words[:at]) if word in _PERSONS), "nobody")
+            tone = "affirms" if _DENIALS.isdisjoint(words[:at]) else "denies"
+            yield from (f"{frame} {word}" for frame in (f"of {person}", tone) for word in words)
+            yield from (f"lead {one} {two}" for one, two in pairwise(words[max(at - 5, 0) : at]))
 
 
 def _terms(offer: Offer, item: int) -> Iterator[str]:
