@@ -8,6 +8,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from minddial.agents.commands import numbered
 from minddial.environments import View
 
 from ..board import Board, Key, same
@@ -18,8 +19,9 @@ from .text import safe, seat_style
 LEGEND = "* just changed   = agree   ≠ conflict   ? unknown   ✓ ✗ what they really believe"
 
 
-def knowledge(view: View, numbers: bool = True) -> Table:
+def knowledge(view: View) -> Table:
     table = Table(box=None, header_style="dim", pad_edge=False)
+    numbers = picks_rows(view)
     if numbers:
         table.add_column("#", justify="right", style="dim")
     for place, column in enumerate(view.table.columns):
@@ -32,6 +34,11 @@ def knowledge(view: View, numbers: bool = True) -> Table:
     return table
 
 
+def picks_rows(view: View) -> bool:
+    """Whether an action takes a row of the seat's table by its number."""
+    return any(numbered(form) and form.rows == view.table.rows for form in view.actions)
+
+
 def has_beliefs(board: Board, seat: int) -> bool:
     return any(holder == seat for holder, _ in board.beliefs)
 
@@ -40,7 +47,8 @@ def beliefs(board: Board, seat: int) -> Table:
     """Own belief beside the picture of each other seat's, laid out whichever way is narrower."""
     view = board.views[seat]
     keys = [(seat, about) for about in (seat, *view.others) if (seat, about) in board.beliefs]
-    labels = ["believes" if a == seat else f"thinks {view.names[a]} believes" for _, a in keys]
+    other = "thinks {} believes" if len(view.others) == 1 else "for {}"
+    labels = ["believes" if a == seat else other.format(view.names[a]) for _, a in keys]
     slots = [slot.name for slot in view.slots]
     cells = [[_cell(board, key, slot) for slot in slots] for key in keys]
     table = Table(box=None, header_style="dim", pad_edge=False, expand=True)

@@ -11,6 +11,7 @@ from minddial.environments import View
 from ..board import Board, same
 from ..events import Believed, Ended, Event, Moved, Observer, Refused, Started, Waiting
 from ..graph import belief_label
+from .panels import picks_rows
 from .story import Line, change_lines, move_lines, outcome_lines, tell
 from .text import printable, safe
 
@@ -21,6 +22,8 @@ def title(started: Started) -> str:
 
 
 def table_lines(view: View) -> list[str]:
+    if not picks_rows(view):
+        return [f"  {' | '.join(row)}" for row in (view.table.columns, *view.table.rows)]
     rows = [f"{number:>3}  {' | '.join(row)}" for number, row in enumerate(view.table.rows, 1)]
     return [f"  #  {' | '.join(view.table.columns)}", *rows]
 

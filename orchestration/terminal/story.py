@@ -83,14 +83,19 @@ def change_lines(board: Board) -> list[Line]:
     by_belief: dict[tuple[int, int], list[Change]] = {}
     for change in board.changes:
         by_belief.setdefault(change.key, []).append(change)
-    lines, last_cause = [], ""
+    # Second-order beliefs that changed alike share a line.
+    told: dict[tuple[int, bool, str, str], list[str]] = {}
     for (seat, about), changes in by_belief.items():
-        verb = "now believes" if seat == about else f"now thinks {names[about]} believes"
         values = ", ".join(f"{c.slot} = {c.after or 'unknown'}" for c in changes)
         quotes = dict.fromkeys(q.words for c in changes for q in c.because[-1:] if q.words)
         cause = ", ".join(f"“{_shortened(words)}”" for words in quotes)
+        told.setdefault((seat, seat == about, values, cause), []).append(names[about])
+    lines, last_cause = [], ""
+    for (seat, own, values, cause), others in told.items():
+        whom = " and ".join(filter(None, [", ".join(others[:-1]), others[-1]]))
+        verb = "believes" if own else f"thinks {whom} believe{'s' * (len(others) == 1)}"
         source = "the same words" if cause == last_cause else cause
-        text = f"↳ {names[seat]} {verb} {values}" + (f", from {source}" if cause else "")
+        text = f"↳ {names[seat]} now {verb} {values}" + (f", from {source}" if cause else "")
         lines.append(Line(safe(text, f"dim {seat_style(seat)}")))
         last_cause = cause
     return lines

@@ -85,8 +85,8 @@ class LocalModel:
             self._engine.set_running_or_notify_cancel()
             # Not the loop's executor, which would hold up Ctrl-C until the model had loaded.
             threading.Thread(target=_acquire, args=(self._spec, self._engine), daemon=True).start()
-        if not self._engine.done():
             listener.waiting(f"Loading {self._spec.name}")
+        if not self._engine.done():
             return await asyncio.wrap_future(self._engine)
         return self._engine.result()
 
