@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from minddial.agents.models.budget import Spent
 
+from ..forking.origin import Origin
+from .answers import Answers
 from .results import entry
 from .tables import ReportTable
 from .tally import ACCURACY, Column, Tally, priced_as
@@ -20,7 +22,7 @@ def beliefs(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
     rows = [
         [c.name, entry(c, column), last(c.agreement.percentages()), last(c.reading.percentages())]
         for c in cells
-        if c.beliefs
+        if c.answers[0].beliefs
     ]
     headings = ["Cell", column.label, "Agreement at the end (%)", "Partner read at the end (%)"]
     note = (
@@ -28,6 +30,8 @@ def beliefs(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
         "two first-order beliefs name one value. Partner read: a second-order belief names the "
         "partner's own. Unknown never counts."
     )
+    if not all(cell.is_self_play for cell in cells):
+        note += " Where players are unlike, right and partner read are of player 1's beliefs."
     if rows:
         yield ReportTable(f"{title}: beliefs", headings, rows, [note])
 
@@ -51,15 +55,17 @@ def failures(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
 
 
 def answers(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
-    if not any(c.spent or c.refused or c.counted or c.unreadable_beliefs for c in cells):
+    named = [pair for cell in cells for pair in _answers_by_kind(cell)]
+    troubled = any(one.refused or one.counted or one.unreadable_beliefs for _, one in named)
+    if not troubled and not any(cell.spent for cell in cells):
         return
-    reasons = list(dict.fromkeys(["unreadable", *_commonest([cell.refused for cell in cells])]))
-    events = _commonest([cell.counted for cell in cells])
+    reasons = list(dict.fromkeys(["unreadable", *_commonest([one.refused for _, one in named])]))
+    events = _commonest([one.counted for _, one in named])
     rows = [
-        [cell.name, str(cell.beliefs), _rate(cell.unreadable_beliefs, cell.beliefs)]
-        + [str(cell.tries), *(_rate(cell.refused[name], cell.tries) for name in reasons)]
-        + [str(cell.counted[name]) for name in events]
-        for cell in cells
+        [name, str(one.beliefs), _rate(one.unreadable_beliefs, one.beliefs)]
+        + [str(one.tries), *(_rate(one.refused[reason], one.tries) for reason in reasons)]
+        + [str(one.counted[event]) for event in events]
+        for name, one in named
     ]
     headings = ["Cell", "Beliefs", "Beliefs unreadable (%)", "Tries at a move"]
     headings += [*(f"Tries {name} (%)" for name in reasons), *(f"Count of {e}" for e in events)]
@@ -79,6 +85,8 @@ def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[Report
             [cell.name, *map(str, counts), each, "n/a" if money is None else f"{money:.4f}"]
         )
     notes = ["For the scored games, whether a model or the cache answered."]
+    if any(Origin.of(cell.stored.settings) for cell in cells):
+        notes.append("Each fork also counts the calls that it took over from the original game.")
     if estimated := sum(total(cell).estimated_calls for cell in cells):
         notes.append(f"The tokens of {estimated} calls are estimated: the server reported none.")
     if unpriced := [priced_as(model) for model in models if priced_as(model) not in prices]:
@@ -99,6 +107,13 @@ def cost(cell: Tally, prices: Prices) -> float | None:
             return None
         money += (spent.input_tokens * price[0] + spent.output_tokens * price[1]) / 1e6
     return money
+
+
+def _answers_by_kind(cell: Tally) -> list[tuple[str, Answers]]:
+    """Unlike players stay apart, or a faultless partner would halve a model's rates."""
+    if cell.is_self_play:
+        return [(cell.name, sum(cell.answers, Answers()))]
+    return [(f"{cell.name}, player {n}", one) for n, one in enumerate(cell.answers, start=1)]
 
 
 def _commonest(counters: Sequence[Counter[str]]) -> list[str]:

@@ -129,21 +129,17 @@ def _level_series(cells: Sequence[Tally]) -> list[list[Tally]]:
     for cell in cells:
         first, *partners = cell.players
         # A cell of like players may be a point of self-play, or one against a fixed partner.
-        for partner in [partners, *["self"] * _is_self_play(cell)]:
+        for partner in [partners, *["self"] * cell.is_self_play]:
             if cell.level != Level.NONE:
                 key = repr((cell.conditions, first | {"level": ""}, partner))
                 twins = [
                     twin
                     for twin in mindless_twins(cell, cells)
-                    if (_is_self_play(twin) if partner == "self" else twin.players[1:] == partners)
+                    if (twin.is_self_play if partner == "self" else twin.players[1:] == partners)
                 ]
                 series.setdefault(key, twins[:1]).append(cell)
     lines = [line for line in series.values() if len(line) > 1]
     return lines + [[cell] for cell in cells if not any(cell in line for line in lines)]
-
-
-def _is_self_play(cell: Tally) -> bool:
-    return all(player == cell.players[0] for player in cell.players)
 
 
 def _series_name(members: Sequence[Tally]) -> str:

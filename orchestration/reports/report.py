@@ -7,6 +7,7 @@ from typing import Any
 from minddial.agents.models.budget import Budget
 
 from . import diagnostics, results
+from .answers import Answers
 from .comparisons import Comparison, compare, pairs, require_known
 from .diagnostics import Prices
 from .formats import render, table_json
@@ -92,11 +93,8 @@ def _cell_json(cell: Tally, prices: Prices) -> dict[str, object]:
         "baselines": summary.get("baselines", {}),
         "failures": dict(sorted(cell.failures.items())),
         "belief_accuracy": _estimate_json(cell, accuracy),
-        "beliefs": cell.beliefs,
-        "unreadable_beliefs": cell.unreadable_beliefs,
-        "tries": cell.tries,
-        "refused": dict(sorted(cell.refused.items())),
-        "counted": dict(sorted(cell.counted.items())),
+        **sum(cell.answers, Answers()).as_json(),
+        "players": [answers.as_json() for answers in cell.answers],
         "calls": spent.calls,
         "input_tokens": spent.input_tokens,
         "output_tokens": spent.output_tokens,

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Literal
@@ -16,10 +16,11 @@ from minddial.agents.models.protocol import Message, Reply, Request
 from minddial.environments import Metric, Score
 from minddial.environments.scores import Measure
 
-from ..events import Believed, Called, Counted, Moved, Refused
+from ..events import Called, Moved
 from ..records import Game
 from ..runs import StoredCell
 from ..scoring import Figure, Summary, by_player
+from .answers import Answers
 from .minds import Curve, insight
 from .statistics import Keys, Sample, interval, mean_sample, ratio_sample
 
@@ -71,6 +72,7 @@ class Tally:
             {k.removeprefix(seat): v for k, v in settings.items() if k.startswith(seat)}
             for seat in (f"seat {number + 1} " for number in range(len(stored.cell.seats)))
         ]
+        self.is_self_play = all(player == self.players[0] for player in self.players)
         self.summary = Summary.of([replace(metric, on_failure=None) for metric in stored.metrics])
         # Kept apart, so that a metric is the same column in every cell.
         self._on_failure = {metric.name: metric.on_failure for metric in stored.metrics}
@@ -78,9 +80,8 @@ class Tally:
         self.abandoned = 0
         self.last_error = ""
         self.failures: Counter[str] = Counter()
-        self.refused: Counter[str] = Counter()
-        self.counted: Counter[str] = Counter()
-        self.moves = self.beliefs = self.unreadable_beliefs = 0
+        self.answers = [Answers() for _ in self.players]
+        """By player."""
         self.spent: defaultdict[str, Spent] = defaultdict(Spent)
         """By model."""
         self.agreement, self.reading = Curve(), Curve()
@@ -95,15 +96,11 @@ class Tally:
         return np.unique(np.array(self._scenarios))
 
     @property
-    def tries(self) -> int:
-        return self.moves + self.refused.total()
-
-    @property
     def columns(self) -> list[Column]:
         return [
             Column(metric, player)
             for metric in self.summary.totals.metrics
-            for player in [p for name, p in self._values if name == metric.name] or [None]
+            for player in self._players_with(metric.of or (metric.name,)) or [None]
         ]
 
     def add(self, game: Game) -> None:
@@ -115,8 +112,7 @@ class Tally:
             return
         if not score.success:
             self.failures[outcome.reason] += 1
-        has_partner = self.stored.cell.balanced and len(set(setup.seats)) > 1
-        minds = insight(game, [setup.rotation] if has_partner else range(len(game.views)))
+        minds = insight(game, range(len(game.views)) if self.is_self_play else [setup.rotation])
         self.agreement.add(minds.agreement)
         self.reading.add(minds.reading)
         measures = by_player(score.measures, setup.rotation)
@@ -137,7 +133,11 @@ class Tally:
         metric = column.metric
         if metric.kind == "ratio":
             metrics = {one.name: one for one in self.summary.totals.metrics}
-            above, below = (self.sample(Column(metrics.get(n, Metric(n, n)))) for n in metric.of)
+            parts = (metrics.get(name, Metric(name, name)) for name in metric.of)
+            above, below = (
+                self.sample(Column(part, column.player)) or self.sample(Column(part))
+                for part in parts
+            )
             return ratio_sample(above, below)
         if metric.kind == "max" or (metric.name, column.player) not in self._values:
             return None
@@ -148,6 +148,9 @@ class Tally:
         failed = self._on_failure.get(metric.name)
         possible = [] if failed is None else [scale * failed]
         return mean_sample(np.array(self._scenarios)[order], values, possible, scale == 100)
+
+    def _players_with(self, measures: Collection[str]) -> list[int]:
+        return sorted({p for name, p in self._values if name in measures and p is not None})
 
     def _keep(self, game: Game, measures: Mapping[str, Measure]) -> None:
         # Games pair up by what their scenario holds, so another seed or file can never pass for it.
@@ -163,18 +166,11 @@ class Tally:
 
     def _count_events(self, game: Game) -> None:
         for event in game.events:
-            if isinstance(event, Moved):
-                self.moves += 1
-            elif isinstance(event, Believed):
-                held = [b for b in (event.beliefs.first, *event.beliefs.second.values()) if b]
-                self.beliefs += len(held)
-                self.unreadable_beliefs += sum(belief.unreadable for belief in held)
-            elif isinstance(event, Called):
+            if isinstance(event, Called):
                 self.spent[event.model] += usage(event)
-            elif isinstance(event, Refused):
-                self.refused[event.reason] += 1
-            elif isinstance(event, Counted):
-                self.counted[event.name] += 1
+            else:
+                seat = event.played.seat if isinstance(event, Moved) else event.seat
+                self.answers[(seat - game.setup.rotation) % len(self.answers)].add(event)
 
     def _count_deal(self, score: Score, order: int) -> None:
         # Rounding bounds the number of places, for a task whose points are not whole.
