@@ -6,6 +6,8 @@ from typing import Literal
 
 Measure = bool | int | float | tuple[float, ...] | None
 """A game's figure: one number, one for each seat, or None where it does not apply."""
+RESERVED = frozenset({"games", "errors", "reasons", "baselines", "run", "spent", "error"})
+"""Results have these beside the metrics, so no measure may be called so."""
 
 
 @dataclass(frozen=True, slots=True)

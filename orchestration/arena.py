@@ -87,7 +87,7 @@ class Arena:
         settings: dict[str, Any] = {
             "task": task.name,
             "task version": task.version,
-            "task code": None if cell.task in BUILT_IN else source_fingerprint(type(task)),
+            "task code": _code_of(task),
             "seed": cell.seed,
             "max turns": cell.max_turns,
             "data": self._scenarios and _digest([dump_scenario(task, s) for s in self._scenarios]),
@@ -173,6 +173,14 @@ def _options_for(cell: Cell) -> Mapping[str, object]:
     if "seats" in option_names(kind) and len(cell.seats) > kind.seats:
         return {"seats": len(cell.seats), **cell.options}
     return cell.options
+
+
+def _code_of(task: Task[Any]) -> str | None:
+    """None for a built-in task, which its version vouches for. A subclass may keep its name."""
+    kind = type(task)
+    if task.name in BUILT_IN and task_class(task.name) is kind:
+        return None
+    return source_fingerprint(kind) or kind.__qualname__
 
 
 def _scenarios_in(task: Task[Any], path: Path) -> Sequence[Any]:

@@ -123,10 +123,10 @@ class Referee(BaseAgent):
         except BrokenPipeError:
             raise
         except Exception as error:
-            name = self._task.name
-            fault = MindDialError(f"The task '{name}' failed. {describe_fault(error)}")
+            cause = without_keys(describe_fault(error))
+            fault = MindDialError(f"The task '{self._task.name}' failed. {cause}")
             self.fatal = error if isinstance(error, MindDialError) else fault
-            outcome = Outcome("error", "error", self._state.turns, str(self.fatal))
+            outcome = Outcome("error", "error", self._state.turns, without_keys(str(self.fatal)))
         self._emit(Ended(outcome))
 
     def _catch_up(self) -> None:
@@ -184,7 +184,7 @@ class Referee(BaseAgent):
             self.fatal = cause
             return Outcome("abandoned", "abandoned", turns, str(cause), seat)
         if isinstance(cause, MindDialError):
-            detail = str(cause)
+            detail = without_keys(str(cause))
             if isinstance(cause, StopRun) or not isinstance(cause, ModelError):
                 self.fatal = cause
         else:

@@ -8,7 +8,7 @@ from math import isfinite
 from typing import Any
 
 from minddial.environments import Metric, MindDialError, Score, State, Task, contract
-from minddial.environments.scores import Measure
+from minddial.environments.scores import RESERVED, Measure
 
 from .events import Outcome
 
@@ -24,8 +24,14 @@ def finished(
     contract.returned("score" if forfeit is None else "failure", score, Score)
     measures = {"success": bool(score.success), **score.measures, "turns": state.turns}
     for name, value in measures.items():
+        if name in RESERVED:
+            raise MindDialError(
+                f"The task '{task.name}' has a measure called '{name}', which results have "
+                "already. Rename it."
+            )
         parts = value if isinstance(value, tuple | list) else [] if value is None else [value]
-        if not all(isinstance(part, int | float) and isfinite(part) for part in parts):
+        misfit = isinstance(value, tuple | list) and len(value) != task.seats
+        if misfit or not all(isinstance(part, int | float) and isfinite(part) for part in parts):
             raise MindDialError(
                 f"The task '{task.name}' gave {value!r} for its measure '{name}'. "
                 "A measure is a finite number, a tuple of them by seat, or None."
@@ -62,10 +68,12 @@ class Totals:
 
     def add(self, measures: Mapping[str, Measure]) -> None:
         for name, value in measures.items():
-            if name not in self._counts:
-                first = value[0] if isinstance(value, tuple | list) and value else value
+            # A record holds what is by seat as numbers, so only a lone yes or no is a percentage.
+            known = self._inferred.get(name) if name in self._counts else None
+            is_number = not isinstance(value, bool | None)
+            if known is None or (is_number and known.kind == "percent"):
                 label = name.replace("_", " ").capitalize()
-                kind: Any = "percent" if isinstance(first, bool) else "mean"
+                kind: Any = "percent" if isinstance(value, bool) else "mean"
                 self._inferred[name] = Metric(name, label, kind)
             if value is None:
                 continue
@@ -85,7 +93,11 @@ class Totals:
     def _figure(self, metric: Metric, metrics: Mapping[str, Metric]) -> Figure:
         if metric.kind == "ratio":
             above, below = (self._values(metrics.get(n, Metric(n, n))) for n in metric.of)
-            return float(above[0] / below[0]) if above and below and below[0] else None
+            if not above or not below or not all(below):
+                return None
+            seats = range(max(len(above), len(below)))
+            ratios = [float(above[n % len(above)] / below[n % len(below)]) for n in seats]
+            return ratios if self._by_seat.intersection(metric.of) else ratios[0]
         values = self._values(metric)
         numbers = [value if isinstance(value, int) else float(value) for value in values]
         return (numbers if metric.name in self._by_seat else numbers[0]) if numbers else None

@@ -11,13 +11,13 @@ from .. import contract
 from ..contract import brief
 from ..errors import IllegalMove, InputError
 from ..saving import dump_scenario, load_scenario
-from ..scores import Score
+from ..scores import RESERVED, Score
 from ..task import TURN_LIMIT, Task
 from .games import Failure, Sample, at, contrast, draw_scenario, play
 from .traces import ACCEPTED, illegal_moves, observe, refusal
 
 _CHANCE = "Take all chance from rng, and keep nothing between calls."
-_TAKEN = {"success", "turns", "games", "errors", "reasons", "baselines", "run"}
+_TAKEN = {"success", "turns", *RESERVED}
 
 
 def endings(task: Task[Any], sample: Sample) -> None:
