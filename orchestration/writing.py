@@ -11,7 +11,7 @@ def write_output(path: Path, content: str | bytes) -> None:
     """The file appears whole or not at all, and never replaces a part of a run."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file.")
-    if path.name in _RUN_FILES and path.exists():
+    if _is_part_of_a_run(path.resolve()):
         raise InputError(f"{path} is part of a run. Choose another name.")
     data = content.encode() if isinstance(content, str) else content
     try:
@@ -27,3 +27,11 @@ def write_output(path: Path, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise MindDialError(f"Cannot write {path}: {error.strerror}. Choose another.") from None
+
+
+def _is_part_of_a_run(path: Path) -> bool:
+    if path.parent.name == "participants":
+        return path.suffix == ".json" and (path.parent.parent / "study.json").exists()
+    if path.name == "study.json":
+        return path.with_name("run.json").exists()
+    return path.name in _RUN_FILES and path.exists()

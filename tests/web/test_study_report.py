@@ -83,3 +83,11 @@ def test_a_newer_format_is_refused(capsys, study, pattern):
     next(study.glob(pattern)).write_text('{"format": 2}')
     result = call(capsys, "report", study)
     assert result.status == 2 and "Upgrade" in result.err
+
+
+@pytest.mark.parametrize("pattern", ["study.json", "participants/*"])
+def test_a_report_never_replaces_a_file_of_the_study(capsys, study, pattern):
+    path = next(study.glob(pattern))
+    before = path.read_bytes()
+    assert call(capsys, "report", study, "--out", path).status == 2
+    assert path.read_bytes() == before
