@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from minddial.environments import ActionForm, Slot
+from minddial.environments import ActionForm, Slot, View
 from minddial.environments.slots import labelled
 
-UTTERANCE = r"[^\s<][^\n]{0,399}"
+# No colon in the first word, or a small model opens with some player's name, often the wrong one.
+UTTERANCE = r"[^\s<:][^\s:]{0,39}( [^\n]{0,359})?"
 UTTERANCE_TOKENS = 256
 _OPEN_TEXT = r"[A-Za-z0-9][A-Za-z0-9 .,&'()/+-]{0,59}"
+_RECENT_WORDS = 120
+_LONGEST_PHRASE = 6
 
 
 def placeholders(slots: Sequence[Slot]) -> str:
@@ -25,8 +28,13 @@ def one_of(options: Iterable[str]) -> str:
     return "(" + "|".join(re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", o) for o in options) + ")"
 
 
-def belief_pattern(slots: Sequence[Slot]) -> str:
-    return _values_pattern(slots, also=("unknown",))
+def belief_pattern(view: View) -> str:
+    """A value that the seat does not list can only be one that it heard.
+
+    Free text in its place would let a small model ramble, and pass that off as a belief.
+    """
+    heard = _phrases(view) if any(slot.open and slot.values for slot in view.slots) else []
+    return _values_pattern(view.slots, also=("unknown",), heard=heard)
 
 
 def action_pattern(form: ActionForm) -> str:
@@ -43,10 +51,24 @@ def room_for(slots: Sequence[Slot]) -> int:
     )
 
 
-def _values_pattern(slots: Sequence[Slot], also: Sequence[str] = ()) -> str:
+def _phrases(view: View) -> list[str]:
+    """Each short run of the words that other seats said most recently."""
+    said = " | ".join(p.utterance for p in view.history if p.seat != view.seat)
+    words = re.findall(r"\w(?:[\w&'.+/-]*[\w+])?|&|\S", said)[-_RECENT_WORDS:]
+    runs = (words[i : i + n] for n in range(1, _LONGEST_PHRASE + 1) for i in range(len(words)))
+    phrases = (" ".join(run) for run in runs if all(w[0].isalnum() or w == "&" for w in run))
+    names = {slot.name.lower() for slot in view.slots}
+    return [p for p in dict.fromkeys(phrases) if len(p.encode()) <= 60 and p.lower() not in names]
+
+
+def _values_pattern(
+    slots: Sequence[Slot], also: Sequence[str] = (), heard: Sequence[str] | None = None
+) -> str:
     parts = []
     for slot in slots:
-        options = [one_of([*slot.values, *also])] if slot.values or also else []
-        part = "(" + "|".join([*options, _OPEN_TEXT] if slot.open else options) + ")"
+        listed = [*slot.values, *also, *(heard if heard and slot.open else ())]
+        options = [one_of(listed)] if listed else []
+        free = slot.open and (heard is None or not slot.values)
+        part = "(" + "|".join([*options, _OPEN_TEXT] if free else options) + ")"
         parts.append(f"{one_of([slot.name])}:{part}" if labelled(slots) else part)
     return (", " if labelled(slots) else r"\|").join(parts)

@@ -42,7 +42,7 @@ class PromptedMind:
             f"{template}:{about}" if several else template,
             self.prompts.render(template, turn, about=about),
             max_tokens=room_for(slots),
-            pattern=belief_pattern(slots),
+            pattern=belief_pattern(turn.view),
         )
         try:
             return read_belief(slots, answer_in(await turn.channel.ask(self.model, question)))

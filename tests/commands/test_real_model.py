@@ -43,5 +43,5 @@ def test_a_local_model_finishes_a_game_with_readable_beliefs(task):
 
 @pytest.mark.parametrize("task", FILES)
 def test_a_model_on_a_real_server_finishes_a_game(server_url, task):
-    game = played_by(f"openai:{MODEL},base_url={server_url},max_tokens=16,level=first", task)
+    game = played_by(f"openai:{MODEL},base_url={server_url},max_tokens=32,level=first", task)
     assert events(game, "believed")
