@@ -88,7 +88,8 @@ def change_lines(board: Board) -> list[Line]:
     for (seat, about), changes in by_belief.items():
         values = ", ".join(f"{c.slot} = {c.after or 'unknown'}" for c in changes)
         quotes = dict.fromkeys(q.words for c in changes for q in c.because[-1:] if q.words)
-        cause = ", ".join(f"“{_shortened(words)}”" for words in quotes)
+        narrowest = (q for q in quotes if not any(part != q and part in q for part in quotes))
+        cause = ", ".join(f"“{_shortened(words)}”" for words in narrowest)
         told.setdefault((seat, seat == about, values, cause), []).append(names[about])
     lines, last_cause = [], ""
     for (seat, own, values, cause), others in told.items():
@@ -96,7 +97,7 @@ def change_lines(board: Board) -> list[Line]:
         verb = "believes" if own else f"thinks {whom} believe{'s' * (len(others) == 1)}"
         source = "the same words" if cause == last_cause else cause
         text = f"↳ {names[seat]} now {verb} {values}" + (f", from {source}" if cause else "")
-        lines.append(Line(safe(text, f"dim {seat_style(seat)}")))
+        lines.append(Line(safe(text, seat_style(seat))))
         last_cause = cause
     return lines
 
