@@ -1,24 +1,19 @@
 """Playing many games into a run, and picking up where it stopped."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import Protocol
 
 from minddial.agents.models.pool import ModelPool
-from minddial.environments import InputError, MindDialError
 
 from .arena import Arena
+from .batch import Keep, play_batch, require_concurrency
 from .events import Observer, Setup
 from .records import Game
 from .referee import referee_game
 from .scoring import Summary
 from .store import Store
-
-MAX_CONCURRENCY = 4096
-MOST_ERRORS_IN_A_ROW = 10
-
-Keep = Callable[[Game], None]
 
 
 class Engine(Protocol):
@@ -41,7 +36,6 @@ class Evaluation:
         self._games = games
         self._store = store
         self._done: set[str] = set()
-        self._errors_in_a_row = 0
         self.summaries = {label: Summary.of(a.task.metrics) for label, a in self._arenas.items()}
         self.total = sum(arena.count(games) * arena.cell.repeats for arena in arenas)
         self.last_error = ""
@@ -76,39 +70,15 @@ class Evaluation:
 
     async def play(self, engine: Engine, workers: int, on_game: Keep | None = None) -> None:
         """Plays what is missing, `workers` games at a time. Raises what stopped it, if anything."""
-        if not 1 <= workers <= MAX_CONCURRENCY:
-            raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}, not {workers}.")
-        pending = self.pending()
+        require_concurrency(workers)
 
         def keep(game: Game) -> None:
-            self._keep(game)
+            self._store.keep(game)
+            self.summaries[game.setup.cell].add(game.outcome, game.setup.rotation)
+            if game.outcome.status == "error":
+                self.last_error = game.outcome.detail
             if on_game:
                 on_game(game)
 
-        async def work() -> None:
-            for arena, setup in pending:
-                await engine(arena, setup, keep)
-                if self._errors_in_a_row >= MOST_ERRORS_IN_A_ROW:
-                    raise MindDialError(
-                        f"{MOST_ERRORS_IN_A_ROW} games in a row ended in an error. "
-                        f"The last: {self.last_error}"
-                    )
-
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(min(workers, self.total - self.resumed)):
-                    group.create_task(work())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
-
-    def _keep(self, game: Game) -> None:
-        outcome = game.outcome
-        if outcome.status == "abandoned":
-            return  # Its replies are in the cache, so playing it again costs nothing.
-        self._store.keep(game)
-        self.summaries[game.setup.cell].add(outcome, game.setup.rotation)
-        if outcome.status == "error":
-            self._errors_in_a_row += 1
-            self.last_error = outcome.detail
-        else:
-            self._errors_in_a_row = 0
+        games = (partial(engine, arena, setup) for arena, setup in self.pending())
+        await play_batch(games, min(workers, self.total - self.resumed), keep)

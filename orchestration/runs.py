@@ -10,10 +10,10 @@ from typing import TypeVar
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from minddial.environments import InputError, Metric
-from minddial.environments.files import read_json
 from minddial.environments.scores import Published
 
 from .cell import Cell
+from .durable import first_problem, read_versioned, require_known_format
 from .records import FORMAT, GAME, HEADING, Game, Heading
 
 MANIFEST = "run.json"
@@ -57,7 +57,7 @@ class Run:
             raise InputError(
                 f"{path} is not a run: it has no {MANIFEST}. Give a folder that play or eval wrote."
             )
-        self.manifest = _read_manifest(self.folder / MANIFEST)
+        self.manifest = read_versioned(self.folder / MANIFEST, MANIFEST_TYPE, MANIFEST_FORMAT)
 
     def games(self) -> Iterator[Game]:
         """The finished games, one at a time."""
@@ -102,15 +102,6 @@ def is_torn(line: bytes) -> bool:
     return False
 
 
-def _read_manifest(path: Path) -> Manifest:
-    data = read_json(path)
-    _require_known(data, MANIFEST_FORMAT, str(path))
-    try:
-        return MANIFEST_TYPE.validate_python(data)
-    except ValidationError as error:
-        raise InputError(f"{path} is damaged ({_first_problem(error)}). Restore it.") from None
-
-
 def _read_lines(path: Path, kind: TypeAdapter[R]) -> Iterator[R]:
     if not path.exists():
         return
@@ -134,23 +125,10 @@ def _parse(line: bytes, kind: TypeAdapter[R], place: str) -> R:
         record = kind.validate_json(line)
     except ValidationError as error:
         if error.errors()[0]["type"] != "json_invalid":
-            _require_known(json.loads(line), FORMAT, place)
+            require_known_format(json.loads(line), FORMAT, place)
         raise InputError(
-            f"{place} is not a game ({_first_problem(error)}). Delete that line, and the "
+            f"{place} is not a game ({first_problem(error)}). Delete that line, and the "
             "command that made the run will play the game again."
         ) from None
-    _require_known({"format": record.format}, FORMAT, place)
+    require_known_format({"format": record.format}, FORMAT, place)
     return record
-
-
-def _require_known(data: object, newest: int, place: str) -> None:
-    version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > newest:
-        raise InputError(
-            f"{place} has format {version}, and this MindDial reads up to {newest}. Upgrade it."
-        )
-
-
-def _first_problem(error: ValidationError) -> str:
-    first = error.errors()[0]
-    return ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from minddial.environments import InputError, MindDialError
 
+from .durable import sync_names, write_durably
 from .records import GAME, Game
 from .runs import (
     CACHE,
@@ -25,6 +26,7 @@ from .runs import (
     StoredCell,
     is_torn,
 )
+from .settings import require_same
 
 _BLOCK = 2**20
 
@@ -62,7 +64,7 @@ def open_store(folder: Path, cells: Mapping[str, StoredCell]) -> Iterator["Store
             for name in (GAMES, UNFINISHED):
                 _mend_tail(folder / name)
             (folder / GAMES).touch()
-            _sync_names(folder)
+            sync_names(folder)
         yield Store(folder)
     finally:
         lock.release()
@@ -113,12 +115,7 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
             _refuse_changes(folder, stored.cells[label], cells[label])
     manifest = Manifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
     if manifest != stored:
-        draft = folder / f"{MANIFEST}.new"
-        with draft.open("wb") as file:
-            file.write(MANIFEST_TYPE.dump_json(manifest, indent=2) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(folder / MANIFEST)
+        write_durably(folder / MANIFEST, MANIFEST_TYPE.dump_json(manifest, indent=2))
 
 
 def _would_reuse_replies(folder: Path, stored: StoredCell, asked: StoredCell) -> bool:
@@ -129,17 +126,7 @@ def _would_reuse_replies(folder: Path, stored: StoredCell, asked: StoredCell) ->
 
 
 def _refuse_changes(folder: Path, stored: StoredCell, asked: StoredCell) -> None:
-    old, new = stored.settings, asked.settings
-    differences = [
-        f"{name} was {old.get(name, 'not set')} and is now {new.get(name, 'not set')}"
-        for name in {**old, **new}
-        if old.get(name) != new.get(name)
-    ]
-    if differences:
-        raise InputError(
-            f"{folder} holds games with other settings ({stored.cell.label}): "
-            f"{'; '.join(differences[:4])}. Restore them, or choose another folder."
-        )
+    require_same(folder, f"games of {stored.cell.label}", stored.settings, asked.settings)
 
 
 def _mend_tail(path: Path) -> None:
@@ -158,16 +145,6 @@ def _mend_tail(path: Path) -> None:
         elif last:
             file.seek(end)
             file.write(b"\n")
-
-
-def _sync_names(folder: Path) -> None:
-    """A new file outlasts a power cut only once its folder is synced, where a system allows it."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from minddial.agents.models.pool import Budget, ModelPool, Spent
 from minddial.environments import InputError, MindDialError
 
 from ..arena import Arena
-from ..evaluation import Keep
+from ..batch import Keep
 from ..events import Event, Observer, Setup, Waiting
 from ..runs import CACHE
 from .connection import connected, require_ray

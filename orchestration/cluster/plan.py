@@ -15,6 +15,8 @@ from minddial.environments.registry import task_class
 
 from ..arena import Arena
 from ..cell import Cell
+from ..experiments.paths import spec_text
+from ..settings import differing
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,7 @@ class Plan:
         arenas = {}
         for blueprint in self.blueprints:
             arena = arenas[blueprint.cell.label] = Arena(blueprint.cell, blueprint.task)
-            ours, theirs = _comparable(arena, blueprint.task), blueprint.settings
-            if names := [name for name in {**theirs, **ours} if ours.get(name) != theirs.get(name)]:
+            if names := differing(blueprint.settings, _comparable(arena, blueprint.task)):
                 raise InputError(f"Its {', '.join(names)} would differ from this machine's.")
         return arenas
 
@@ -57,8 +58,7 @@ def _blueprint(arena: Arena) -> _Blueprint:
         named = False
     task = None if named else arena.task
     # The stored specs have lost any login, which the worker's calls must still name.
-    specs = [seating.spec for seating in arena.seatings]
-    seats = tuple(",".join([s.speaker, *map("=".join, s.keys.items())]) for s in specs)
+    seats = tuple(spec_text(seating.spec) for seating in arena.seatings)
     return _Blueprint(replace(arena.cell, seats=seats), task, _comparable(arena, task))
 
 

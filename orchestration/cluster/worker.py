@@ -13,7 +13,7 @@ from minddial.agents.models.protocol import Listener, Model, ModelSpec, Reply, R
 from minddial.environments import MindDialError
 
 from ..arena import Arena
-from ..evaluation import MAX_CONCURRENCY
+from ..batch import MAX_CONCURRENCY
 from ..events import Event, Setup, Waiting
 from ..records import Game
 from ..referee import referee_game

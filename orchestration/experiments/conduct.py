@@ -9,9 +9,10 @@ from minddial.agents.models.pool import ModelPool, Spent
 from minddial.environments import InputError
 from minddial.environments.errors import unknown_name
 
+from ..batch import Keep, require_concurrency
 from ..cluster import ray_engine
 from ..cluster.connection import require_ray
-from ..evaluation import MAX_CONCURRENCY, Engine, Evaluation, Keep, local_engine
+from ..evaluation import Engine, Evaluation, local_engine
 from ..events import Observer
 from ..playing import store_for
 from ..runs import CACHE
@@ -32,10 +33,7 @@ class Resources:
     workers: int | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= self.concurrency <= MAX_CONCURRENCY:
-            raise InputError(
-                f"The concurrency must be from 1 to {MAX_CONCURRENCY}, not {self.concurrency}."
-            )
+        require_concurrency(self.concurrency)
         if self.engine not in ENGINES:
             raise unknown_name("engine", self.engine, ENGINES)
         if self.workers is not None and self.engine == "local":

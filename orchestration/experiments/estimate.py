@@ -6,13 +6,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from minddial.agents.models.budget import Spent
-from minddial.environments import InputError
 
-from ..arena import Arena
 from ..events import Called
 from ..reports.tables import ReportTable
 from ..reports.tally import priced_as, usage
 from ..runs import MANIFEST, Run
+from ..settings import require_same
 from .experiment import Experiment, called_models
 from .rehearsal import Usage, has_own_code, rehearse
 
@@ -123,17 +122,9 @@ def _stored(experiment: Experiment) -> dict[str, _Stored]:
                     stored[setup.cell].usage[priced_as(event.model)] += usage(event)
     for label, held in stored.items():
         if held.games:
-            _require_same(run, arenas[label])
+            old, new = run.manifest.cells[label].settings, arenas[label].settings()
+            require_same(run.folder, f"games of {label}", old, new)
     return stored
-
-
-def _require_same(run: Run, arena: Arena) -> None:
-    old, new = run.manifest.cells[arena.cell.label].settings, arena.settings()
-    if changed := [name for name in {**old, **new} if old.get(name) != new.get(name)]:
-        raise InputError(
-            f"{run.folder} holds games with other settings ({arena.cell.label}): "
-            f"{', '.join(changed[:4])}. Restore them, or choose another folder."
-        )
 
 
 def _cost(usages: Iterable[Usage], scale: float, prices: Mapping[str, tuple[float, float]]) -> Cost:

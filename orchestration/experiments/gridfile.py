@@ -10,6 +10,8 @@ from minddial.environments import InputError, Level
 from minddial.environments.errors import unknown_name
 from minddial.environments.files import read_toml
 
+from .keys import known_keys, require_placed
+
 _TASK_KEYS = ("task", "data", "max_turns", "options")
 _KEYS = (
     *("tasks", "speakers", "minds", "levels", "partners", "repeats", "games", "seed", "balanced"),
@@ -57,7 +59,7 @@ class Grid:
 def read_grid(path: Path) -> Grid:
     data = read_toml(path)
     try:
-        return _grid(path, _known(data, _KEYS, "key"))
+        return _grid(path, known_keys(data, _KEYS, "key"))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -88,7 +90,7 @@ def _grid(path: Path, table: Mapping[str, Any]) -> Grid:
 
 
 def _task(value: object, name: str | None, grid: Mapping[str, Any]) -> GridTask:
-    own = _known(value, _TASK_KEYS, "key of a task") if isinstance(value, dict) else {"task": value}
+    own = _inner(value, _TASK_KEYS, "a task") if isinstance(value, dict) else {"task": value}
     task = _typed(own, "task", str, "a name in quotes") or name
     if not task:
         raise InputError('An entry of tasks names no task. Add: task = "TASK"')
@@ -115,7 +117,7 @@ def _axis(table: Mapping[str, Any], key: str) -> list[tuple[str | None, object]]
     if value in ([], {}):
         raise InputError(f"{key} is empty. Give at least one, or leave the key out.")
     if isinstance(value, dict):
-        _require_placed(value, key)
+        require_placed(value, key, _KEYS)
         return list(value.items())
     return [(None, one) for one in (value if isinstance(value, list) else [value])]
 
@@ -131,9 +133,9 @@ def _flat(entries: Sequence[tuple[str | None, object]]) -> Iterator[tuple[str | 
 
 def _budget(table: Mapping[str, Any]) -> Budget:
     given = _typed(table, "budget", dict, "a table with tokens or money") or {}
-    limits = _known(given, ("tokens", "money"), "key of budget")
+    limits = _inner(given, ("tokens", "money"), "budget")
     listed = _typed(table, "prices", dict, "a table of models") or {}
-    _require_placed(listed, "prices")
+    require_placed(listed, "prices", _KEYS)
     prices = {}
     for model, price in _flat(list(listed.items())):
         if not isinstance(price, list) or len(price) != 2 or not all(map(_is_number, price)):
@@ -147,31 +149,9 @@ def _budget(table: Mapping[str, Any]) -> Budget:
     return Budget(_typed(limits, "tokens", int, "a whole number"), limits.get("money"), prices)
 
 
-def _known(table: Mapping[str, Any], valid: Sequence[str], kind: str) -> dict[str, Any]:
-    known = {}
-    for given, value in table.items():
-        key = _key(given)
-        if key not in valid:
-            _require_placed({given: value} if valid is not _KEYS else {}, kind.split()[-1])
-            raise unknown_name(kind, given, valid)
-        if key in known:
-            raise InputError(f"'{key}' is given twice. Keep one.")
-        known[key] = value
-    return known
-
-
-def _require_placed(table: Mapping[str, Any], inside: str) -> None:
-    """In TOML, a line that is added at the end of the file lands inside the last table."""
-    for key in table:
-        if _key(key) in _KEYS:
-            raise InputError(
-                f"'{key}' stands inside the table of {inside}, and is a key of the whole grid. "
-                "Move it above the first line in [brackets]."
-            )
-
-
-def _key(given: str) -> str:
-    return given.strip().lower().replace("-", "_")
+def _inner(table: Mapping[str, Any], valid: Sequence[str], name: str) -> dict[str, Any]:
+    require_placed(table, name, set(_KEYS) - set(valid))
+    return known_keys(table, valid, f"key of {name}")
 
 
 def _count(table: Mapping[str, Any], key: str) -> int | None:

@@ -22,8 +22,9 @@ from minddial.environments import InputError, MindDialError, Task
 from minddial.environments.files import read_json
 
 from ..arena import Arena
+from ..batch import require_concurrency
 from ..cell import Cell
-from ..evaluation import MAX_CONCURRENCY, Evaluation, local_engine
+from ..evaluation import Evaluation, local_engine
 from ..store import open_store
 from .annotation import Annotator
 from .data import StageData, export, stage_data, unused_seed
@@ -84,8 +85,7 @@ class Finetuning:
 
     def _prepare(self) -> tuple[Seating, list[StageData]]:
         recipe, task = self.recipe, self.task
-        if not 1 <= self.concurrency <= MAX_CONCURRENCY:
-            raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}.")
+        require_concurrency(self.concurrency)
         sources = {1: self.data, 2: self.stage2_data or self.data}
         numbers = [number for number in sources if recipe.step_limit(number) != 0]
         if not numbers:

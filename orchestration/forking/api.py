@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from minddial.environments import InputError, Task
 
+from ..batch import require_concurrency
 from ..blocking import run_blocking
-from ..evaluation import MAX_CONCURRENCY
 from ..events import Outcome
 from ..reports import ReportTable
 from ..runs import Run
@@ -76,8 +76,7 @@ def fork_game(
     task: Task[Any] | None = None,
     progress: bool = False,
 ) -> Forked:
-    if not 1 <= concurrency <= MAX_CONCURRENCY:
-        raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}, not {concurrency}.")
+    require_concurrency(concurrency)
     folder = None if out is None else Path(out).expanduser()
     if folder and folder.resolve() == run.folder.resolve():
         raise InputError(f"{folder} is the original run, which stays as it is. Choose another.")

@@ -15,6 +15,7 @@ from ..events import Moved, Setup, Stored
 from ..records import Game
 from ..referee import Fixture
 from ..runs import Run, StoredCell
+from ..settings import change_in, differing
 from .imposing import ImposedMind, Imposition
 from .origin import CHANGED, UNCHANGED, Origin
 from .point import Point
@@ -113,8 +114,7 @@ def drift(run: Run, unchanged: Branch) -> list[str]:
     """What is no longer as the original game had it: a server, some code or weights."""
     then = run.manifest.cells[unchanged.point.game.setup.cell].settings
     now = unchanged.arena.settings()
-    return [
-        f"{name} was {then.get(name, 'not set')} and is now {now.get(name, 'not set')}"
-        for name in {**then, **now}
-        if name.startswith(("seat ", "task ", "option ")) and then.get(name) != now.get(name)
-    ]
+    names = (
+        name for name in differing(then, now) if name.startswith(("seat ", "task ", "option "))
+    )
+    return [change_in(name, then, now) for name in names]

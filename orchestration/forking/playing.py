@@ -1,13 +1,11 @@
 """Playing a fork's games into a run of their own."""
 
-import asyncio
-from collections.abc import Callable, Sequence
-
-from rich.console import Console
+from collections.abc import Sequence
+from functools import partial
 
 from minddial.agents.models.pool import ModelPool
-from minddial.environments import MindDialError
 
+from ..batch import play_batch
 from ..events import Ended, Event, Setup
 from ..records import Game
 from ..referee import referee_game
@@ -18,8 +16,6 @@ from ..terminal.results import progress_bar
 from ..terminal.seat import TerminalSeat
 from ..terminal.text import make_console
 from .branches import Branch
-
-MOST_ERRORS_IN_A_ROW = 10
 
 Job = tuple[Branch, Setup]
 
@@ -34,10 +30,7 @@ async def play_forks(
     async with ModelPool(concurrency, store.folder / CACHE) as pool:
         await _with_people([job for job in jobs if job[0].people], pool, store)
         jobs = [job for job in jobs if not job[0].people]
-        console = make_console(stderr=True)
-        console.quiet = not progress
-        with progress_bar(console, len(jobs)) as advance:
-            await _side_by_side(jobs, pool, store, concurrency, console, lambda: advance(str))
+        await _side_by_side(jobs, pool, store, concurrency, progress)
 
 
 async def _with_people(jobs: Sequence[Job], pool: ModelPool, store: Store) -> None:
@@ -59,31 +52,16 @@ async def _with_people(jobs: Sequence[Job], pool: ModelPool, store: Store) -> No
 
 
 async def _side_by_side(
-    jobs: Sequence[Job],
-    pool: ModelPool,
-    store: Store,
-    workers: int,
-    console: Console,
-    advance: Callable[[], None],
+    jobs: Sequence[Job], pool: ModelPool, store: Store, workers: int, progress: bool
 ) -> None:
-    pending, observers, errors = iter(jobs), [waits_on(console)], 0
+    console = make_console(stderr=True)
+    console.quiet = not progress
+    observers = [waits_on(console)]
+    games = (partial(referee_game, b.fixture(setup), pool, observers) for b, setup in jobs)
+    with progress_bar(console, len(jobs)) as advance:
 
-    def keep(game: Game) -> None:
-        if game.outcome.status != "abandoned":
+        def keep(game: Game) -> None:
             store.keep(game)
-            advance()
+            advance(str)
 
-    async def work() -> None:
-        nonlocal errors
-        for branch, setup in pending:
-            outcome = (await referee_game(branch.fixture(setup), pool, observers, keep)).outcome
-            errors = errors + 1 if outcome.status == "error" else 0
-            if errors >= MOST_ERRORS_IN_A_ROW:
-                raise MindDialError(f"{errors} games in a row ended in an error. {outcome.detail}")
-
-    try:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(min(workers, len(jobs))):
-                group.create_task(work())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+        await play_batch(games, min(workers, len(jobs)), keep)

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from minddial.environments import InputError
-from minddial.environments.errors import unknown_name
 from minddial.environments.files import read_toml
 from minddial.environments.task import MAX_UTTERANCE
 
 from ..arena import Arena
 from ..cell import Cell
+from ..experiments.keys import known_keys, require_placed
 from ..experiments.paths import beside, placed_name, placed_options, placed_spec, spec_text
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50_000)]
@@ -60,15 +60,9 @@ class Design(BaseModel):
 
 
 def read_design(path: Path) -> Design:
-    table: dict[str, Any] = {}
     given = read_toml(path)
     try:
-        for name, value in given.items():
-            if (key := _key(name)) not in Design.model_fields:
-                raise unknown_name("key", name, Design.model_fields)
-            if key in table:
-                raise InputError(f"'{key}' is given twice. Keep one.")
-            table[key] = value
+        table = known_keys(given, Design.model_fields, "key")
         for key in ("conditions", "questions"):
             if isinstance(table.get(key), dict):
                 _check_names(key, table[key])
@@ -111,13 +105,8 @@ def arenas_of(design: Design, path: Path, seed: int) -> dict[str, Arena]:
 
 
 def _check_names(kind: str, entries: Mapping[str, object]) -> None:
+    require_placed(entries, kind, Design.model_fields)
     for name, value in entries.items():
-        # In TOML, a line that is added at the end of the file lands inside the last table.
-        if _key(name) in Design.model_fields:
-            raise InputError(
-                f"'{name}' stands under [{kind}], and is a key of the whole study. "
-                "Move it above the first line in [brackets]."
-            )
         if isinstance(value, dict):
             raise InputError(
                 f"'{name}' under [{kind}] is not a text. Write NAME = \"...\", and put a name "
@@ -130,7 +119,3 @@ def _check_names(kind: str, entries: Mapping[str, object]) -> None:
             )
         if kind == "questions" and name.lower() in COLUMNS:
             raise InputError(f"The report has a '{name}' already. Give that question another name.")
-
-
-def _key(name: str) -> str:
-    return name.strip().lower().replace("-", "_")

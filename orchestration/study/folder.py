@@ -1,24 +1,19 @@
 """A study's folder: a run, with `study.json` and a file for each participant."""
 
-import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import JsonValue, TypeAdapter, ValidationError
+from pydantic import JsonValue, TypeAdapter
 
 from minddial.environments import InputError, MindDialError
-from minddial.environments.files import read_json
 
+from ..durable import read_versioned, write_durably
 from ..events import Stored
 
 FORMAT = 1
 STUDY = "study.json"
 PARTICIPANTS = "participants"
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -71,14 +66,14 @@ def is_study(folder: str | Path) -> bool:
 
 
 def read_study(folder: Path) -> StoredStudy:
-    return _read(folder / STUDY, _STUDY)
+    return read_versioned(folder / STUDY, _STUDY, FORMAT)
 
 
 def read_participants(folder: Path) -> list[Participant]:
     """In the order of joining."""
     participants = []
     for path in (folder / PARTICIPANTS).glob("[!.]*.json"):
-        participants.append(participant := _read(path, _PARTICIPANT))
+        participants.append(participant := read_versioned(path, _PARTICIPANT, FORMAT))
         if participant.id != path.stem:
             raise InputError(f"{path} is a copy of participant {participant.id}. Move it away.")
     return sorted(participants, key=lambda participant: participant.number)
@@ -92,37 +87,9 @@ def write_participant(folder: Path, participant: Participant) -> None:
     _write(folder / PARTICIPANTS / f"{participant.id}.json", _PARTICIPANT.dump_json(participant))
 
 
-def _read(path: Path, kind: TypeAdapter[T]) -> T:
-    data = read_json(path)
-    version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"{path} has format {version}, and this MindDial reads up to {FORMAT}. Upgrade it."
-        )
-    try:
-        return kind.validate_python(data)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))
-        raise InputError(f"{path} is damaged ({place}: {problem['msg']}). Restore it.") from None
-
-
 def _write(path: Path, content: bytes) -> None:
-    """Returns once the file is on the disk. Whatever kills the process, it is whole."""
-    draft = path.with_suffix(".new")
     try:
         path.parent.mkdir(exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(content + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_durably(path, content)
     except OSError as error:
         raise MindDialError(f"Cannot write {path}: {error.strerror}. Make room there.") from None
-    # Windows cannot open a folder, and some file systems cannot sync one.
-    with suppress(OSError):
-        handle = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

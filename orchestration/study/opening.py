@@ -12,6 +12,7 @@ from minddial.environments import InputError
 
 from ..arena import Arena
 from ..runs import MANIFEST
+from ..settings import require_same
 from ..store import Store, open_store
 from .design import Design, arenas_of, read_design
 from .folder import FORMAT, StoredStudy, is_study, read_participants, read_study, write_study
@@ -51,7 +52,7 @@ def prepare(file: str | Path, out: str | Path | None) -> Study:
     for condition, arena in arenas.items():
         settings |= {f"{name} of '{condition}'": value for name, value in arena.settings().items()}
     if earlier and read_participants(folder):
-        _require_same(folder, earlier.settings, settings)
+        require_same(folder, "participants of a study", earlier.settings, settings)
     stored = StoredStudy(FORMAT, design.title, seed, tuple(arenas), questions, settings)
     return Study(design, stored, arenas, folder)
 
@@ -62,17 +63,3 @@ def opened(study: Study) -> Iterator[Store]:
     with open_store(study.folder, cells) as store:
         write_study(study.folder, study.stored)
         yield store
-
-
-def _require_same(folder: Path, old: Mapping[str, JsonValue], new: Mapping[str, JsonValue]) -> None:
-    changes = []
-    for name in {**old, **new}:
-        was, now = (str(settings.get(name, "not set")) for settings in (old, new))
-        if old.get(name) != new.get(name):
-            short = len(was) + len(now) < 120
-            changes.append(f"{name} was {was} and is now {now}" if short else f"{name} differs")
-    if changes:
-        raise InputError(
-            f"{folder} holds participants of a study with other settings: "
-            f"{'; '.join(changes[:4])}. Restore them, or choose another folder with --out."
-        )
