@@ -42,7 +42,7 @@ def command_help(view: View) -> list[tuple[str, str]]:
         else:
             for slot in form.slots:
                 if not slot.open:
-                    detail += f" ({slot.name.upper()} is one of: {', '.join(slot.values)})"
+                    detail += f" ({slot.name.upper()} is one of: {slot.listing})"
         entries.append((usage(form), detail))
     return [*entries, ("/pass", "make no last move, once the turns have run out")]
 

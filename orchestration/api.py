@@ -1,26 +1,25 @@
 """The commands as Python functions. They block until done, and work inside a notebook."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
-from minddial.agents.models.pool import Budget, ModelPool
+from minddial.agents.models.pool import Budget
 from minddial.environments import InputError, MindDialError, Task, load_task
+from minddial.environments.registry import require_declared
 
 from .arena import Arena
 from .blocking import run_blocking
 from .cell import Cell
-from .corpora import read_dialogues, score_corpus
+from .corpora import score_corpus
 from .experiments.conduct import Resources, sitting_of
 from .experiments.experiment import Arguments, prepare
-from .labels import with_labels
+from .marking import Marking
 from .playing import next_setup, play_one, store_for
 from .records import Game
 from .terminal.live import watching
 from .terminal.seat import TerminalSeat
 from .terminal.text import make_console
-from .tracking import Marks, mind_seating, track
 from .web.game import play_in_browser, with_person
 from .web.server import listening
 
@@ -111,41 +110,40 @@ def evaluate(
     return run_blocking(job())
 
 
-def score(task: AnyTask, corpus: str | Path) -> dict[str, Any]:
+def score(
+    task: AnyTask, corpus: str | Path, *, options: Mapping[str, object] | None = None
+) -> dict[str, Any]:
     """The task's metrics for a file of recorded dialogues: what `score --json` prints."""
-    return score_corpus(_task(task), corpus).as_json()
+    return score_corpus(_task(task, options), corpus).as_json()
 
 
 def beliefs(
     task: AnyTask,
     corpus: str | Path,
-    mind: str = "bayes",
+    mind: str | None = None,
     *,
     labels: str | Path | None = None,
+    games: int | None = None,
+    options: Mapping[str, object] | None = None,
     concurrency: int = 8,
+    out: str | Path | None = None,
 ) -> dict[str, Any]:
     """Runs a mind over recorded dialogues: what `beliefs --json` prints, with its `lines`."""
-    loaded = _task(task)
-    seating, dialogues = mind_seating(loaded, mind), read_dialogues(loaded, corpus)
-    if labels is not None:
-        dialogues = with_labels(loaded, dialogues, Path(labels))
-
-    async def job() -> dict[str, Any]:
-        marks, lines = Marks(loaded), list[object]()
-        async with (
-            ModelPool(concurrency) as pool,
-            aclosing(track(loaded, dialogues, seating, pool, concurrency)) as results,
-        ):
-            async for tracked in results:
-                marks.add(tracked)
-                lines += tracked.lines()
-        return marks.as_json() | {"lines": lines}
-
-    return run_blocking(job())
+    marking = Marking(_task(task, options), corpus, mind, labels, games, out)
+    return run_blocking(marking.run(concurrency)) | {"lines": marking.lines}
 
 
-def _task(task: AnyTask) -> Task[Any]:
-    return task if isinstance(task, Task) else load_task(str(task))
+def _task(task: AnyTask, options: Mapping[str, object] | None) -> Task[Any]:
+    return _given(task, options) or load_task(str(task), options)
+
+
+def _given(task: AnyTask, options: Mapping[str, object] | None) -> Task[Any] | None:
+    if not isinstance(task, Task):
+        return None
+    if options:
+        raise InputError("A task object has its options already. Pass them to its class instead.")
+    require_declared(task)
+    return task
 
 
 def _cell(
@@ -157,9 +155,7 @@ def _cell(
     data: str | Path | None,
     options: Mapping[str, Any] | None,
 ) -> tuple[Cell, Task[Any] | None]:
-    given = task if isinstance(task, Task) else None
-    if given and options:
-        raise InputError("A task object has its options already. Pass them to its class instead.")
+    given = _given(task, options)
     cell = Cell(
         task=given.name if given else str(task),
         seats=(seats,) if isinstance(seats, str) else tuple(seats),

@@ -16,7 +16,7 @@ from minddial.agents.speakers.human import Person
 from minddial.environments import InputError, MindDialError, Task, load_task
 from minddial.environments.files import read_text
 from minddial.environments.plugins import describe_fault
-from minddial.environments.registry import BUILT_IN, option_names, task_class
+from minddial.environments.registry import BUILT_IN, option_names, require_declared, task_class
 from minddial.environments.saving import dump_scenario
 
 from .cell import Cell
@@ -35,6 +35,7 @@ class Arena:
 
     def __init__(self, cell: Cell, task: Task[Any] | None = None) -> None:
         self.task = task = task or load_task(cell.task, _options_for(cell))
+        require_declared(task)
         if len(cell.seats) > task.seats:
             raise InputError(
                 f"{len(cell.seats)} seats were given; '{task.name}' has {task.seats}. Drop some."

@@ -7,6 +7,7 @@ from typing import Any
 from minddial.environments import Dialogue, InputError, Task
 from minddial.environments.saving import load_scenario
 
+from .records import Game
 from .runs import GAMES, Run
 from .scoring import Summary, finished
 
@@ -14,10 +15,9 @@ from .scoring import Summary, finished
 def read_dialogues(task: Task[Any], path: str | Path) -> Sequence[Dialogue[Any]]:
     path = Path(path).expanduser()
     if path.is_dir() or path.name == GAMES:
-        games = (game for game in Run(path).games() if game.setup.task == task.name)
-        dialogues: Sequence[Dialogue[Any]] = [
-            Dialogue(game.id, load_scenario(task, game.scenario), game.history) for game in games
-        ]
+        run = Run(path)
+        games = (game for game in run.games() if game.setup.task == task.name)
+        dialogues: Sequence[Dialogue[Any]] = [_dialogue(task, run, game) for game in games]
     else:
         dialogues = task.dialogues(path)
     if not dialogues:
@@ -30,4 +30,21 @@ def score_corpus(task: Task[Any], path: str | Path) -> Summary:
     if Path(path).is_dir() or Path(path).name == GAMES:
         raise InputError(f"{path} is no corpus file. For a run, use: minddial report {path}")
     states = (task.recorded(dialogue) for dialogue in read_dialogues(task, path))
-    return Summary.of(task.metrics, (finished(task, state, "recorded") for state in states))
+    summary = Summary.of(task.metrics, (finished(task, state, "recorded") for state in states))
+    summary.reasons.clear()
+    return summary
+
+
+def _dialogue(task: Task[Any], run: Run, game: Game) -> Dialogue[Any]:
+    """Refuses a game whose seats or slots this task would not have, as with other options."""
+    dialogue = Dialogue(game.id, load_scenario(task, game.scenario), game.history)
+    if len(game.views) == task.seats:
+        openings = task.recorded(dialogue).openings
+        if [view.slots for view in openings] == [view.slots for view in game.views]:
+            return dialogue
+    options = run.manifest.cells[game.setup.cell].cell.options
+    flags = "".join(f" --option {k}={v}" for k, v in options.items() if v is not None)
+    raise InputError(
+        f"The game {game.id} had other seats or slots than '{task.name}' has here. "
+        f"Give the task as it was played{flags and ':'}{flags}."
+    )

@@ -37,9 +37,9 @@ class Tracked:
                 yield line | {k: v for k, v in beliefs.posteriors.items() if k not in line}
 
 
-def mind_seating(task: Task[Any], mind: str) -> Seating:
+def mind_seating(task: Task[Any], mind: str | None) -> Seating:
     """A seat that is only there for its mind, which is given like `openai:MODEL,temperature=0`."""
-    seating = Seating(task, f"baseline,mind={mind}")
+    seating = Seating(task, "baseline" if mind is None else f"baseline,mind={mind}")
     if seating.level is Level.NONE:
         raise InputError("At level=none no mind runs, so there is nothing to mark. Leave it out.")
     seating.check_models()

@@ -9,10 +9,7 @@ _RUN_FILES = ("run.json", "games.jsonl", "unfinished.jsonl", "cache.sqlite")
 
 def write_output(path: Path, content: str | bytes) -> None:
     """The file appears whole or not at all, and never replaces a part of a run."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file.")
-    if _is_part_of_a_run(path.resolve()):
-        raise InputError(f"{path} is part of a run. Choose another name.")
+    _require_free(path)
     data = content.encode() if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():
@@ -26,7 +23,33 @@ def write_output(path: Path, content: str | bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise MindDialError(f"Cannot write {path}: {error.strerror}. Choose another.") from None
+        raise _unwritable(path, error) from None
+
+
+def require_writable(path: Path) -> None:
+    """Raises before a long job what `write_output` would raise after it."""
+    _require_free(path)
+    if path.is_file() or not path.exists():
+        trial = path.with_name(f"{path.name}.part")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            trial.touch()
+            trial.unlink()
+        except OSError as error:
+            raise _unwritable(path, error) from None
+
+
+def _require_free(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file.")
+    if _is_part_of_a_run(path.resolve()):
+        raise InputError(f"{path} is part of a run. Choose another name.")
+
+
+def _unwritable(path: Path, error: OSError) -> MindDialError:
+    blocked = isinstance(error, FileExistsError | NotADirectoryError)
+    cause = "a part of that path is a file, not a folder" if blocked else error.strerror
+    return MindDialError(f"Cannot write {path}: {cause}. Choose another.")
 
 
 def _is_part_of_a_run(path: Path) -> bool:

@@ -8,6 +8,10 @@ from minddial.environments import Belief, Beliefs, Estimate, Level, Quote, Slot,
 
 from ..turn import Turn
 
+# A value is neither the tail nor the head of a longer number, like 0.5, 1,000 or 5:30.
+_NO_TAIL = r"(?!(?<=\d[.:])\d|(?<=\d,)\d{3}(?!\d))"
+_NO_HEAD = r"(?!(?<=\d)(?:[.:]\d|,\d{3}(?!\d)))"
+
 
 @dataclass(frozen=True)
 class TrackingMind:
@@ -41,7 +45,7 @@ def _last_value(view: View, slot: Slot, seats: set[int]) -> Estimate:
     values = "|".join(map(re.escape, sorted(slot.values, key=len, reverse=True)))
     # A bare "2/1" could be a share of anything.
     label = "" if slot.total is None else rf"{re.escape(slot.name)}\W{{0,2}}"
-    pattern = re.compile(rf"(?<!\w){label}({values})(?!\w)", re.IGNORECASE)
+    pattern = re.compile(rf"(?<!\w){label}{_NO_TAIL}({values})(?!\w){_NO_HEAD}", re.IGNORECASE)
     for index, played in reversed(list(enumerate(view.history))):
         named = pattern.findall(played.utterance) if values and played.seat in seats else []
         if named and (value := slot.find(named[-1])):

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from statistics import fmean
 
-from .. import Measure, Metric, Score
+from .. import Metric, Score
+from ..scores import Measure
 from .splits import Bargain, Counts, Split, Stock, frontier, nash_split
 
 METRICS = (

@@ -22,7 +22,6 @@ from .. import (
     ActionForm,
     Beliefs,
     Dialogue,
-    Measure,
     Played,
     Reader,
     Score,
@@ -40,6 +39,7 @@ from ..bargaining.reading import MeaningReader
 from ..bargaining.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
 from ..bargaining.splits import Split, nash_split
 from ..bargaining.tracker import BargainTracker
+from ..scores import Measure
 from .corpus import DOWNLOADS, read_dialogues
 from .curriculum import CampCurriculum
 from .outlook import outlook

@@ -54,7 +54,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(words: list[str], wants_json: bool) -> tuple[Mapping[str, object], int]:
     try:
-        args = _parser().parse_args(words)
+        args, strays = _parser().parse_known_args(words)
+        if strays:
+            # Left to argparse, the message would point to the top level's help.
+            args.parser.error(f"unrecognized arguments: {' '.join(strays)}")
         args.json = wants_json
         # Whatever a plug-in or a library prints must not end up inside the JSON.
         with redirect_stdout(sys.stderr) if wants_json else nullcontext():

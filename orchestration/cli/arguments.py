@@ -21,9 +21,10 @@ A seat SPEC is SPEAKER[,key=value...]:
   openai:MODEL        a model on any OpenAI-compatible server
   hf:NAME_OR_DIR      a local transformers model
   py:MODULE:FACTORY   an AgentChat agent of your own
-Keys: mind=bayes|mentions|openai:...|hf:..., level=none|first|second|both,
-  voice=, prompts=, calls=one, temperature=, max_tokens=, base_url=, and
-  mind.base_url= and the like for the mind's own model.
+  FILE.py:FACTORY     a speaker of your own
+Keys: mind=bayes|mentions|openai:...|hf:...|encoder:DIR|FILE.py:FACTORY,
+  level=none|first|second|both, voice=, prompts=, calls=one, temperature=,
+  max_tokens=, base_url=, and mind.base_url= and the like for the mind's model.
 """
 
 
@@ -55,7 +56,7 @@ def command(
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object and nothing else"
     )
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, parser=parser)
     return parser
 
 
@@ -95,7 +96,7 @@ def add_cell(parser: Parser) -> None:
     parser.epilog = SEAT_HELP
     add = parser.add_argument
     add("--seat", action="append", default=[], metavar="SPEC", help="fill the next seat")
-    add("--agent", metavar="SPEC", help="fill the other seats (default planner)")
+    add("--agent", metavar="SPEC", help="fill the other seats (default: planner, or else baseline)")
     add("--seed", type=int, metavar="N", help="the seed of the scenarios")
     add("--max-turns", type=positive, metavar="N", help="the most utterances in a game")
     add("--data", metavar="FILE", help="take scenarios from a corpus file")
@@ -111,7 +112,11 @@ def add_speed(parser: Parser) -> None:
 
 def add_stored_game(parser: Parser) -> None:
     parser.add_argument("folder", metavar="RUN", help="a run's folder")
-    parser.add_argument("--game", metavar="ID", help="a game's id or number (default: the first)")
+    parser.add_argument(
+        "--game",
+        metavar="ID",
+        help="a game's id, or its scenario's number from 0 (default: the first stored)",
+    )
 
 
 def task_options(args: argparse.Namespace) -> dict[str, str]:

@@ -27,7 +27,10 @@ def run(args: Namespace) -> Result:
     suffix = args.out.suffix.lower().lstrip(".") if args.out else "json"
     form = args.format or {"gv": "dot", "xml": "graphml"}.get(suffix, suffix)
     if form not in FORMATS:
-        raise InputError(f"Cannot tell a format from {args.out}. Add --format {'|'.join(FORMATS)}.")
+        raise InputError(
+            f"Cannot tell a format from {args.out}. End its name in one of "
+            f".{', .'.join(FORMATS)}, or add --format."
+        )
     game = Run(args.folder).game(args.game)
     data = game.graph_data(args.turn)
     text = game.svg(args.turn) if form == "svg" else export(data, form)

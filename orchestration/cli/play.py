@@ -29,7 +29,7 @@ def add(commands: Commands) -> None:
 
 def add_demo(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help=SUPPRESS)
-    parser.set_defaults(run=demo)
+    parser.set_defaults(run=demo, parser=parser)
 
 
 def demo(args: Namespace) -> Result:

@@ -44,8 +44,10 @@ def run(args: Namespace) -> Result:
 
     form = args.format or (_FORMATS.get(args.out.suffix.lower()) if args.out else "text")
     if form is None:
-        choices = "|".join(_FORMATS.values())
-        raise InputError(f"Cannot tell a format from {args.out}. Add --format {choices}.")
+        raise InputError(
+            f"Cannot tell a format from {args.out}. End its name in one of "
+            f"{', '.join(_FORMATS)}, or add --format."
+        )
     if any(map(is_study, args.runs)):
         return report_study(args, form)
     report = build_report(args.runs, args.baseline, dict(args.price))

@@ -20,7 +20,6 @@ def run(args: Namespace) -> Result:
 
     task = load_task(args.task, task_options(args))
     summary = score_corpus(task, args.file)
-    summary.reasons.clear()
     if not args.json:
         show_summary(make_console(), f"{task.name}: recorded", summary)
     return summary.as_json()

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from minddial.agents.models.budget import Budget
 
 from . import diagnostics, results
 from .answers import Answers
 from .comparisons import Comparison, compare, pairs, require_known
-from .diagnostics import Prices
 from .formats import render, table_json
 from .reading import Runs, by_task, fill, open_runs, read_tallies
+from .spending import Prices, cost
 from .tables import ReportTable
 from .tally import ACCURACY, Column, Tally
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +32,16 @@ class Report:
 
     def _repr_markdown_(self) -> str:
         return render(self.tables, "markdown")
+
+    def render(self, format: str = "text") -> str:
+        """The tables as text, markdown, csv or latex."""
+        return render(self.tables, format)
+
+    def plots(self) -> Mapping[str, "Figure"]:
+        """The Matplotlib figures that `report --plots` writes, by name."""
+        from .figures import plots  # It imports this module.
+
+        return plots(self)
 
     def as_json(self) -> dict[str, Any]:
         """The object that `report --json` prints: the figures unrounded, and the tables."""
@@ -98,7 +111,7 @@ def _cell_json(cell: Tally, prices: Prices) -> dict[str, object]:
         "calls": spent.calls,
         "input_tokens": spent.input_tokens,
         "output_tokens": spent.output_tokens,
-        "cost": diagnostics.cost(cell, prices),
+        "cost": cost(cell.spent, prices),
     }
 
 
