@@ -120,7 +120,9 @@ class _Turn:
             return self._move(self.say("confirm", share))
         if trader.last_chance:
             return self._close("last", trader.last_offer())
-        if share and trader.breaks_word(share):
+        # An offer that was too good to be true was a slip, and nobody is held to it.
+        slip = now.expected and trader.too_good(now.expected)
+        if share and trader.breaks_word(share) and not slip:
             return self._move(self.say("remind", now.expected))
         if not share and (
             granted := trader.completion(trader.asked) or trader.completion(now.offered)

@@ -96,6 +96,13 @@ def test_an_offer_that_is_too_good_to_be_true_is_checked_first():
     assert (move.action, offered(move)) == (None, (3, 3, 3))
 
 
+def test_a_partner_may_take_back_an_offer_that_was_too_good_to_be_true():
+    checked = reply(OFFER, "you get everything").utterance
+    move = reply(OFFER, "you get everything", checked, "jk, i get 3 water and 2 food")
+    assert "agreed" not in move.utterance
+    assert offered(move) != (3, 3, 3)
+
+
 def test_a_wish_for_more_of_an_item_gets_more_of_it():
     assert offered(reply(OFFER, "can i get some more wood"))[1] < 2
 
