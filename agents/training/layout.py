@@ -48,7 +48,12 @@ def write_input(
     tags = [chr(ord("A") + index) for index in range(len(view.names))]
     for first in range(len(dialogue) + 1):
         text = _template(layout).render(
-            beliefs=held, likeliest=likeliest, table=table, dialogue=dialogue[first:], tags=tags
+            beliefs=held,
+            likeliest=likeliest,
+            table=table,
+            dialogue=dialogue[first:],
+            tags=tags,
+            offered=_offered(view),
         )
         if fits is None or fits(text):
             break
@@ -75,6 +80,23 @@ def _line(view: View, played: Played) -> _Line:
     if played.feedback:
         text += f"\n({one_line(played.feedback)})"
     return _Line(_speaker(view, played.seat), text)
+
+
+def _offered(view: View) -> str:
+    """This seat's side of a split that has just been put to it.
+
+    A small model is very slow to learn that `0/3` is worse than `3/0`: they have the same tokens.
+    """
+    last = view.history[-1] if view.history else None
+    if last is None or last.action is None or last.seat == view.seat:
+        return ""
+    own = {
+        slot.name: slot.mirror(last.action.values.get(slot.name, "")).partition("/")[0]
+        for slot in view.form(last.action.name).slots
+        if slot.total is not None
+    }
+    listed = ", ".join(f"{count} {name}" for name, count in own.items() if count not in ("", "0"))
+    return listed or ("nothing" if own else "")
 
 
 def _slots(view: View, belief: Belief, write: Callable[[Estimate], str]) -> str:

@@ -1,7 +1,7 @@
-"""A CaSiNo partner who springs proposals on the teacher, more than half of them greedy.
+"""CaSiNo partners who spring proposals on the teacher, many of them greedy.
 
 Two planners never make each other a bad proposal, so their games show nobody rejecting one.
-Seat this as `examples/finetuning/pushy.py:Pushy`, and learn from the other seat alone.
+Seat one as `examples/finetuning/pushy.py:Pushy`, and learn from the other seat alone.
 """
 
 from functools import partial
@@ -55,3 +55,17 @@ gives3 = partial(Giving, (2, 2, 3))
 gives4 = partial(Giving, (4,))
 gives5 = partial(Giving, (5,))
 gives6 = partial(Giving, (4, 5, 6, 7))
+
+
+class Terse:
+    """The planner, but it answers a proposal without words.
+
+    The planner has more phrases for yes than for no, which tips greedy decoding towards no.
+    """
+
+    def __init__(self, task):
+        self.strategy = task.strategy()
+
+    async def speak(self, turn, beliefs):
+        move = self.strategy.move(turn.view, beliefs, turn.rng)
+        return Move(action=move.action) if turn.view.must_act else move

@@ -83,7 +83,12 @@ def test_an_overlong_input_loses_its_oldest_turns_and_nothing_else(layout):
 def test_the_partners_proposal_is_shown_with_the_own_share_first():
     proposal = Action("propose", {"water": "3/0", "firewood": "2/1", "food": "1/2"})
     text = write_input("compact", after(Camp(), Move("Here.", proposal)), Beliefs())
-    assert text.endswith("B: Here.\n/propose water:0/3, firewood:1/2, food:2/1\nA:")
+    assert text.splitlines()[-4:] == [
+        "B: Here.",
+        "/propose water:0/3, firewood:1/2, food:2/1",
+        "A would get 1 firewood, 2 food",
+        "A:",
+    ]
 
 
 def test_the_partners_hidden_selection_is_not_shown():
