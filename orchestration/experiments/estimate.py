@@ -8,8 +8,8 @@ from typing import Any
 from minddial.agents.models.budget import Spent
 
 from ..events import Called
+from ..reports.spending import Prices, cost, priced_as, unpriced_notes, usage
 from ..reports.tables import ReportTable
-from ..reports.tally import priced_as, usage
 from ..runs import MANIFEST, Run
 from ..settings import require_same
 from .experiment import Experiment, called_models
@@ -127,16 +127,14 @@ def _stored(experiment: Experiment) -> dict[str, _Stored]:
     return stored
 
 
-def _cost(usages: Iterable[Usage], scale: float, prices: Mapping[str, tuple[float, float]]) -> Cost:
-    total, money, priced = Spent(), 0.0, True
+def _cost(usages: Iterable[Usage], scale: float, prices: Prices) -> Cost:
+    by_model = defaultdict[str, Spent](Spent)
     for model, spent in (item for one in usages for item in one.items()):
-        total += spent
-        priced = priced and model in prices
-        sent, received = prices.get(model, (0, 0))
-        money += (spent.input_tokens * sent + spent.output_tokens * received) / 1e6
+        by_model[model] += spent
+    total, money = sum(by_model.values(), Spent()), cost(by_model, prices)
     counts = (round(scale * n) for n in (total.calls, total.input_tokens, total.output_tokens))
     calls, input_tokens, output_tokens = counts
-    return Cost(calls, input_tokens, output_tokens, scale * money if priced else None)
+    return Cost(calls, input_tokens, output_tokens, money and scale * money)
 
 
 def _roughly(count: int) -> str:
@@ -159,8 +157,7 @@ def _notes(experiment: Experiment, cells: Mapping[str, Forecast]) -> list[str]:
             "with no second tries and no reasoning tokens. For a closer one, play "
             f"{_ENOUGH_TO_MEASURE} games or more into the same folder first."
         )
-    if unpriced := [model for model in models if model not in experiment.budget.prices]:
-        notes.append(f"No price for {', '.join(unpriced)}. Give it as --price MODEL=IN,OUT.")
+    notes += unpriced_notes(models, experiment.budget.prices)
     if any(has_own_code(seating, role) for seating in seatings for role in ("mind", "speaker")):
         notes.append("Calls that your own minds, speakers or agents make are not foreseen.")
     return notes

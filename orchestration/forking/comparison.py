@@ -14,6 +14,7 @@ from ..events import Counted, Moved
 from ..records import Game
 from ..reports import ReportTable
 from ..reports.statistics import Sample, difference, interval, mean_sample
+from ..reports.tables import figure_entry
 from ..runs import Run, StoredCell
 from ..scoring import Summary
 from .origin import CHANGED, COUNTED_AS, UNCHANGED, Origin
@@ -24,9 +25,9 @@ class Figure:
     value: float
     interval: tuple[float, float] | None
 
-    def written(self, sign: str = "") -> str:
-        limits = " [{:.1f}, {:.1f}]".format(*self.interval) if self.interval else ""
-        return f"{self.value:{sign}.1f}{limits}"
+
+def _entry(figure: Figure | None, digits: int, sign: str = "") -> str:
+    return figure_entry(figure.value, figure.interval, digits, sign) if figure else "n/a"
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,9 @@ class Comparison:
         self._sides = {label: _Side(cell, origin) for label, cell in run.manifest.cells.items()}
         for games in (run.games(), run.unfinished()):
             for game in games:
-                self._sides[game.setup.cell].add(game)
+                # A branch that never finished a game may have been dropped.
+                if side := self._sides.get(game.setup.cell):
+                    side.add(game)
         self._rows = {row.name: row for side in self._sides.values() for row in side.rows()}
 
     @property
@@ -150,9 +153,12 @@ class Comparison:
         if any(side.summary.errors for side in sides):
             rows.append(["Errors, not scored", *(str(side.summary.errors) for side in sides), ""])
         for row in self._rows.values():
-            figures, gap = [side.figure(row) for side in sides], self._gap(row)
-            entries = [figure.written() if figure else "n/a" for figure in figures]
-            rows.append([row.label, *entries, gap.written("+") if gap else "n/a"])
+            figures = [side.figure(row) for side in sides]
+            # A second decimal only where one would say too little: three columns must fit a screen.
+            is_small = all(abs(figure.value) <= 1 for figure in figures if figure)
+            digits = 2 if is_small and row.metric.kind == "mean" else 1
+            entries = [_entry(figure, digits) for figure in figures]
+            rows.append([row.label, *entries, _entry(self._gap(row), digits, "+")])
         title = f"{origin.game} from turn {origin.turn}: {origin.change or 'nothing is changed'}"
         notes = [*self._notes(), "Brackets hold 95% intervals, for this game from this turn alone."]
         return ReportTable(title, columns, [row[: len(columns)] for row in rows], notes)

@@ -1,17 +1,16 @@
 """The tables of what happened on the way: beliefs, failures, bad answers, tokens and cost."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from minddial.agents.models.budget import Spent
 
 from ..forking.origin import Origin
 from .answers import Answers
 from .results import entry
+from .spending import Prices, cost, unpriced_notes
 from .tables import ReportTable
-from .tally import ACCURACY, Column, Tally, priced_as
-
-Prices = Mapping[str, tuple[float, float]]
+from .tally import ACCURACY, Column, Tally
 
 
 def beliefs(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
@@ -78,7 +77,7 @@ def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[Report
         return
     rows = []
     for cell in cells:
-        spent, money = total(cell), cost(cell, prices)
+        spent, money = total(cell), cost(cell.spent, prices)
         counts = (spent.calls, spent.input_tokens, spent.output_tokens)
         each = f"{spent.tokens / cell.summary.games:.0f}" if cell.summary.games else "n/a"
         rows.append(
@@ -89,24 +88,13 @@ def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[Report
         notes.append("Each fork also counts the calls that it took over from the original game.")
     if estimated := sum(total(cell).estimated_calls for cell in cells):
         notes.append(f"The tokens of {estimated} calls are estimated: the server reported none.")
-    if unpriced := [priced_as(model) for model in models if priced_as(model) not in prices]:
-        notes.append(f"No price for {', '.join(unpriced)}. Give it as --price MODEL=IN,OUT.")
+    notes += unpriced_notes(models, prices)
     headings = ["Cell", "Calls", "Input tokens", "Output tokens", "Tokens a game", "Cost"]
     yield ReportTable(f"{title}: tokens and cost", headings, rows, notes)
 
 
 def total(cell: Tally) -> Spent:
     return sum(cell.spent.values(), Spent())
-
-
-def cost(cell: Tally, prices: Prices) -> float | None:
-    """None unless every model has a price: a part of the cost would pass for the whole."""
-    money = 0.0
-    for model, spent in cell.spent.items():
-        if (price := prices.get(priced_as(model))) is None:
-            return None
-        money += (spent.input_tokens * price[0] + spent.output_tokens * price[1]) / 1e6
-    return money
 
 
 def _answers_by_kind(cell: Tally) -> list[tuple[str, Answers]]:

@@ -2,27 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
+from minddial.environments import Metric
+
 from ..scoring import Figure
 from .comparisons import Comparison
-from .tables import ReportTable
+from .tables import ReportTable, figure_entry
 from .tally import Column, Tally
 
 _FEW = 20
 
 
 def entry(tally: Tally, column: Column) -> str:
-    value, limits = tally.estimate(column)
-    if value is None or limits is None:
-        return number(value, column)
-    return f"{number(value, column)} [{number(limits[0], column)}, {number(limits[1], column)}]"
+    return written(column.metric, *tally.estimate(column))
 
 
-def number(value: float | None, column: Column, sign: str = "") -> str:
-    if value is None:
-        return "n/a"
-    if column.metric.kind == "max":
+def written(
+    metric: Metric, value: float | None, limits: tuple[float, float] | None = None, sign: str = ""
+) -> str:
+    if metric.kind == "max" and value is not None:
         return f"{value:g}"
-    return f"{value:{sign}z.{1 if column.metric.kind == 'percent' else 2}f}"
+    return figure_entry(value, limits, 1 if metric.kind == "percent" else 2, sign)
 
 
 def results(title: str, cells: Sequence[Tally]) -> ReportTable:
@@ -114,7 +113,7 @@ def _baselines(cells: Sequence[Tally], columns: Sequence[Column]) -> Iterator[li
 
 def _baseline_entry(figure: Figure, column: Column) -> str:
     value = column.pick(figure)
-    return "" if value is None else number(value, column)
+    return "" if value is None else written(column.metric, value)
 
 
 def _cautions(cells: Sequence[Tally]) -> Iterator[str]:
@@ -135,8 +134,6 @@ def _cautions(cells: Sequence[Tally]) -> Iterator[str]:
 
 def _difference_row(one: Comparison) -> list[str]:
     gap, column, p = one.difference, one.column, one.adjusted_p
-    text = number(gap.value, column, "+")
-    if gap.interval:
-        text += f" [{', '.join(number(limit, column) for limit in gap.interval)}]"
+    text = written(column.metric, gap.value, gap.interval, "+")
     chance = "n/a" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
     return [one.cell.name, column.label, text, chance, str(gap.scenarios)]

@@ -10,7 +10,8 @@ from ..records import Game
 from ..runs import Run
 from ..scoring import by_player
 from .reading import open_runs
-from .tally import flat, usage
+from .spending import usage
+from .tally import flat
 
 
 def game_rows(*runs: Run | str | Path) -> Iterator[dict[str, object]]:

@@ -33,6 +33,16 @@ class Block:
     """In characters. Headings and long texts wrap."""
 
 
+def figure_entry(
+    value: float | None, limits: tuple[float, float] | None, digits: int, sign: str = ""
+) -> str:
+    """With `sign` as "+", the figure is a difference, and has its sign written."""
+    if value is None:
+        return "n/a"
+    figure = f"{value:{sign}z.{digits}f}"
+    return f"{figure} [{limits[0]:z.{digits}f}, {limits[1]:z.{digits}f}]" if limits else figure
+
+
 def blocks(table: ReportTable, width: int) -> list[Block]:
     """A table that is too wide has its intervals put under their figures, and then is cut."""
     table = replace(table, rows=[[" ".join(entry.split()) for entry in row] for row in table.rows])

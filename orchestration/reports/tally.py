@@ -11,8 +11,7 @@ from typing import Literal
 import numpy as np
 from pydantic_core import to_json
 
-from minddial.agents.models.budget import Budget, Spent
-from minddial.agents.models.protocol import Message, Reply, Request
+from minddial.agents.models.budget import Spent
 from minddial.environments import Metric, Score
 from minddial.environments.scores import Measure
 
@@ -22,6 +21,7 @@ from ..runs import StoredCell
 from ..scoring import Figure, Summary, by_player
 from .answers import Answers
 from .minds import Curve, insight
+from .spending import priced_as, usage
 from .statistics import Keys, Sample, interval, mean_sample, ratio_sample
 
 # The spaces keep these two apart from any measure of a task's.
@@ -83,7 +83,7 @@ class Tally:
         self.answers = [Answers() for _ in self.players]
         """By player."""
         self.spent: defaultdict[str, Spent] = defaultdict(Spent)
-        """By model."""
+        """By the name that a model's price has."""
         self.agreement, self.reading = Curve(), Curve()
         self.deals: Counter[tuple[float, float, Kind]] = Counter()
         self.frontiers: set[tuple[tuple[float, ...], ...]] = set()
@@ -100,7 +100,7 @@ class Tally:
         return [
             Column(metric, player)
             for metric in self.summary.totals.metrics
-            for player in self._players_with(metric.of or (metric.name,)) or [None]
+            for player in self._players_with(metric.of or (metric.name,))
         ]
 
     def add(self, game: Game) -> None:
@@ -149,8 +149,10 @@ class Tally:
         possible = [] if failed is None else [scale * failed]
         return mean_sample(np.array(self._scenarios)[order], values, possible, scale == 100)
 
-    def _players_with(self, measures: Collection[str]) -> list[int]:
-        return sorted({p for name, p in self._values if name in measures and p is not None})
+    def _players_with(self, measures: Collection[str]) -> list[int | None]:
+        """Only None, unless one of the measures is by seat."""
+        players = {p for name, p in self._values if name in measures and p is not None}
+        return [*sorted(players)] or [None]
 
     def _keep(self, game: Game, measures: Mapping[str, Measure]) -> None:
         # Games pair up by what their scenario holds, so another seed or file can never pass for it.
@@ -167,7 +169,7 @@ class Tally:
     def _count_events(self, game: Game) -> None:
         for event in game.events:
             if isinstance(event, Called):
-                self.spent[event.model] += usage(event)
+                self.spent[priced_as(event.model)] += usage(event)
             else:
                 seat = event.played.seat if isinstance(event, Moved) else event.seat
                 self.answers[(seat - game.setup.rotation) % len(self.answers)].add(event)
@@ -191,15 +193,3 @@ def flat(measures: Mapping[str, Measure]) -> dict[tuple[str, int | None], float]
         elif value is not None:
             numbers[name, None] = value
     return numbers
-
-
-def priced_as(model: str) -> str:
-    """A record names a model with its back end, and a price without."""
-    return model.partition(":")[2]
-
-
-def usage(call: Called) -> Spent:
-    """A recorded call's tokens, counted as a budget counts them."""
-    finish: Literal["overflow", "stop"] = "overflow" if call.finish == "overflow" else "stop"
-    reply = Reply(call.reply, finish, call.reasoning, call.input_tokens, call.output_tokens)
-    return Budget().charge(call.model, Request((Message("user", call.prompt),), ""), reply)

@@ -1,24 +1,21 @@
-"""A study's results: the paper's table, paired tests, and a CSV with a line for each game."""
+"""A study's results: the paper's table, with paired tests."""
 
-import csv
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from minddial.environments.errors import unknown_name
 
-from ..events import Outcome
-from ..reports.formats import inert, render, table_json
+from ..reports.formats import render, table_json
 from ..reports.statistics import Difference, holm
-from ..reports.tables import ReportTable
+from ..reports.tables import ReportTable, figure_entry
 from ..runs import Run
-from .design import COLUMNS
 from .estimates import Estimate, Scale, estimate, paired
-from .folder import Entry, Participant, StoredStudy, read_participants, read_study
+from .folder import StoredStudy, read_participants, read_study
 from .games import EXPIRED
+from .rows import as_csv, read_rows
 
 _OUTCOMES = {"success": Scale.PERCENT, "points": Scale.OPEN, "turns": Scale.OPEN}
 _STATUSES = {
@@ -29,14 +26,6 @@ _STATUSES = {
     "abandoned": "Abandoned",
     "error": "Errors",
 }
-
-
-@dataclass(frozen=True)
-class Row:
-    participant: Participant
-    entry: Entry
-    status: str
-    figures: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -56,12 +45,7 @@ class StudyReport:
         conditions = self._study.conditions
         if baseline is not None and baseline not in conditions:
             raise unknown_name("baseline", baseline, conditions)
-        outcomes = {game.id: game.outcome for game in (*run.headings(), *run.unfinished())}
-        self._rows = [
-            _row(participant, entry, outcomes.get(entry.id))
-            for participant in self._participants
-            for entry in participant.games
-        ]
+        self._rows = read_rows(run, self._participants)
         self._scales = dict.fromkeys(self._study.questions, Scale.RATING) | _OUTCOMES
         if not any("points" in row.figures for row in self._rows):
             del self._scales["points"]
@@ -104,21 +88,7 @@ class StudyReport:
 
     def as_csv(self) -> str:
         """A line for each game that was begun."""
-        text, questions = StringIO(), list(self._study.questions)
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(map(inert, [*COLUMNS, *questions]))
-        for row in self._rows:
-            who, entry = row.participant, row.entry
-            figures = {**row.figures}
-            if "success" in figures:
-                figures["success"] /= 100
-            words = [who.id, who.code * who.completed, int(who.completed), entry.position]
-            words += [entry.condition, entry.id, row.status]
-            words += [
-                f"{figures[n]:.12g}" if n in figures else "" for n in (*_OUTCOMES, *questions)
-            ]
-            writer.writerow(inert(str(word)) for word in words)
-        return text.getvalue()
+        return as_csv(self._rows, list(self._study.questions))
 
     def _values(self, condition: str, name: str) -> dict[str, float]:
         """By participant, each of whom finishes at most one game of a condition."""
@@ -182,29 +152,8 @@ class StudyReport:
         return ReportTable("Games", ["Status", *conditions], rows, [note])
 
 
-def _row(participant: Participant, entry: Entry, outcome: Outcome | None) -> Row:
-    figures: dict[str, float] = dict(entry.ratings or {})
-    if outcome and outcome.score:
-        figures |= {"success": 100 * outcome.score.success, "turns": outcome.turns}
-        figures |= {"points": outcome.score.points[0]} if outcome.score.points else {}
-    if entry.ratings:
-        status = "rated"
-    elif outcome is None:
-        status = "playing" if entry.ratings is None else "error"
-    elif outcome.score:
-        status = "unrated"
-    else:
-        status = EXPIRED if outcome.reason == EXPIRED else outcome.status
-    return Row(participant, entry, status, figures)
-
-
 def _written(figure: Estimate | Difference | None, sign: str = "") -> str:
-    if figure is None:
-        return "n/a"
-    value = f"{figure.value:{sign}z.2f}"
-    if figure.interval is None:
-        return value
-    return f"{value} [{figure.interval[0]:z.2f}, {figure.interval[1]:z.2f}]"
+    return figure_entry(figure.value, figure.interval, 2, sign) if figure else "n/a"
 
 
 def _p(p: float | None) -> str:

@@ -252,3 +252,11 @@ def test_no_belief_can_be_set_inside_a_single_call(server):
     play(Friends(), [model_at(server, "calls=one")], max_turns=1, out="run")
     with pytest.raises(InputError, match="calls=one"):
         fork("run", turn=1, belief={"name": "Tom"}, task=Friends())
+
+
+def test_a_change_whose_forks_all_failed_can_be_dropped(prompted, server, no_retry_waits):
+    working, server.handler = server.handler, Fail(500)
+    fork(prompted, turn=3, belief={"name": "Tom"}, repeats=1, out="forks", task=Friends())
+    server.handler = working
+    result = fork(prompted, turn=3, repeats=1, out="forks", task=Friends())
+    assert (result["unchanged"]["games"], result["changed"]) == (1, None)
