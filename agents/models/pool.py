@@ -97,6 +97,12 @@ class ModelPool:
         self._gate.budget.require_price(spec.name)
         return _PooledModel(spec, self._gate, self._cache, self._server, model)
 
+    def try_again(self) -> None:
+        """Lets calls out after a `StopRun`, for a server that outlives what stopped them."""
+        self._gate.closed_because = None
+        for model in self._models.values():
+            model.forget_stop()
+
     async def __aenter__(self) -> "ModelPool":
         return self
 
@@ -158,6 +164,9 @@ class _PooledModel:
 
     async def close(self) -> None:
         """Does nothing: other players share this model, and the pool closes it."""
+
+    def forget_stop(self) -> None:
+        self._remote = None
 
     async def release(self) -> None:
         local, self._local, self._remote = self._local, None, None

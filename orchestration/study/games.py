@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from minddial.agents.models.pool import ModelPool
+from minddial.agents.models.protocol import StopRun
 from minddial.environments import MindDialError
 
 from ..events import Believed, Called, Counted, Event, Moved, Outcome, Refused, Stored
@@ -15,7 +16,7 @@ from ..web.seat import BrowserSeat
 from ..web.server import tell
 from .folder import Entry, Participant
 from .opening import Study
-from .schedule import orders
+from .schedule import orders, scenario_number
 
 EXPIRED = "expired"
 
@@ -41,11 +42,10 @@ class Games:
     def set_up(self, participant: Participant, entry: Entry) -> tuple[Fixture, Sitting]:
         """The participant's last game, as far as it has come."""
         design, arena = self._study.design, self._study.arenas[entry.condition]
-        index = participant.number * design.max_games + len(participant.games) - 1
+        index = scenario_number(participant, design.max_games, arena.available, arena.cell.seed)
         # The first move changes sides once every order of conditions has been taken.
         block = participant.number // len(orders(len(design.conditions)))
-        setup = arena.setup(index % arena.available if arena.available else index)
-        setup = replace(setup, id=entry.id, opener=block % arena.task.seats)
+        setup = replace(arena.setup(index), id=entry.id, opener=block % arena.task.seats)
         seat = self._seat(entry)
         return replace(arena.fixture(setup, seat), past=participant.past), Sitting(seat)
 
@@ -93,6 +93,9 @@ class Games:
             await referee_game(fixture, self._pool, [journal, sitting.seat], keep)
         except MindDialError as error:
             sitting.outcome = sitting.outcome or Outcome("error", "error", 0, str(error))
+            if isinstance(error, StopRun):
+                # The study goes on, and a model that is back must not fail every later game.
+                self._pool.try_again()
         if sitting.outcome and sitting.outcome.status == "error":
             tell(f"The game {fixture.setup.id} broke off: {sitting.outcome.detail}")
 

@@ -1,9 +1,10 @@
-"""Who plays which condition when."""
+"""Who plays which condition when, and on which scenario."""
 
 from collections.abc import Sequence
 from functools import cache
+from random import Random
 
-from .folder import Entry
+from .folder import Entry, Participant
 
 
 @cache
@@ -15,6 +16,22 @@ def orders(conditions: int) -> Sequence[Sequence[int]]:
     first = [(n + 1) // 2 if n % 2 else -(n // 2) for n in range(conditions)]
     rows = [[(c + shift) % conditions for c in first] for shift in range(conditions)]
     return rows + [row[::-1] for row in rows] if conditions % 2 and conditions > 1 else rows
+
+
+def scenario_number(participant: Participant, games: int, available: int | None, seed: int) -> int:
+    """That of the participant's last game. Each participant has `games` scenarios set aside.
+
+    A file that runs out is shuffled for each further lap. In its own order it could fall in step
+    with the orders of conditions, and a scenario would always go to the same one.
+    """
+    game = len(participant.games) - 1
+    if available is None:
+        return participant.number * games + game
+    lap, place = divmod(participant.number, available // games)
+    numbers = list(range(available))
+    if lap:
+        Random(f"{seed}/lap {lap}").shuffle(numbers)
+    return numbers[place * games + game]
 
 
 def position(games: Sequence[Entry], spare_games: int) -> int:

@@ -23,6 +23,8 @@ from ..forking.origin import Origin
 from ..records import Game
 from ..reports import build_report, plots
 from ..runs import Run
+from ..study.folder import is_study
+from ..study.report import StudyReport
 from ..writing import write_output
 from .content import Data, game_content
 
@@ -110,6 +112,8 @@ def _pack(run: Run, wanted: set[str], first: Game | None, origin: Origin | None)
 def _results(run: Run, origin: Origin | None) -> Data:
     if origin:
         return {"tables": [Comparison(run, origin).table()], "plots": []}
+    if is_study(run.folder):
+        return {"tables": StudyReport(run.folder).tables, "plots": []}
     if next(run.headings(), None) is None:
         return {"tables": [], "plots": []}
     report, pictures = build_report([run]), []

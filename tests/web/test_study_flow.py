@@ -212,3 +212,37 @@ def test_a_full_study_turns_newcomers_away_and_lets_its_participants_finish():
     late, mine = visit(study_file("max_participants = 1", "max_message = 5"), job)
     assert (late.heading, mine.stage) == ("This study is full", "ready")
     assert len(read_participants(RUN)) == 1
+
+
+def test_a_model_that_is_back_plays_again_without_a_restart():
+    async def job(me):
+        await me.join_and_begin()
+        assert (await me.move("Hello")).heading.startswith("Sorry")
+        server.handler = script(finished="no", first_belief="", second_belief="")
+        await me.click("rate"), await me.click("begin")
+        return await me.move("Hello")
+
+    with FakeServer(Fail(429, "You exceeded your current quota", "insufficient_quota")) as server:
+        page = visit(study_file(conditions={"model": model_at(server)}), job)
+    assert (page.stage, page.screen.lines[-1].text) == ("playing", "Hi")
+
+
+def test_a_short_file_does_not_tie_its_scenarios_to_conditions():
+    Path("eight.py").write_text(
+        "from random import Random\n"
+        "from minddial.environments.casino import task\n"
+        "class Eight(task.Casino):\n"
+        "    def scenarios(self, path):\n"
+        "        return [self.generate(Random(n)) for n in range(8)]\n"
+    )
+
+    async def job(first):
+        for me in (Visitor(first.site) for _ in range(8)):
+            await me.click("join")
+            await me.walk_and_rate(), await me.walk_and_rate()
+
+    visit(study_file('data = "eight.py"', "seed = 1", task="eight.py"), job)
+    setups = [game.setup for game in Run(RUN).games()]
+    zebra, walrus = ({s.index for s in setups if s.cell == name} for name in ("zebra", "walrus"))
+    assert zebra & walrus
+    assert len({(setup.id.split("-")[0], setup.index) for setup in setups}) == 16

@@ -91,3 +91,10 @@ def test_a_report_never_replaces_a_file_of_the_study(capsys, study, pattern):
     before = path.read_bytes()
     assert call(capsys, "report", study, "--out", path).status == 2
     assert path.read_bytes() == before
+
+
+def test_the_viewer_shows_the_studys_own_tables(capsys):
+    assert call(capsys, "view", SAMPLE, "--out", "page.html").status == 0
+    page = Path("page.html").read_text(encoding="utf-8")
+    tables = call(capsys, "report", SAMPLE, "--json").json["tables"]
+    assert all(entry in page for row in tables[0]["rows"] for entry in row)
