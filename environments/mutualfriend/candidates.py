@@ -84,6 +84,9 @@ class Candidates:
         """The row to ask about next."""
         chances, exchange = self.rows.probabilities, self.exchange
         rows = [row for row in chances if not exchange.refuses(row)] or list(chances)
+        # Its selection follows its question, so it leaves a selected row only for a likelier one.
+        if exchange.selected in rows and self.exact and exchange.selected == self.rows.best:
+            return self.rows.best
         # It keeps to the partner's subject, unless that is a long shot and nothing was asked.
         least = 0 if exchange.heard.topics else max(chances[row] for row in rows) / 2
         rows = [row for row in rows if chances[row] >= least and exchange.affirms(row)] or rows

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from . import english, replies, revisions
+from . import english, references, replies, revisions
 from .clauses import VALUE, Clause
 from .evidence import Claim, Reading, Stance, Term
-from .remarks import remark
+from .remarks import personal, remark
 from .replies import Context
 
 _EXCEPTIONS = ("except", "besides", "but")
@@ -29,6 +29,9 @@ class _Run:
 
 
 def interpret(text: str, clauses: Sequence[Clause], context: Context) -> Reading:
+    spoken, clauses = clauses, [c for c in clauses if not (c.terms and personal(c, context.kinds))]
+    if (recalled := references.recalled(clauses, context)) is not None:
+        return Reading(tuple(recalled))
     runs: list[_Run] = []
     answers: list[tuple[bool, Clause]] = []
     answered: list[Claim] = []
@@ -55,6 +58,8 @@ def interpret(text: str, clauses: Sequence[Clause], context: Context) -> Reading
     claims = [*answered, *_stated(text, runs, clauses, context)]
     if split := next((clause for clause in clauses if _separates(clause)), None):
         claims, answers = replies.apart(split, claims, context), []
+    if judged := references.by_column(clauses, context):
+        claims, answers = [*judged, *claims], [answer for answer in answers if not answer[0]]
     noes = [clause for yes, clause in answers if not yes]
     # "No, wait, yes" ends on what counts, but a count after a no is of something else.
     yes = answers[-1][1] if answers and answers[-1][0] else None
@@ -65,19 +70,21 @@ def interpret(text: str, clauses: Sequence[Clause], context: Context) -> Reading
     if not claims and (revised := revisions.second_thoughts(yes, noes, clauses, context)):
         implied = revised
     elif yes and not context.answered:
+        claims = [references.narrowed(claim, context) for claim in claims]
         implied += replies.affirmed(yes, [*implied, *claims], clauses, context)
     elif noes and not context.answered:
         implied += replies.refused(noes, claims, context)
-    claims = [*implied, *claims]
+    claims = [*implied, *(() if yes else references.presumed(claims, clauses, context)), *claims]
     topics = tuple(dict.fromkeys(t for clause in clauses for t in _topics(clause, context)))
     asks_total = any(c.says("how many friends", "how many people") and not c.terms for c in clauses)
     return Reading(
         claims=(*replies.unconfirmed(claims, context), *claims),
         answer=bool(yes) if answers else False if split else None,
         topics=topics,
+        asks_commonest=bool(topics) and any(c.holds(("most", "common")) for c in clauses),
         asks_total=asks_total,
         settles=any(map(_settles, clauses)),
-        remark=remark(text, clauses, on_topic=bool(claims or answers or topics or asks_total)),
+        remark=remark(text, spoken, on_topic=bool(claims or answers or topics or asks_total)),
     )
 
 
@@ -204,8 +211,21 @@ def _claims(text: str, run: _Run, context: Context) -> Iterator[Claim]:
             # "All of my Toms ski" counts Toms, and not friends.
             every = not head.says("of my") or head.holds(("all", "both"))
             share, sole = None, groups[0][:1] if every else []
+    elif share == 1 and len(groups[0]) > 1 and _of_a_group(head):
+        share, sole = None, groups[0][:1]
     for group in groups:
         yield Claim(run.stance, (*run.about, *group), words, share, sole=tuple(sole))
+
+
+def _of_a_group(clause: Clause) -> bool:
+    """Whether "all" is limited by a value, as in "the skiers are all indoor"."""
+    words = clause.words
+    if "all" not in words or words[-1] == "all":
+        return False
+    return VALUE in words[: words.index("all")] or clause.says(
+        "friends who", "friends that", "ones who", "ones that", f"all the {VALUE}",
+        f"all of the {VALUE}",
+    )  # fmt: skip
 
 
 def _friends(run: _Run, context: Context) -> list[list[Term]]:
@@ -260,7 +280,8 @@ def _topics(clause: Clause, context: Context) -> Iterator[int]:
     )
     if clause.terms and clause.says("what about"):
         return
-    if wanted or (clause.asks and not clause.terms):
+    proposes = clause.holds(("lets",)) or clause.says("start with", "go by")
+    if wanted or ((clause.asks or proposes) and not clause.terms):
         named = {context.kinds[term.column] for term in clause.terms if term.column is not None}
         kinds = [english.TOPICS.get(word) for word in clause.words]
         if wanted and not any(kinds):

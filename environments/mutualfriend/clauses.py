@@ -17,10 +17,12 @@ _REFUSALS = english.NO | {"no", "none", "nobody", "noone", "zero", "0"}
 _RELATIVES = frozenset(("who", "that", "which", "and", "whose", "they", "he", "she"))
 _QUESTIONS = frozenset(
     (("how", "about"), ("what", "about"), ("how", "many"), ("u", "have"), ("u", "got"))
-)
+) | {("who", "else")}
 _OPEN_QUESTIONS = ("what", "whats", "where", "wheres", "how", "hows", "why")
-_TURNS = frozenset(((VALUE, "?"), ("have", VALUE), ("got", VALUE)))
+_TURNS = frozenset(((VALUE, "?"), ("have", VALUE), ("got", VALUE), ("do", "have")))
 """After a denied value these begin something new: "no chess darts?", "no chess have darts"."""
+_GROUP_ENDS = frozenset(("are", "people", "ppl", "friends", "ones", "guys", *english.CUES_AFTER))
+"""After these, "all" speaks of a group: "my chess players all like the morning"."""
 # Negations that deny nothing.
 _IDIOMS = frozenset(
     pair
@@ -130,6 +132,11 @@ def tokens(words: Sequence[Word], spans: Sequence[Span]) -> list[Token]:
         word = words[at]
         text = mended(word.text)
         pair = (text, words[at + 1].text if at + 1 < len(words) and at + 1 not in starts else "")
+        before = result[-1].text if result else ""
+        if text == "n" and before == VALUE and (at + 1 in starts or pair[1].isalnum()):
+            text = "and"
+        elif text == "1" and before in ("the", "that", "this"):
+            text = "one"
         if span := starts.get(at):
             result.append(Token(VALUE, word.start, words[span.end - 1].end, span.term))
             at = span.end
@@ -181,7 +188,7 @@ def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
     valued = VALUE in clause
     negated = any(one in english.NEGATIONS for one in clause)
     if word in ("but", "except", "besides", "however", "although", "so"):
-        return True
+        return word != "so" or before not in ("think", "believe")
     if _asks(words, at):
         return before not in english.WH and not any(one in english.WH for one in clause[:2])
     if clause[0] in english.NO | english.YES and len(clause) == 1:
@@ -213,6 +220,8 @@ def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
         return valued and before not in ("is", "are", "a", "does", "do")
     if word == VALUE and len(clause) > 1 and clause[0] == VALUE:
         return before in _REFUSALS | english.YES
+    if word == "all" and clause.count(VALUE) == 1 and before in _GROUP_ENDS:
+        return False
     if word in english.NUMBERS or word in english.SHARES:
         counted = valued or list(clause) == ["no"]
         return counted and before not in _RELATIVES - {"and"} and not _ends_bare(words, at)

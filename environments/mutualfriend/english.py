@@ -15,15 +15,16 @@ def _groups(**groups: str) -> dict[str, str]:
 
 # Stance
 
-NO = _set("nope nah naw nop noo nooo negative nay nada zip negatory incorrect wrong")
+NO = _set("nope nah naw nop noo nooo negative nay nada zip negatory incorrect wrong nuh nein")
 """Answers by themselves, which deny a following value only through "on", "to" or "for"."""
 NEGATIONS = _set(
     "no non none not nobody noone nothing neither nor never zero 0 without lack lacking missing "
-    "dont doesnt didnt havent hasnt isnt arent aint cant cannot wasnt werent dnt zilch"
+    "dont doesnt didnt havent hasnt isnt arent aint cant cannot wasnt werent dnt zilch "
+    "hate hates dislike dislikes"
 )
 YES = _set(
     "yes yeah yea yep yup ya yah yeh ye ys yess yesss yas yupp yepp y aye correct affirmative "
-    "indeed bingo ditto exactly absolutely definitely likewise"
+    "indeed bingo ditto exactly absolutely definitely likewise ding jackpot betcha"
 )
 HAVE = _set("have has had got ive hav know see theres")
 SETTLE = _set(
@@ -33,7 +34,8 @@ SETTLE = _set(
 CORRECTIONS = _set("meant correction typo oops whoops scratch *")
 SECOND_THOUGHTS = CORRECTIONS | _set("wait actually mean nvm nevermind mistake wrong lied")
 WITHDRAWALS = _set("nvm nevermind scratch ignore disregard")
-PRONOUNS = _set("he she they hes shes theyre his her their him it its")
+PERSONAL = _set("he she hes shes his her him")
+PRONOUNS = PERSONAL | _set("they theyre their it its")
 GREETINGS = _set("hi hello hey hiya heya howdy hellow yo greetings helo hii")
 CONTRASTS = _set("but though tho however although except besides just only instead")
 SUBJECTS = _set("i ive im mine my we theres there")
@@ -102,7 +104,8 @@ COUNTING = frozenset().union(
     NUMBERS, SHARES, HAVE, SUBJECTS,
     _set("a of them those these that do does did are is only just like too also here friend"),
     _set("friends people there actually about fact in quite on list with such oh ok well em and"),
-    _set("who someone somebody so me guy girl person it prefers prefer at to named"), CUES_BEFORE,
+    _set("who someone somebody so me they guy girl person it prefers prefer at to named"),
+    CUES_BEFORE,
 )  # fmt: skip
 """The words of a bare count, like "only two of mine do"."""
 
@@ -130,6 +133,17 @@ SHORT_FOR = {
     "az": "arizona", "il": "illinois", "mn": "minnesota", "wi": "wisconsin", "tn": "tennessee",
     "n": "north northern", "s": "south southern", "e": "east eastern", "w": "west western",
 }  # fmt: skip
+SLANG = _groups(
+    anyone="any1 ne1 anyon anybdy", someone="some1 sum1 sumone", nobody="no1 nobdy",
+    everyone="every1 evry1", dont="dun dnt dnot", doesnt="dosent doesent dosnt dsnt",
+    be="b", have="hv hve haz", different="diff dif diffrent", meant="ment", what="wat wut wht",
+    about="bout abt", people="peeps", friends="frnds frens", friend="frnd fren", only="onli",
+    works="wrks", just="jus jst", sorry="soz srry", nothing="nuthin nothin", the="teh da",
+    before="b4", great="gr8", mate="m8", later="l8r", wait="w8", negative="neg",
+    previous="prev", are="r",
+    **{"except": "cept xcept excpt", "from": "frm", "with": "wit wth"},
+)  # fmt: skip
+"""Chat spellings, and the words that they stand for."""
 ABBREVIATED = _set("inc corp co st tech mgmt univ uni bros jr ltd edu sci eng mt mfg dr vs")
 """A full stop after one of these need not end a sentence."""
 
@@ -140,17 +154,19 @@ GRAMMAR = frozenset().union(
 BEFORE_VALUE = frozenset().union(
     HAVE, ANY, NEGATIONS, NUMBERS, SHARES, YES, NO, CONTRASTS,
     _set("about at in for from with or and , : / prefer prefers maybe try some also are is"),
+    _set("n r"),
 )  # fmt: skip
 AFTER_VALUE = frozenset().union(
     CUES_AFTER, CUES_BEFORE, NEGATIONS, YES, NUMBERS,
     _set("or and but here friend friends people person guy guys ones either too on who is are"),
-    _set("at in as with though for"),
+    _set("at in as with though for n r"),
 )  # fmt: skip
 """Words that often stand just before a value in talk about friends, and just after one."""
 CHAT = frozenset().union(
     Path(__file__).with_name("chat_words.txt").read_text().split(),
     GRAMMAR, SETTLE, CORRECTIONS, NUMBERS, SHARES, TOPICS, CUES_BEFORE, CUES_AFTER,
     _set("prefer prefers preferred preferring preference preferences pref prefs interested n w"),
+    SLANG.values(),
     _set("together separately separate combo combination combined mhm"),
 ) - _set("college university")  # fmt: skip
 """Words of the talk itself. They are a value only where they spell a whole one."""

@@ -63,6 +63,11 @@ class Claim:
     def positive(self) -> bool:
         return self.stance in (Stance.HAS, Stance.ASKS)
 
+    @property
+    def vague(self) -> bool:
+        """It states only words of no known column, which may be no values at all."""
+        return self.stance is Stance.HAS and all(term.column is None for term in self.terms)
+
     def fits(self, row: Sequence[str]) -> bool:
         return all(term.fits(row) for term in self.terms)
 
@@ -76,6 +81,7 @@ class Remark(Enum):
     ARE_YOU_THERE = "are you there"
     HOW_TO_PLAY = "how to play"
     TELL_ALL = "tell all"
+    ARE_YOU_SURE = "are you sure"
     SAY_AGAIN = "say again"
     PAUSE = "pause"
     THANKS = "thanks"
@@ -92,6 +98,8 @@ class Reading:
     """A bare yes or no. `claims` spell it out, if the question is known."""
     topics: tuple[int, ...] = ()
     """The columns whose values are asked for, as in "which schools do you have?"."""
+    asks_commonest: bool = False
+    """Of the `topics`, the value that most friends have is asked for."""
     asks_total: bool = False
     """The speaker asks how many friends the listener has."""
     settles: bool = False

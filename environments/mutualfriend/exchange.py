@@ -1,5 +1,6 @@
 """All that the planner takes from the dialogue itself: the last exchange, and who has selected."""
 
+import re
 from dataclasses import dataclass, replace
 
 from ..view import View
@@ -8,6 +9,9 @@ from .evidence import Claim, Reading, Stance
 from .reader import FriendReader
 from .scenarios import Row
 from .spelling import split
+
+_GUESSED = re.compile(r"\b(?:(?:gonna|to|i'?ll|just|a|random) guess|guessed)\b", re.I)
+"""Words that speak of a selection made at random."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,10 @@ class Exchange:
     """The planner's last move had words."""
     raised: Row | None
     """The whole friend whom the planner has just asked about or announced."""
+    followed: Row | None
+    """The friend whom the planner last spoke of, if the partner goes on with "he" or "she"."""
+    doubted: bool
+    """The planner has just denied words of no known column."""
     announced: bool
     spoke_of_selecting: bool
     just_selected: bool
@@ -38,9 +46,12 @@ class Exchange:
         readings = {one.seat: one.reading for one in reader.dialogue(replace(view, history=recent))}
         said = readings.get(view.seat, Reading())
         whole = [c for c in said.claims if c.positive and len(c.terms) == len(view.slots)]
+        goes_on = any(word.text in english.PERSONAL for word in split(text))
+        last = [claim for claim in said.claims if claim.positive and goes_on][-1:]
         theirs = [played.utterance for played in view.history if played.seat != view.seat]
         selections = [
             not words
+            or bool(_GUESSED.search(words))
             or (_speaks_of_selecting(words) and reader.utterance(view.table, words).settles)
             for words in theirs
         ]
@@ -50,6 +61,8 @@ class Exchange:
             heard=readings.get(view.others[0], Reading()),
             spoke=bool(own),
             raised=next((tuple(r) for c in whole for r in view.table.rows if c.fits(r)), None),
+            followed=next((tuple(r) for c in last for r in view.table.rows if c.fits(r)), None),
+            doubted=any(t.column is None for claim in said.claims for t in claim.terms),
             announced=said.settles,
             spoke_of_selecting=_speaks_of_selecting(own),
             just_selected=any(selections[-1:]),
@@ -68,6 +81,12 @@ class Exchange:
     def idle(self) -> bool:
         """The partner has said nothing about anybody's friends."""
         return not (self.heard.claims or self.heard.topics)
+
+    @property
+    def unclear(self) -> bool:
+        """The partner's only words of weight are unknown ones, which may well have meant yes."""
+        claims = self.heard.claims
+        return len(claims) == 1 and claims[0].vague and not (self.heard.topics or self.doubted)
 
     def affirms(self, row: Row) -> bool:
         return any(claim.positive and claim.fits(row) for claim in self.heard.claims)

@@ -75,6 +75,9 @@ def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken
         return not personal and (rare or cued in known.kinds)
     if not rare or inside[0].capital:
         return rare
+    comments = earlier[-2:-1] in (["was"], ["such"], ["what"], ["thats"]) and earlier[-1] == "a"
+    if _exclaimed(words, start, end) or (comments and not kind_shown(inside[0].text)):
+        return False
     if len(inside) == 1 and not kind_shown(inside[0].text) and _inflected(inside[0].text):
         return False
     opened = not start or words[start - 1].mark or start - 1 in taken or earlier[-1] in _OPENERS
@@ -85,10 +88,21 @@ def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken
     return opened and (closed or mended(words[end].text) in _CLOSERS)
 
 
+def _exclaimed(words: Sequence[Word], start: int, end: int) -> bool:
+    """Whether unknown words only colour a yes or a greeting, as in "duh yes" and "hi matey"."""
+    rest = [mended(word.text) for word in (*words[:start], *words[end:])]
+    beside = [mended(word.text) for word in (*words[:start][-1:], *words[end : end + 1])]
+    shaped = any(kind_shown(word.text) for word in words[start:end])
+    cry = english.YES | english.GREETINGS
+    return not shaped and not cry.isdisjoint(beside) and set(rest) <= cry | {"!", ".", ",", "lol"}
+
+
 def _inflected(word: str) -> bool:
     """Whether a word is a form of some word of the talk, like "guessed" or "sadly"."""
     roots = {word.removesuffix(ending) for ending in ("ed", "d", "ly", "ing", "s")}
-    return any(len(root) > 4 and root in english.CHAT for root in roots)
+    base = word.removesuffix("est")
+    superlative = base != word and {base, base[:-1], base + "e"} & english.EVERYDAY
+    return bool(superlative) or any(len(root) > 4 and root in english.CHAT for root in roots)
 
 
 def _chunks(text: str, words: Sequence[Word], taken: set[int]) -> Iterator[tuple[int, int]]:

@@ -112,6 +112,9 @@ def cue(words: Sequence[Word], start: int, end: int) -> str | None:
     """The kind of attribute that the words around `words[start:end]` announce."""
     for word in reversed(words[max(0, start - 3) : start]):
         if kind := english.CUES_BEFORE.get(mended(word.text)):
+            # One majors in a subject, but studies at a school and is a major at anywhere.
+            if kind == "major" and words[start - 1].text == "at":
+                return "school" if word.text.startswith("stud") else None
             return kind
         if word.text not in ("at", "in", "for", "to", "is", "the", "a", "of", ":", "do", "as"):
             break

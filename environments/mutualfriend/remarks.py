@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from . import english
-from .clauses import Clause
+from .clauses import VALUE, Clause
 from .evidence import Remark
 
 _YOU = r"(?:you|u|ya)"
@@ -19,8 +19,9 @@ _PATTERNS = {
     Remark.ARE_YOU_THERE: rf"{_YOU} (?:still )?(?:there|here)$|^any(?:one|body) there$",
     Remark.HOW_TO_PLAY: (
         r"(?:how|what) (?:do|should|am|are) (?:i|we)|how does this work|^help|the rules"
-        r"|never played"
+        r"|never played|what im (?:doing|supposed)|(?:my )?first time (?:doing|playing)"
     ),
+    Remark.ARE_YOU_SURE: rf"{_YOU} (?:sure|certain|positive)$",
     Remark.TELL_ALL: (
         rf"(?:what|who|whatcha) (?:else )?(?:do |have )?{_YOU} (?:have|got|know)$"
         r"|(?:tell|give|show) me|^list|read (?:me )?(?:out )?your|your turn|you go first"
@@ -30,7 +31,7 @@ _PATTERNS = {
         r"|this is (?:so |too |really )?(?:hard|tough)|give up"
     ),
     Remark.SAY_AGAIN: (
-        r"^(?:what|huh|eh|pardon|wut)$|repeat|(?:say|come) (?:that )?again|understand|slow down"
+        r"^(?:what|huh|eh|pardon|wut|who)$|repeat|(?:say|come) (?:that )?again|understand|slow down"
         r"|too (?:much|long)"
     ),
     Remark.PAUSE: (
@@ -39,7 +40,23 @@ _PATTERNS = {
     Remark.THANKS: rf"thanks|thank {_YOU}|^thx|^ty$",
 }
 _COMPILED = {remark: re.compile(rf"\b(?:{pattern})\b") for remark, pattern in _PATTERNS.items()}
+_OWN_LIFE = (
+    "my name is", "call me", "i used to", "i live", "im from", "i am from", "greetings from",
+    "hello from", "hi from", "myself",
+    *(f"my {kin}" for kin in ("wife", "husband", "mom", "dad", "son", "daughter", "dog", "cat")),
+)  # fmt: skip
+_OF_THE_LIST = english.HAVE | english.ANY | english.NEGATIONS | {"friend", "friends", "mine"}
 _BESIDE_BUSINESS = (Remark.HOW_ARE_YOU, Remark.WHO_ARE_YOU, Remark.HOW_TO_PLAY, Remark.COMPLAINT)
+
+
+def personal(clause: Clause, kinds: Sequence[str | None]) -> bool:
+    """Whether a clause is about the speaker's own life, so that its values are no friend's."""
+    if clause.holds(_OF_THE_LIST):
+        return False
+    named = any(term.column is None or kinds[term.column] == "name" for term in clause.terms[:1])
+    introduces = named and clause.words[-2:] == ("im", VALUE)
+    excuses = clause.says("i was", "sorry for") and not any(term.own for term in clause.terms)
+    return introduces or clause.says(*_OWN_LIFE) or (excuses and not clause.says("about"))
 
 
 def remark(text: str, clauses: Sequence[Clause], on_topic: bool) -> Remark | None:

@@ -20,9 +20,14 @@ _AGREEMENTS = (
     "that matches", "sure do", "he does", "she does", "they do", "he is", "she is", "uh huh",
     "of course", "know him", "know her", "know them", "mine does", "it is", "he did", "she did",
     "think so", "sounds right", "looks right", "you got it", "you have it", "try it", "try that",
-    "try him", "try her", "thats mine", "got them",
+    "try him", "try her", "thats mine", "got them", "believe so", "surely do", "certainly do",
+    "spot on", "sounds good", "nailed it", "you bet", "for sure", "rings a bell", "the same",
 )  # fmt: skip
-_LONE_AGREEMENTS = ("same", "both", "some", "match", "sure", "mhm", "check", "right", "true")
+_LONE_AGREEMENTS = (
+    "same", "both", "some", "match", "sure", "mhm", "check", "right", "true", "perfect", "totally",
+)  # fmt: skip
+_NEAR_MISSES = frozenset(("close", "almost", "nearly"))
+_EXCLAIMING = _NEAR_MISSES | {"so", "very", "pretty", "oh", "ooh", "ah", "aw", "ugh", "thats"}
 _ORDINALS = {"first": 0, "former": 0, "second": 1, "third": 2, "last": -1, "latter": -1}
 _POINTING = frozenset().union(
     _ORDINALS, english.COUNTING, english.YES, english.NO, english.NEGATIONS, ("the", "to", "but")
@@ -52,6 +57,8 @@ class Context:
     """Nothing has been claimed since `previous`."""
     crossed: tuple[Claim, ...] = ()
     """Unanswered claims of the other seat's earlier messages. A bare answer may be late."""
+    earlier: tuple[Claim, ...] = ()
+    """The whole friends whom the other seat asked about before the `question`."""
     topic: int | None = None
     """The column that the other seat has just asked for."""
 
@@ -67,6 +74,11 @@ def bare_answer(clause: Clause) -> bool | None:
     """Whether a clause with no values says yes or no."""
     if clause.says(*_NON_ANSWERS) and not clause.holds(english.ANY | {"them", "him", "her"}):
         return None
+    if clause.holds(("hate", "dislike")):
+        return None
+    missed = clause.holds(_NEAR_MISSES) and _EXCLAIMING.issuperset(clause.words)
+    if (missed and not clause.asks) or (clause.negated and clause.says("ring a bell", "any bells")):
+        return False
     # A negation about something else, like "my screen is not loading", answers nothing.
     strange = [word.isalpha() and word not in english.CHAT for word in clause.words]
     if sum(strange) > 1 or (clause.words[0] in ("my", "the") and any(strange[1:2])):
@@ -75,7 +87,7 @@ def bare_answer(clause: Clause) -> bool | None:
         return None if clause.queried and len(clause.words) > 1 else False
     if clause.holds(english.YES) and not (clause.says("see ya") or clause.asks):
         return True
-    if clause.words == ("i", "wish"):
+    if clause.words in (("i", "wish"), ("i", "wish", "i", "did")):
         return False
     words = clause.words
     if clause.asks or words[0] in english.WH or clause.holds(_BESIDE_THE_POINT):
@@ -120,14 +132,19 @@ def pointed_at(clause: Clause, context: Context) -> list[Claim]:
 
 def unconfirmed(said: Sequence[Claim], context: Context) -> Iterator[Claim]:
     """Whoever is asked about a whole friend, and has that friend, talks of nothing else."""
-    for claim in () if context.answered or not said else context.question:
+    for claim in () if context.answered or all(c.vague for c in said) else context.question:
         whole = claim.stance is Stance.ASKS and len(claim.terms) == len(context.kinds)
         if not whole or any(one.key == claim.key for one in said):
             continue
         if denial := next((c for c in said if not c.positive and c.key < claim.key), None):
             yield Claim(Stance.LACKS, claim.terms, denial.words, sure=0.5, reply=True)
         elif not all(one.key <= claim.key for one in said):
-            yield Claim(Stance.LACKS, claim.terms, said[0].words, sure=_SLIGHT, reply=True)
+            # "Tom and chess, but evening" says just where the speaker's friend differs.
+            stated = [term for one in said if one.stance is Stance.HAS for term in one.terms]
+            others = {term.column for term in stated if not context.asked(term)} - {None}
+            kept = {term.column for term in stated if context.asked(term)}
+            sure = 0.8 if kept and others - kept else _SLIGHT
+            yield Claim(Stance.LACKS, claim.terms, said[0].words, sure=sure, reply=True)
 
 
 def as_replies(claims: Sequence[Claim], refuses: bool, context: Context) -> list[Claim]:

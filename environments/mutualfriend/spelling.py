@@ -15,6 +15,11 @@ _TOKEN = re.compile(
     re.I,
 )
 _SIGNS = {"&": "and", "+": "and", "—": ",", "–": "-", "👍": "yes", "👎": "nope"}
+_DRAWN_OUT = {
+    "yes": re.compile(r"(?:y+[eau]+[shp]+)+(?:sir+e*|ers?|z)?"),
+    "nope": re.compile(r"n+[ao]{2,}h*|n+a+h+|(?:no+pe?)+[sz]?|(?:no){2,}|nosir"),
+    "lol": re.compile(r"a?(?:h[ae]){2,}h?|(?:lo+)+l+z?|lmf?ao+"),
+}
 _ENDING = re.compile(r"(?:ings|ing|ers|er|ors|ists|ist|ies|es|ed|s|y|e)$")
 
 
@@ -136,8 +141,13 @@ def stands_apart(typed: str, word: str) -> bool:
 @lru_cache(maxsize=4096)
 def mended(typed: str) -> str:
     """The word of the talk itself that `typed` is a slip for, or else `typed`."""
+    if typed in english.SLANG:
+        return english.SLANG[typed]
     if typed in english.CHAT or typed in english.EVERYDAY or kind_shown(typed) or len(typed) < 3:
         return typed
+    for word, forms in _DRAWN_OUT.items() if len(typed) < 20 else ():
+        if forms.fullmatch(typed):
+            return word
     for word in english.OFTEN_MISTYPED:
         near = typed[0] == word[0] if len(word) > 3 else sorted(typed) == sorted(word)
         if near and OSA.distance(typed, word) <= 1 + (len(word) > 6):

@@ -4,6 +4,7 @@ Of the dialogue it takes only the last exchange. All that it remembers about the
 through the beliefs that it is handed, so a level that leaves an order out really removes it.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -79,6 +80,12 @@ def _asking(candidates: Candidates, rng: Random) -> tuple[Plan, Row]:
         plan = replace(plan, remark=Remark.GREETING)
     if heard.topics and not exchange.put_forward:
         column = heard.topics[0]
+        if exchange.followed:
+            return replace(plan, friend=_cells(table, exchange.followed)), exchange.followed
+        if heard.asks_commonest:
+            ((value, count),) = Counter(row[column] for row in table.rows).most_common(1)
+            cell = (table.columns[column], value)
+            return replace(plan, has=(cell,), counts=(count,), asks_back=True), candidates.rows.best
         values = [(table.columns[column], value) for value in candidates.likeliest(column)]
         return replace(plan, lists=tuple(values)), candidates.rows.best
     row, manner = candidates.to_ask(rng), Manner.ASK
@@ -89,7 +96,7 @@ def _asking(candidates: Candidates, rng: Random) -> tuple[Plan, Row]:
         plan = replace(plan, puzzled=heard.remark is None)
         column = candidates.most_telling(row)
         return replace(plan, friend=(_cells(table, row)[column],), manner=Manner.SIMPLIFY), row
-    elif exchange.idle and raised and heard.remark is not Remark.TELL_ALL:
+    elif raised and (exchange.unclear or (exchange.idle and heard.remark is not Remark.TELL_ALL)):
         row, manner = raised, Manner.REPEAT
     elif row == raised:
         manner = Manner.REPEAT
@@ -130,7 +137,11 @@ def _answering(table: Table, exchange: Exchange) -> Plan:
 def _echo(table: Table, term: Term) -> str:
     """How to say back a value that the table lacks."""
     column = "" if term.column is None else table.columns[term.column]
-    return spoken((column, term.values[0][:_MAX_ECHO]))
+    value = term.values[0][:_MAX_ECHO]
+    if english.kind_of(column) in english.CLOSED:
+        return f"{spoken((column, value))} people"
+    named_so = english.kind_of(column) == "name" and value.islower()
+    return value.title() if named_so else value
 
 
 def _within_budget(plan: Plan, table: Table, heard: str, rng: Random) -> str:

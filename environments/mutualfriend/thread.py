@@ -12,9 +12,9 @@ _FRESH = frozenset().union(
     ("about", "friend", "friends", "someone", "somebody", "people", "many", "some", "are"),
 )  # fmt: skip
 """Words that turn to the whole table again, and away from the friend under discussion."""
-_PERSONAL = frozenset(("he", "she", "hes", "shes", "his", "her", "him"))
-_SOLE = _PERSONAL | {"both"}
+_SOLE = english.PERSONAL | {"both"}
 MAX_CROSSED = 6
+MAX_EARLIER = 10
 
 
 class Thread:
@@ -45,8 +45,13 @@ class Thread:
                 waiting = () if other.answered or not own.resumes else other.question
                 keys = {key for claim in claims for key in claim.key}
                 crossed = [c for c in (*other.crossed, *waiting) if waiting and not c.key & keys]
+                whole = [c for c in other.question if len(c.terms) == len(other.kinds)]
                 other = replace(
-                    other, question=offered, answered=False, crossed=tuple(crossed[-MAX_CROSSED:])
+                    other,
+                    question=offered,
+                    answered=False,
+                    crossed=tuple(crossed[-MAX_CROSSED:]),
+                    earlier=(*other.earlier, *whole)[-MAX_EARLIER:],
                 )
             answered = own.answered or any(claim.reply and claim.sure > 0.5 for claim in claims)
             own = replace(own, previous=claims, resumes=True, answered=answered)
@@ -81,7 +86,11 @@ class Thread:
         if not columns or any(t.column is None or t.column in columns for t in claim.terms):
             return False
         words = _words(claim)
-        if _PERSONAL.intersection(words) or words[:1] == ["both"] or words[:2] == ["they", "both"]:
+        if (
+            english.PERSONAL.intersection(words)
+            or words[:1] == ["both"]
+            or words[:2] == ["they", "both"]
+        ):
             return True
         if _FRESH.intersection(words) or not words:
             return False

@@ -14,6 +14,9 @@ from .reader import FriendReader
 from .scenarios import Row
 from .testimony import Fact, Testimony, pool_sizes
 
+LONG_SHOT = 0.075
+"""Under this probability a value is not named. A row of the longest table begins just above it."""
+
 
 @dataclass(slots=True)
 class _Raised:
@@ -31,7 +34,8 @@ class _Raised:
 class FriendTracker:
     """An estimate names a value only once it has come up and while nobody denies it.
 
-    That is how the paper defines a belief. What can be inferred beyond it is in the probabilities.
+    That is how the paper defines a belief. What can be inferred beyond it is in the probabilities,
+    and the first order does not name a long shot.
     """
 
     reader: FriendReader = field(default_factory=FriendReader)
@@ -75,7 +79,10 @@ def _first(
     standing = [one.value for one in raised if one.own and not one.denied]
     # The partner's words about any column move them all, as the posterior is over whole rows.
     because = _cause(heard, lambda seat, t: t.own and (seat == partner or t.column == column))
-    best = max(standing, key=marginal.probabilities.__getitem__, default=None)
+    chances = marginal.probabilities
+    best = max(
+        (v for v in standing if chances[v] >= LONG_SHOT), key=chances.__getitem__, default=None
+    )
     return replace(marginal.estimate(because=because), value=best)
 
 

@@ -40,8 +40,9 @@ REMARKS = {
     Remark.HOW_TO_PLAY: (
         "Our lists share a friend. Answer my questions or ask your own, until we know who.",
     ),
+    Remark.ARE_YOU_SURE: ("Please check it against your list.",),
     Remark.TELL_ALL: ("Let's go friend by friend.",),
-    Remark.SAY_AGAIN: ("Sorry, that was a long question.",),
+    Remark.SAY_AGAIN: ("Sorry, that was a mouthful.",),
     Remark.PAUSE: ("Take your time.",),
     Remark.THANKS: ("You're welcome!",),
     Remark.COMPLAINT: ("Sorry about that.", "Sorry, we'll get there."),
@@ -84,6 +85,7 @@ class Plan:
     lacks: tuple[str, ...] = ()
     doubts: bool = False
     """What it lacks may be no value at all."""
+    asks_back: bool = False
     lists: tuple[Cell, ...] = ()
     """Values of one column, to offer."""
     friend: tuple[Cell, ...] = ()
@@ -102,6 +104,8 @@ def worded(plan: Plan, rng: Random) -> str:
     )
     sentences = [rng.choice(phrases) for wanted, phrases in openers if wanted]
     sentences.append(_answer(plan, rng))
+    if plan.asks_back:
+        sentences.append(_BACK[-1])
     if plan.lists:
         values = _listed([spoken(cell) for cell in plan.lists], "and")
         sentences.append(f"I have {values}. {rng.choice(_BACK)}")
