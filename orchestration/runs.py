@@ -54,9 +54,7 @@ class Run:
         path = Path(path).expanduser()
         self.folder = path.parent if path.name in (GAMES, UNFINISHED, MANIFEST) else path
         if not (self.folder / MANIFEST).is_file():
-            raise InputError(
-                f"{path} is not a run: it has no {MANIFEST}. Give a folder that play or eval wrote."
-            )
+            raise _not_a_run(path)
         self.manifest = read_versioned(self.folder / MANIFEST, MANIFEST_TYPE, MANIFEST_FORMAT)
 
     def games(self) -> Iterator[Game]:
@@ -89,6 +87,14 @@ class Run:
         if not ids:
             raise InputError(f"{self.folder} holds no such game: none has finished there yet.")
         raise InputError(f"{self.folder} has no game '{id}'. Its ids are like: {', '.join(ids)}.")
+
+
+def _not_a_run(path: Path) -> InputError:
+    if not path.exists():
+        return InputError(f"There is no run at {path}: it does not exist. Check the path.")
+    inside = min(path.glob(f"*/{MANIFEST}"), default=None)
+    fix = f"one inside it, like {inside.parent}" if inside else "a folder that play or eval wrote"
+    return InputError(f"{path} is not a run: it has no {MANIFEST}. Give {fix}.")
 
 
 def is_torn(line: bytes) -> bool:

@@ -45,7 +45,7 @@ def _last_value(view: View, slot: Slot, seats: set[int]) -> Estimate:
     values = "|".join(map(re.escape, sorted(slot.values, key=len, reverse=True)))
     # A bare "2/1" could be a share of anything.
     label = "" if slot.total is None else rf"{re.escape(slot.name)}\W{{0,2}}"
-    pattern = re.compile(rf"(?<!\w){label}{_NO_TAIL}({values})(?!\w){_NO_HEAD}", re.IGNORECASE)
+    pattern = re.compile(rf"(?<!\w){_NO_TAIL}{label}({values})(?!\w){_NO_HEAD}", re.IGNORECASE)
     for index, played in reversed(list(enumerate(view.history))):
         named = pattern.findall(played.utterance) if values and played.seat in seats else []
         if named and (value := slot.find(named[-1])):

@@ -130,3 +130,11 @@ def test_an_unknown_option_points_to_its_own_commands_help(capsys, command):
     name = f"minddial {command.removesuffix(' casino')}".strip()
     assert result.status == 2
     assert f"--bogus. See: {name} --help" in result.err
+
+
+@pytest.mark.parametrize(("given", "advice"), [("runs", "like runs/one"), ("rnus", "not exist")])
+def test_a_folder_that_is_no_run_says_what_to_give(capsys, given, advice):
+    play(Guess(), out="runs/one")
+    result = call(capsys, "replay", given)
+    assert result.status == 2
+    assert advice in result.err
