@@ -7,7 +7,7 @@ from .files import read_json, read_text
 from .inference import Posterior
 from .moves import Action, ActionForm, Move, Played
 from .registry import load_task
-from .scores import Metric, Published, Score
+from .scores import Measure, Metric, Published, Score
 from .slots import Slot
 from .task import State, Task
 from .view import Table, View
@@ -23,6 +23,7 @@ __all__ = [
     "IllegalMove",
     "InputError",
     "Level",
+    "Measure",
     "Metric",
     "MindDialError",
     "Move",

@@ -160,7 +160,7 @@ class Task(ABC, Generic[ScenarioT]):
         return None
 
     def curriculum(self) -> Curriculum[ScenarioT] | None:
-        """What an encoder can learn to read from this task's dialogues, for `mind=encoder:DIR`."""
+        """What an encoder can learn to read from this task's dialogues. Not yet for plug-ins."""
         return None
 
     def prompts(self) -> Path | None:

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from statistics import fmean
 
-from .. import Metric, Score
-from ..scores import Measure
+from .. import Measure, Metric, Score
 from .splits import Bargain, Counts, Split, Stock, frontier, nash_split
 
 METRICS = (

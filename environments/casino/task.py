@@ -22,6 +22,7 @@ from .. import (
     ActionForm,
     Beliefs,
     Dialogue,
+    Measure,
     Played,
     Reader,
     Score,
@@ -39,7 +40,6 @@ from ..bargaining.reading import MeaningReader
 from ..bargaining.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
 from ..bargaining.splits import Split, nash_split
 from ..bargaining.tracker import BargainTracker
-from ..scores import Measure
 from .corpus import DOWNLOADS, read_dialogues
 from .curriculum import CampCurriculum
 from .outlook import outlook
