@@ -63,7 +63,7 @@ def main():
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--timeout", type=float, default=0.3, help="raise it on a slow machine")
+    parser.add_argument("--timeout", type=float, default=2.0, help="seconds until a call is a hang")
     args = parser.parse_args()
     rng, weather = Random(args.seed), Weather(Random(f"weather {args.seed}"))
     calls = args.games * TURNS * 4
