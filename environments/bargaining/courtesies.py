@@ -66,5 +66,6 @@ class Courtesies:
         if now.own.offers or any(n is not None for n in now.offered):
             return ""
         if self.heard_top:
-            return say("rivals" if self.heard_top[0] == now.outlook.ranking[0] else "allies")
+            remark = say("rivals" if self.heard_top[0] == now.outlook.ranking[0] else "allies")
+            return "" if remark in now.heard else remark
         return say("noted") if self.heard_lowest else ""

@@ -42,8 +42,9 @@ class Situation:
     turns_left: float
     own: Record
     posterior: Posterior[Hypothesis]
+    heard: str
     remarks: Remarks
-    """What the partner has just said."""
+    """What the partner has just said, word for word and as read."""
     offered: Partial
     """What those words offer."""
     clear: bool
@@ -101,6 +102,7 @@ def situation(view: View, beliefs: Beliefs, outlook: Outlook, reader: EvidenceRe
         turns_left=math.inf if view.max_turns is None else view.max_turns - view.turns,
         own=own,
         posterior=posterior,
+        heard=words,
         remarks=remarks,
         offered=offered,
         clear=all(_likely(chances, 0.8) is not None for chances in evidence.shares),

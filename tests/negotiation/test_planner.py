@@ -72,6 +72,13 @@ def test_every_generated_reason_can_be_said():
             assert words.reason(ITEMS.index(item)) == reason
 
 
+@pytest.mark.parametrize(
+    "remark", ["Ah, we are rivals there.", "Then we are after the same thing."]
+)
+def test_it_does_not_parrot_a_remark(remark):
+    assert remark not in reply(f"{remark} I need water most.").utterance
+
+
 def test_it_admits_to_being_a_program():
     assert "program" in reply("r u a bot?").utterance
 
