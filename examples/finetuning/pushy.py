@@ -4,6 +4,7 @@ Two planners never make each other a bad proposal, so their games show nobody re
 Seat one as `examples/finetuning/pushy.py:Pushy`, and learn from the other seat alone.
 """
 
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -57,15 +58,29 @@ gives5 = partial(Giving, (5,))
 gives6 = partial(Giving, (4, 5, 6, 7))
 
 
-class Terse:
-    """The planner, but it answers a proposal without words.
+class First(Random):
+    """Leaves nothing to chance: it takes the first of any choice."""
 
-    The planner has more phrases for yes than for no, which tips greedy decoding towards no.
+    def shuffle(self, choices):
+        pass
+
+    def choice(self, choices):
+        return choices[0]
+
+
+class Terse:
+    """The planner, with one phrase for each thing, one reason, and no words for a yes or a no.
+
+    Greedy decoding favours the decision that has the fewest phrases, so a student of the planner
+    asks again where it should make an offer.
     """
 
     def __init__(self, task):
         self.strategy = task.strategy()
 
     async def speak(self, turn, beliefs):
-        move = self.strategy.move(turn.view, beliefs, turn.rng)
-        return Move(action=move.action) if turn.view.must_act else move
+        view = turn.view
+        top, *others = view.table.rows
+        table = replace(view.table, rows=(top, *((*row[:-1], "") for row in others)))
+        move = self.strategy.move(replace(view, table=table), beliefs, First())
+        return Move(action=move.action) if view.must_act else move
