@@ -12,6 +12,7 @@ from support.runs import CALLS, Metered, evaluation, lines, running, wait_for
 from support.server import FakeServer
 
 TASK = '''
+import asyncio
 import os
 from pathlib import Path
 
@@ -42,6 +43,9 @@ class Weightless:
         note("loads")
 
     async def complete(self, request, listener):
+        # Instant answers would let one worker spend the budget while the other is still importing.
+        if len(Path("loads").read_text().split()) < 2:
+            await asyncio.sleep(2)
         return Reply("unknown", input_tokens=10, output_tokens=5)
 
     async def close(self):
@@ -103,7 +107,8 @@ def a_joined_cluster_keeps_to_one_budget_and_loads_one_model_on_each_worker():
     assert "budget of 900 tokens is spent" in stopped.err
     paid = stopped.json["spent"]["calls"]
     assert 60 <= paid <= 64, paid
-    assert sorted(noted("loads")) == sorted(workers := set(noted("players"))) and len(workers) == 2
+    loads, workers = sorted(map(int, Path("loads").read_text().split())), set(noted("players"))
+    assert loads == sorted(workers) and len(workers) == 2, (loads, workers)
 
     # The local engine goes on from the cluster's cache.
     settings = {"agent": "hf:weightless", "games": 8, "max_turns": 2}
