@@ -46,6 +46,7 @@ def write_input(
     table = [[one_line(cell) for cell in row] for row in (view.table.columns, *view.table.rows)]
     dialogue = [line for played in view.history if (line := _line(view, played)).text]
     tags = [chr(ord("A") + index) for index in range(len(view.names))]
+    offered = _offered(view)
     for first in range(len(dialogue) + 1):
         text = _template(layout).render(
             beliefs=held,
@@ -53,7 +54,7 @@ def write_input(
             table=table,
             dialogue=dialogue[first:],
             tags=tags,
-            offered=_offered(view),
+            offered=offered,
         )
         if fits is None or fits(text):
             break
