@@ -19,7 +19,7 @@ from .models import pool
 from .models.protocol import ModelSpec
 from .player import Player
 from .plugged import PluggedMind, PluggedSpeaker
-from .prompts import Prompts
+from .prompting.prompts import Prompts
 from .speakers.baseline import Baseline
 from .speakers.chat import ChatSpeaker
 from .speakers.human import HumanSpeaker, Person

@@ -23,7 +23,7 @@ from minddial.agents.turn import Turn
 from minddial.environments import Action, Beliefs, IllegalMove, Move, State, load_task
 from minddial.environments.saving import load_scenario
 from minddial.orchestration import Run
-from minddial.orchestration.channel import SeatChannel
+from minddial.orchestration.game.channel import SeatChannel
 
 ITEMS = ("water", "firewood", "food")
 AMOUNT = re.compile(r"\b(\d) (water|firewood|food)\b")

@@ -11,8 +11,8 @@ from typing import ClassVar, Generic
 from . import contract
 from .beliefs import Beliefs, Reader, Strategy, Tracker
 from .corpus import Dialogue, Download, ScenarioT
+from .curriculum import Curriculum
 from .errors import IllegalMove, InputError, unknown_name
-from .lessons import Curriculum
 from .moves import Action, ActionForm, Move, Played
 from .scores import Metric, Published, Score
 from .slots import Slot

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import beliefs, evaluate, play, score
     from .checking import check_task
-    from .encoder_training import finetune_encoder
     from .finetuning.api import finetune
+    from .finetuning.encoder import finetune_encoder
     from .forking.api import fork
-    from .records import Game
+    from .records.game import Game
+    from .records.run import Run
     from .reports import build_report, game_rows
-    from .runs import Run
     from .study.report import StudyReport
     from .study.running import run_study
     from .viewer import view
 
 # Imported on first use, so that the command line starts without the heavy libraries.
 _HOMES = {
-    "Game": ".records",
-    "Run": ".runs",
+    "Game": ".records.game",
+    "Run": ".records.run",
     "StudyReport": ".study.report",
     "beliefs": ".api",
     "build_report": ".reports",
@@ -27,7 +27,7 @@ _HOMES = {
     "evaluate": ".api",
     "finetune": ".finetuning.api",
     "game_rows": ".reports",
-    "finetune_encoder": ".encoder_training",
+    "finetune_encoder": ".finetuning.encoder",
     "fork": ".forking.api",
     "play": ".api",
     "run_study": ".study.running",

@@ -8,18 +8,18 @@ from minddial.agents.models.pool import Budget
 from minddial.environments import InputError, MindDialError, Task, load_task
 from minddial.environments.registry import require_declared
 
-from .arena import Arena
-from .blocking import run_blocking
-from .cell import Cell
-from .corpora import score_corpus
-from .experiments.conduct import Resources, sitting_of
+from .corpora.dialogues import score_corpus
+from .corpora.marking import Marking
+from .display.text import make_console
 from .experiments.experiment import Arguments, prepare
-from .marking import Marking
-from .playing import next_setup, play_one, store_for
-from .records import Game
+from .experiments.runner import Resources, open_runner
+from .game.arena import Arena
+from .game.blocking import run_blocking
+from .records.cell import Cell
+from .records.game import Game
+from .running.playing import next_setup, play_one, store_for
 from .terminal.live import watching
 from .terminal.seat import TerminalSeat
-from .terminal.text import make_console
 from .web.game import play_in_browser, with_person
 from .web.server import listening
 
@@ -53,11 +53,11 @@ def play(
             setup = next_setup(arena, store)
             if people := arena.people(setup):
                 seat = TerminalSeat(make_console(), people)
-                return await play_one(arena.fixture(setup, seat), store, [seat])
+                return await play_one(arena.ready_game(setup, seat), store, [seat])
             if not show:
-                return await play_one(arena.fixture(setup), store)
+                return await play_one(arena.ready_game(setup), store)
             async with watching(make_console()) as screen:
-                return await play_one(arena.fixture(setup), store, [screen], streams=True)
+                return await play_one(arena.ready_game(setup), store, [screen], streams=True)
 
     return run_blocking(job())
 
@@ -92,20 +92,18 @@ def evaluate(
         Arguments(task, specs, agent, games, seed, max_turns, data, options or {}, out, budget)
     )
     if dry_run:
-        from .experiments.estimate import estimate  # It brings SciPy, which is slow to import.
+        from .experiments.dry_run import estimate  # It brings SciPy, which is slow to import.
 
         return run_blocking(estimate(experiment)).as_json()
 
     async def job() -> dict[str, Any]:
-        with sitting_of(experiment) as sitting:
+        with open_runner(experiment) as runner:
             try:
-                await sitting.play(resources)
+                await runner.play(resources)
             except MindDialError as error:
-                error.add_note(
-                    f"{sitting.games} games are kept. Go on with out='{sitting.folder}'."
-                )
+                error.add_note(f"{runner.games} games are kept. Go on with out='{runner.folder}'.")
                 raise
-            return sitting.as_json()
+            return runner.as_json()
 
     return run_blocking(job())
 

@@ -18,10 +18,10 @@ from minddial.environments.checker.processes import OtherProcesses
 from minddial.environments.registry import require_declared
 from minddial.environments.saving import load_scenario
 
-from .arena import Arena
-from .cell import Cell
-from .records import GAME, Game
-from .referee import referee_game
+from .game.arena import Arena
+from .game.referee import referee_game
+from .records.cell import Cell
+from .records.game import GAME, Game
 
 DEFAULT_GAMES = 20
 MAX_GAMES = 10_000
@@ -148,9 +148,9 @@ def _records(task: Task[Any], sample: Sample) -> None:
 def _refereed(task: Task[Any], seed: int) -> Game:
     try:
         arena = Arena(Cell(task.name, agent="baseline,mind=mentions", seed=seed), task)
-        fixture = arena.fixture(arena.setup(0))
+        ready = arena.ready_game(arena.setup(0))
         # On a thread of its own, since the caller may be inside a notebook's event loop.
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, referee_game(fixture, ModelPool())).result()
+            return thread.submit(asyncio.run, referee_game(ready, ModelPool())).result()
     except MindDialError as error:
         raise Failure(str(error)) from error

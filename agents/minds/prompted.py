@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from minddial.environments import Belief, Beliefs, Level
 
-from ..answers import read_belief
-from ..grammar import belief_pattern, room_for
 from ..models.protocol import ModelSpec
-from ..prompts import Prompts
-from ..replies import answer_in
+from ..parsing.replies import answer_in
+from ..parsing.values import read_belief
+from ..prompting.grammar import belief_pattern, room_for
+from ..prompting.prompts import Prompts
 from ..turn import Question, Turn, Unusable
 
 

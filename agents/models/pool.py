@@ -11,13 +11,13 @@ from minddial.environments import InputError
 
 from .budget import Budget, Spent
 from .cache import ResponseCache, cache_key
-from .endpoint import Endpoint, find_endpoint, public_address
 from .gate import Gate
 from .protocol import Listener, Model, ModelSpec, Reply, Request, StopRun
-from .remote import RemoteModel, wait_scale
+from .remote.endpoint import Endpoint, find_endpoint, public_address
+from .remote.model import RemoteModel, wait_scale
 
 if TYPE_CHECKING:
-    from .server import Server
+    from .remote.server import Server
 
 __all__ = ["Budget", "ModelPool", "Spent", "check", "resolved"]
 
@@ -122,7 +122,7 @@ class ModelPool:
     def _server(self, spec: ModelSpec) -> "Server":
         endpoint = find_endpoint(spec)
         if endpoint not in self._servers:
-            from .server import Server
+            from .remote.server import Server
 
             self._servers[endpoint] = Server(endpoint, self._gate.concurrency)
         return self._servers[endpoint]

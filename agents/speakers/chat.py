@@ -6,11 +6,11 @@ from autogen_core import CancellationToken
 
 from minddial.environments import Beliefs, Move
 
-from .. import transcript
-from ..commands import command_help, numbered, read_move
 from ..models.protocol import Reply
-from ..prompts import Prompts
-from ..replies import answer_in, utterance_in
+from ..parsing.commands import command_help, numbered, read_move
+from ..parsing.replies import answer_in, utterance_in
+from ..prompting import transcript
+from ..prompting.prompts import Prompts
 from ..turn import Turn
 
 

@@ -7,7 +7,7 @@ from autogen_core import CancellationToken
 
 from minddial.environments import Beliefs, IllegalMove, Move, View
 
-from ..commands import command_help, read_move
+from ..parsing.commands import command_help, read_move
 from ..turn import Left, Turn
 
 _OWN_COMMANDS = {"help": "show the rules and the commands", "quit": "leave the game"}

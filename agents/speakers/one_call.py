@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from minddial.environments import Belief, Beliefs, IllegalMove, Level, Move, View
 
-from .. import grammar
-from ..answers import read_belief
-from ..choices import read_choice
 from ..models.protocol import ModelSpec, Reply
-from ..prompts import Prompts
-from ..replies import answer_in, own_words
+from ..parsing.choices import read_choice
+from ..parsing.replies import answer_in, own_words
+from ..parsing.values import read_belief
+from ..prompting import grammar
+from ..prompting.prompts import Prompts
 from ..turn import Question, Turn, Unusable
 from .prompted import WAIT, action_in, offered
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from minddial.environments import Beliefs, Move, Reader, Strategy
 
-from .. import grammar
 from ..models.protocol import ModelSpec
-from ..prompts import Prompts
-from ..replies import answer_in, utterance_in
+from ..parsing.replies import answer_in, utterance_in
+from ..prompting import grammar
+from ..prompting.prompts import Prompts
 from ..turn import Question, Speaker, Turn, Unusable
 
 # The reader misses what it has no notion of, so a much longer rewording is not trusted.

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from minddial.environments import Action, ActionForm, Beliefs, Move, Played, View
 
-from .. import grammar
-from ..answers import read_values
-from ..choices import read_choice
 from ..models.protocol import ModelSpec
-from ..prompts import Prompts
-from ..replies import answer_in, utterance_in
+from ..parsing.choices import read_choice
+from ..parsing.replies import answer_in, utterance_in
+from ..parsing.values import read_values
+from ..prompting import grammar
+from ..prompting.prompts import Prompts
 from ..turn import Question, Turn, Unusable
 
 WAIT = "wait"

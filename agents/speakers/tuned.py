@@ -8,9 +8,9 @@ from typing import Any, get_args
 from minddial.environments import Beliefs, InputError, Level, Move, Task
 from minddial.environments.errors import unknown_name
 
-from ..grammar import room_for
 from ..models.protocol import ModelSpec
-from ..replies import answer_in
+from ..parsing.replies import answer_in
+from ..prompting.grammar import room_for
 from ..training.budget import saved_budget
 from ..training.layout import Layout, write_input
 from ..training.manifest import MANIFEST, Manifest, read_manifest

@@ -9,7 +9,7 @@ from .. import Dialogue, Tracker
 from ..bargaining.reading import Evidence, Line, lines_in, parse
 from ..bargaining.tracker import BargainTracker
 from ..bargaining.words import Goods, sentences
-from ..lessons import Clue, Lesson, Passage, Quiz, Scorer
+from ..curriculum import Clue, Lesson, Passage, Quiz, Scorer
 from .outlook import outlook
 from .priorities import EMPHASIS, GOODS, CampReader, freshness, hints_at_items
 from .scenario import ITEMS, RANKINGS, STOCK, Campsite, neighbour_odds, values_of

@@ -75,14 +75,14 @@ def _run(words: list[str], wants_json: bool) -> tuple[Mapping[str, object], int]
             raise
         from minddial.environments.plugins import describe_fault
 
-        from ..secrets import without_keys
+        from ..records.secrets import without_keys
 
         fault = without_keys(describe_fault(error))
         return _failed(MindDialError(f"{fault}. Set MINDDIAL_DEBUG=1 to see where it came from."))
 
 
 def _failed(error: MindDialError) -> tuple[Mapping[str, object], int]:
-    from ..terminal.text import printable
+    from ..display.text import printable
 
     print(f"minddial: {printable(str(error))}", file=sys.stderr)
     so_far = error.result if isinstance(error, Unfinished) else {}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 from minddial.environments import InputError, MindDialError
 
 if TYPE_CHECKING:
-    from ..cell import Cell
+    from ..records.cell import Cell
 
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 Result = Mapping[str, object]
@@ -130,7 +130,7 @@ def task_options(args: argparse.Namespace) -> dict[str, str]:
 
 
 def cell_from(args: argparse.Namespace, default_seed: int = 0) -> "Cell":
-    from ..cell import Cell
+    from ..records.cell import Cell
 
     return Cell(
         task=args.task,

@@ -24,10 +24,10 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     import asyncio
 
-    from ..marking import Marking
+    from ..corpora.marking import Marking
+    from ..display.text import make_console
     from ..terminal.plain import waits_on
     from ..terminal.results import progress_bar
-    from ..terminal.text import make_console
 
     task = load_task(args.task, task_options(args))
     marking = Marking(task, args.file, args.mind, args.labels, args.games, args.out)
@@ -44,7 +44,7 @@ def _show(result: dict[str, Any]) -> None:
     from rich import box
     from rich.table import Table
 
-    from ..terminal.text import make_console, safe
+    from ..display.text import make_console, safe
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column(f"{result['dialogues']} dialogues, {result['turns']} turns")

@@ -21,8 +21,8 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TextColumn
 
-    from ..fetch import cache_folder, fetch
-    from ..terminal.text import make_console, printable
+    from ..corpora.fetch import cache_folder, fetch
+    from ..display.text import make_console, printable
 
     tasks = [load_task(name) for name in args.tasks or BUILT_IN]
     for task in tasks if args.tasks else ():

@@ -19,8 +19,8 @@ from .arguments import (
 from .prices import add_prices
 
 if TYPE_CHECKING:
-    from ..experiments.conduct import Resources, Sitting
     from ..experiments.experiment import Experiment
+    from ..experiments.runner import Resources, Runner
 
 
 def add(commands: Commands) -> None:
@@ -44,8 +44,8 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     from minddial.agents.models.budget import Budget
 
-    from ..experiments.conduct import Resources, sitting_of
     from ..experiments.experiment import Arguments, prepare
+    from ..experiments.runner import Resources, open_runner
 
     resources = Resources(args.concurrency, args.engine, args.workers)
     arguments = Arguments(
@@ -63,27 +63,27 @@ def run(args: Namespace) -> Result:
     experiment = prepare(arguments)
     if args.dry_run:
         return _dry_run(experiment, args.json)
-    with sitting_of(experiment) as sitting:
-        stopped = _play(sitting, resources)
-    if not args.json and (sitting.games or not stopped):
-        _show(sitting, in_full=not stopped)
-    evaluation = sitting.evaluation
+    with open_runner(experiment) as runner:
+        stopped = _play(runner, resources)
+    if not args.json and (runner.games or not stopped):
+        _show(runner, in_full=not stopped)
+    evaluation = runner.evaluation
     if not stopped and not evaluation.errors:
-        return sitting.as_json()
+        return runner.as_json()
     problem = stopped or f"{evaluation.errors} games ended in an error. {evaluation.last_error}"
-    if sitting.games or sitting.spent.calls:
-        flag = "" if experiment.folder else f" with --out {shlex.quote(str(sitting.folder))}"
-        problem += f" {sitting.games} of {evaluation.total} games are kept"
+    if runner.games or runner.spent.calls:
+        flag = "" if experiment.folder else f" with --out {shlex.quote(str(runner.folder))}"
+        problem += f" {runner.games} of {evaluation.total} games are kept"
         problem += f": run it again{flag} to go on." if flag or "again" not in stopped else "."
-    raise Unfinished(problem, sitting.as_json())
+    raise Unfinished(problem, runner.as_json())
 
 
 def _dry_run(experiment: "Experiment", quiet: bool) -> Result:
     import asyncio
 
-    from ..experiments.estimate import estimate
+    from ..display.text import make_console
+    from ..experiments.dry_run import estimate
     from ..reports.formats import show
-    from ..terminal.text import make_console
 
     forecast = asyncio.run(estimate(experiment))
     if not quiet:
@@ -91,22 +91,22 @@ def _dry_run(experiment: "Experiment", quiet: bool) -> Result:
     return forecast.as_json()
 
 
-def _play(sitting: "Sitting", resources: "Resources") -> str:
+def _play(runner: "Runner", resources: "Resources") -> str:
     """Why it stopped early, if it did."""
     import asyncio
 
+    from ..display.text import make_console
     from ..terminal.plain import waits_on
     from ..terminal.results import progress_bar, running_lines
-    from ..terminal.text import make_console
 
-    notes, evaluation = make_console(stderr=True), sitting.evaluation
+    notes, evaluation = make_console(stderr=True), runner.evaluation
 
     def figures() -> str:
-        return running_lines(sitting.summaries, sitting.spent, sitting.experiment.is_priced)
+        return running_lines(runner.summaries, runner.spent, runner.experiment.is_priced)
 
     try:
         with progress_bar(notes, evaluation.total, evaluation.resumed) as advance:
-            asyncio.run(sitting.play(resources, [waits_on(notes)], lambda game: advance(figures)))
+            asyncio.run(runner.play(resources, [waits_on(notes)], lambda game: advance(figures)))
     except KeyboardInterrupt:
         return "Interrupted."
     except InputError:
@@ -116,25 +116,25 @@ def _play(sitting: "Sitting", resources: "Resources") -> str:
     return ""
 
 
-def _show(sitting: "Sitting", in_full: bool) -> None:
+def _show(runner: "Runner", in_full: bool) -> None:
+    from ..display.text import make_console, safe
     from ..terminal.results import show_summary, spending
-    from ..terminal.text import make_console, safe
 
-    console, experiment = make_console(), sitting.experiment
+    console, experiment = make_console(), runner.experiment
     if not experiment.is_grid:
-        (arena,), (summary,) = experiment.arenas, sitting.summaries.values()
+        (arena,), (summary,) = experiment.arenas, runner.summaries.values()
         show_summary(console, f"{arena.task.name}: {' v '.join(arena.cell.seats)}", summary)
     elif in_full:
         from ..reports import build_report
         from ..reports.formats import show
         from ..reports.results import results
 
-        tasks = build_report(sitting.folder).tasks
+        tasks = build_report(runner.folder).tasks
         show(console, [results(title, cells) for title, cells in tasks.items()])
         console.print()
-    lines = [f"Saved in {sitting.folder}"]
-    if sitting.spent.calls:
-        lines.insert(0, f"Spent just now: {spending(sitting.spent, experiment.is_priced)}")
-    folder = shlex.quote(str(sitting.folder))
+    lines = [f"Saved in {runner.folder}"]
+    if runner.spent.calls:
+        lines.insert(0, f"Spent just now: {spending(runner.spent, experiment.is_priced)}")
+    folder = shlex.quote(str(runner.folder))
     lines.append(f"All tables and plots: minddial report {folder} --plots plots")
     console.print(*(safe(line, "dim") for line in lines), sep="\n", soft_wrap=True)

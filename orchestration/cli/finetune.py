@@ -90,7 +90,7 @@ def run(args: Namespace) -> Result:
 def _progress() -> Iterator[Callable[["Progress"], None]]:
     from rich import progress as bars
 
-    from ..terminal.text import is_plain, make_console, printable, safe
+    from ..display.text import is_plain, make_console, printable, safe
 
     console = make_console(stderr=True)
     columns = (
@@ -124,7 +124,7 @@ def _progress() -> Iterator[Callable[["Progress"], None]]:
 
 
 def _show(result: dict[str, Any], task: str) -> None:
-    from ..terminal.text import make_console, safe
+    from ..display.text import make_console, safe
 
     lines = [f"Wrote {path}" for path in result.get("files", ())]
     for stage in result.get("stages", ()):

@@ -18,8 +18,8 @@ def run(
     settings: Mapping[str, object],
     progress: AbstractContextManager[Callable[["Progress"], None]],
 ) -> Result:
-    from ..encoder_training import finetune_encoder
-    from ..terminal.text import make_console, safe
+    from ..display.text import make_console, safe
+    from ..finetuning.encoder import finetune_encoder
 
     for name in ("stage2_data", "recipe", "games", "export"):
         if getattr(args, name, None):

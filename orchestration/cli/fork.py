@@ -50,10 +50,10 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
+    from ..display.text import make_console, safe
     from ..forking.api import fork_game
     from ..forking.request import Request
-    from ..runs import Run
-    from ..terminal.text import make_console, safe
+    from ..records.run import Run
 
     belief = _belief(args.belief)
     request = Request(
@@ -77,7 +77,7 @@ def _show(console: "Console", table: "ReportTable") -> None:
     from rich import box
     from rich.table import Table
 
-    from ..terminal.text import safe
+    from ..display.text import safe
 
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for place, name in enumerate(table.columns):

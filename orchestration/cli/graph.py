@@ -5,8 +5,8 @@ from pathlib import Path
 
 from minddial.environments import InputError
 
-from ..graph_export import export
-from ..writing import write_output
+from ..records.graph_export import export
+from ..records.writing import write_output
 from .arguments import Commands, Result, add_stored_game, command, positive
 
 FORMATS = ("json", "svg", "graphml", "dot")
@@ -22,7 +22,7 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from ..runs import Run
+    from ..records.run import Run
 
     suffix = args.out.suffix.lower().lstrip(".") if args.out else "json"
     form = args.format or {"gv": "dot", "xml": "graphml"}.get(suffix, suffix)

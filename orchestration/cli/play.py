@@ -14,9 +14,9 @@ from .study import add_address
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..arena import Arena
-    from ..events import Observer
-    from ..store import Store
+    from ..game.arena import Arena
+    from ..records.events import Observer
+    from ..records.store import Store
 
 
 def add(commands: Commands) -> None:
@@ -33,7 +33,7 @@ def add_demo(parser: Parser) -> None:
 
 
 def demo(args: Namespace) -> Result:
-    from ..terminal.text import make_console
+    from ..display.text import make_console
 
     parser = Parser()
     add(parser.add_subparsers())
@@ -58,10 +58,10 @@ def run(args: Namespace) -> Result:
 
     from pydantic_core import to_jsonable_python
 
-    from ..arena import Arena
-    from ..playing import store_for
-    from ..records import Recorder
-    from ..terminal.text import make_console, safe
+    from ..display.text import make_console, safe
+    from ..game.arena import Arena
+    from ..records.game import Recorder
+    from ..running.playing import store_for
 
     # A fresh game each time, unless it joins a run, whose seed must stay the same.
     cell = cell_from(args, 0 if args.out else SystemRandom().randrange(1_000_000))
@@ -100,7 +100,7 @@ async def _play(
 ) -> None:
     from contextlib import AsyncExitStack
 
-    from ..playing import next_setup, play_one
+    from ..running.playing import next_setup, play_one
     from ..terminal.live import watching
     from ..terminal.plain import waits_on
     from ..terminal.seat import TerminalSeat
@@ -115,5 +115,5 @@ async def _play(
         else:
             screen = await stack.enter_async_context(watching(console, args.speed))
         streams = console.is_terminal and not args.json
-        fixture = arena.fixture(setup, person)
-        await play_one(fixture, store, [recorder, screen], streams, args.concurrency)
+        ready = arena.ready_game(setup, person)
+        await play_one(ready, store, [recorder, screen], streams, args.concurrency)

@@ -18,10 +18,10 @@ def run(args: Namespace) -> Result:
     import asyncio
     from contextlib import suppress
 
-    from ..records import GAME
-    from ..runs import Run
+    from ..display.text import make_console
+    from ..records.game import GAME
+    from ..records.run import Run
     from ..terminal.live import watching
-    from ..terminal.text import make_console
 
     game, console = Run(args.folder).game(args.game), make_console()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from minddial.environments import InputError
 
-from ..writing import write_output
+from ..records.writing import write_output
 from .arguments import Commands, Result, command
 from .prices import add_prices
 from .study import report_study
@@ -37,10 +37,10 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     import json
 
+    from ..display.text import make_console
     from ..reports import build_report, render
     from ..reports.formats import show
     from ..study.folder import is_study
-    from ..terminal.text import make_console
 
     form = args.format or (_FORMATS.get(args.out.suffix.lower()) if args.out else "text")
     if form is None:
@@ -70,8 +70,8 @@ def run(args: Namespace) -> Result:
 def _write_plots(report: "Report", folder: Path) -> list[str]:
     from matplotlib import rc_context
 
+    from ..display.text import make_console, safe
     from ..reports import plots
-    from ..terminal.text import make_console, safe
 
     written = []
     for name, figure in plots(report).items():

@@ -14,9 +14,9 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from ..corpora import score_corpus
+    from ..corpora.dialogues import score_corpus
+    from ..display.text import make_console
     from ..terminal.results import show_summary
-    from ..terminal.text import make_console
 
     task = load_task(args.task, task_options(args))
     summary = score_corpus(task, args.file)

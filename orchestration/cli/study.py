@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from minddial.environments import InputError
 
-from ..writing import write_output
+from ..records.writing import write_output
 from .arguments import Commands, Parser, Result, add_concurrency, command
 
 
@@ -41,9 +41,9 @@ def report_study(args: Namespace, form: str) -> Result:
     """`minddial report` for a study's folder."""
     import json
 
+    from ..display.text import make_console
     from ..reports.formats import render, show
     from ..study.report import StudyReport
-    from ..terminal.text import make_console
 
     if len(args.runs) > 1 or args.plots or args.price:
         raise InputError("A study has its own report: give its folder alone, and no plot or price.")

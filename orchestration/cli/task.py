@@ -38,7 +38,7 @@ class _Entry:
 def run_list(args: Namespace) -> Result:
     from rich.table import Table
 
-    from ..terminal.text import make_console, safe
+    from ..display.text import make_console, safe
 
     points = plugins.installed("tasks")
     packages = {name: p.dist.name if p.dist else p.value for name, p in points.items()}
@@ -85,7 +85,7 @@ def run_check(args: Namespace) -> Result:
     from rich.table import Table
 
     from ..checking import DEFAULT_GAMES, run_checks
-    from ..terminal.text import make_console, safe
+    from ..display.text import make_console, safe
 
     task, games = load_task(args.task, task_options(args)), args.games or DEFAULT_GAMES
     checks = run_checks(task, games, args.seed)

@@ -15,7 +15,7 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from ..terminal.text import printable
+    from ..display.text import printable
     from ..viewer import view
 
     result = view(args.folder, args.out, game=args.game, games=args.games)

@@ -10,11 +10,11 @@ from minddial.agents.models.protocol import ModelSpec
 from minddial.agents.seating import Seating
 from minddial.environments import InputError, Level, Task
 
-from ..arena import Arena
-from ..cell import Cell
+from ..game.arena import Arena
+from ..game.paths import placed_spec, spec_text
+from ..records.cell import Cell
 from .grid import arenas_of
 from .gridfile import Named, read_grid
-from .paths import placed_spec, spec_text
 
 
 @dataclass(frozen=True)

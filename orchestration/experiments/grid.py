@@ -15,10 +15,10 @@ from minddial.agents.seating import Seating, default_speaker
 from minddial.agents.specs import MODEL_SETTINGS, SeatSpec
 from minddial.environments import InputError, Level, Task, load_task
 
-from ..arena import Arena
-from ..cell import Cell
+from ..game.arena import Arena
+from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
+from ..records.cell import Cell
 from .gridfile import Grid, GridTask, Named
-from .paths import beside, placed_name, placed_options, placed_spec, spec_text
 
 MAX_CELLS = 1000
 SELF = Named("self")

@@ -16,7 +16,7 @@ from minddial.agents.training.examples import Example, Script
 from minddial.agents.turn import Mind, Turn, Unusable
 from minddial.environments import Belief, Beliefs, Estimate, Level, View
 
-from ..channel import SeatChannel
+from ..game.channel import SeatChannel
 
 FORMAT = 1
 

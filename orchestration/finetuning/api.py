@@ -8,7 +8,7 @@ from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, Task, load_task
 from minddial.environments.files import read_toml
 
-from ..blocking import run_blocking
+from ..game.blocking import run_blocking
 from .job import Finetuning, Progress
 
 Paths = str | Path | Sequence[str | Path]

@@ -25,7 +25,7 @@ from minddial.environments import InputError, State, Task
 from minddial.environments.errors import unknown_name
 from minddial.environments.saving import load_scenario
 
-from ..runs import GAMES, MANIFEST, Run
+from ..records.run import GAMES, MANIFEST, Run
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,11 @@ from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, MindDialError, Task
 from minddial.environments.files import read_json
 
-from ..arena import Arena
-from ..batch import require_concurrency
-from ..cell import Cell
-from ..evaluation import Evaluation, local_engine
-from ..store import open_store
+from ..game.arena import Arena
+from ..records.cell import Cell
+from ..records.store import open_store
+from ..running.batch import require_concurrency
+from ..running.evaluation import Evaluation, local_engine
 from .annotation import Annotator
 from .data import StageData, export, stage_data, unused_seed
 

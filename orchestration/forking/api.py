@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 from minddial.environments import InputError, Task
 
-from ..batch import require_concurrency
-from ..blocking import run_blocking
-from ..events import Outcome
+from ..game.blocking import run_blocking
+from ..records.events import Outcome
+from ..records.run import Run
+from ..records.store import new_folder, open_store
 from ..reports import ReportTable
-from ..runs import Run
-from ..store import new_folder, open_store
+from ..running.batch import require_concurrency
 from .branches import branches, drift
 from .comparison import Comparison
 from .playing import play_forks

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from minddial.agents.player import Player
+from minddial.agents.prompting.transcript import action_words
 from minddial.agents.speakers.human import Person
-from minddial.agents.transcript import action_words
 from minddial.environments import InputError, Task
 
-from ..arena import Arena
-from ..events import Moved, Setup, Stored
-from ..records import Game
-from ..referee import Fixture
-from ..runs import Run, StoredCell
-from ..settings import change_in, differing
+from ..game.arena import Arena
+from ..game.referee import ReadyGame
+from ..records.events import Moved, Setup, Stored
+from ..records.fork_origin import CHANGED, UNCHANGED, Origin
+from ..records.game import Game
+from ..records.run import Run, StoredCell
+from ..records.settings import change_in, differing
 from .imposing import ImposedMind, Imposition
-from .origin import CHANGED, UNCHANGED, Origin
 from .point import Point
 from .request import Request
 
@@ -53,7 +53,7 @@ class Branch:
             for n in (original.repeat + number for number in numbers)
         ]
 
-    def fixture(self, setup: Setup, person: Person | None = None) -> Fixture:
+    def ready_game(self, setup: Setup, person: Person | None = None) -> ReadyGame:
         players = []
         for view in self.point.start.openings:
             seating = self.arena.seating(setup, view.seat)
@@ -66,7 +66,7 @@ class Branch:
                 )
             else:
                 players.append(seating.player(view, person))
-        return Fixture(self.arena.task, setup, self.point.start, players, self.people, self.past)
+        return ReadyGame(self.arena.task, setup, self.point.start, players, self.people, self.past)
 
     def stored(self, origin: Origin) -> StoredCell:
         """The settings name the fork, so that no other fork's games can join its folder."""

@@ -10,14 +10,14 @@ from pydantic_core import to_json, to_jsonable_python
 
 from minddial.environments import Metric, Score
 
-from ..events import Counted, Moved
-from ..records import Game
+from ..records.events import Counted, Moved
+from ..records.fork_origin import CHANGED, COUNTED_AS, UNCHANGED, Origin
+from ..records.game import Game
+from ..records.run import Run, StoredCell
+from ..records.totals import Summary
 from ..reports import ReportTable
 from ..reports.statistics import Sample, difference, interval, mean_sample
 from ..reports.tables import figure_entry
-from ..runs import Run, StoredCell
-from ..scoring import Summary
-from .origin import CHANGED, COUNTED_AS, UNCHANGED, Origin
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,11 @@ from minddial.environments import (
 from minddial.environments.errors import unknown_name
 from minddial.environments.slots import fold
 
-from ..board import IMPOSED, Key
-from ..events import Believed
-from ..graph import belief_label
-from ..records import Game
-from .origin import COUNTED_AS
+from ..records.board import IMPOSED, Key
+from ..records.events import Believed
+from ..records.fork_origin import COUNTED_AS
+from ..records.game import Game
+from ..records.graph import belief_label
 
 
 @dataclass(frozen=True)

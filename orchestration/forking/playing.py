@@ -5,16 +5,16 @@ from functools import partial
 
 from minddial.agents.models.pool import ModelPool
 
-from ..batch import play_batch
-from ..events import Ended, Event, Setup
-from ..records import Game
-from ..referee import referee_game
-from ..runs import CACHE
-from ..store import Store
+from ..display.text import make_console
+from ..game.referee import referee_game
+from ..records.events import Ended, Event, Setup
+from ..records.game import Game
+from ..records.run import CACHE
+from ..records.store import Store
+from ..running.batch import play_batch
 from ..terminal.plain import waits_on, write
 from ..terminal.results import progress_bar
 from ..terminal.seat import TerminalSeat
-from ..terminal.text import make_console
 from .branches import Branch
 
 Job = tuple[Branch, Setup]
@@ -24,7 +24,7 @@ async def play_forks(
     branches: Sequence[Branch], repeats: int, store: Store, concurrency: int, progress: bool
 ) -> None:
     """Plays what the store lacks. Its cache is its own, and each game has its own keys there."""
-    done = {heading.id for heading in store.run.headings()}
+    done = {result.id for result in store.run.results()}
     jobs = [(b, setup) for b in branches for setup in b.setups(repeats) if setup.id not in done]
     jobs.sort(key=lambda job: job[1].repeat)
     async with ModelPool(concurrency, store.folder / CACHE) as pool:
@@ -44,7 +44,7 @@ async def _with_people(jobs: Sequence[Job], pool: ModelPool, store: Store) -> No
             if last or not isinstance(event, Ended):
                 seat(event)
 
-        game = await referee_game(branch.fixture(setup, seat), pool, [show], store.keep)
+        game = await referee_game(branch.ready_game(setup, seat), pool, [show], store.keep)
         if game.outcome.status != "finished":
             return
         if job is not jobs[-1]:
@@ -57,7 +57,7 @@ async def _side_by_side(
     console = make_console(stderr=True)
     console.quiet = not progress
     observers = [waits_on(console)]
-    games = (partial(referee_game, b.fixture(setup), pool, observers) for b, setup in jobs)
+    games = (partial(referee_game, b.ready_game(setup), pool, observers) for b, setup in jobs)
     with progress_bar(console, len(jobs)) as advance:
 
         def keep(game: Game) -> None:

@@ -8,13 +8,13 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from minddial.agents.commands import read_move
+from minddial.agents.parsing.commands import read_move
 from minddial.environments import IllegalMove, InputError, Move, State, Task
 from minddial.environments.errors import unknown_name
 from minddial.environments.saving import load_scenario
 
-from ..events import Believed, Moved, Stored
-from ..records import Game
+from ..records.events import Believed, Moved, Stored
+from ..records.game import Game
 
 
 class Point:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..events import Believed, Counted, Moved, Refused
+from ..records.events import Believed, Counted, Moved, Refused
 
 
 @dataclass

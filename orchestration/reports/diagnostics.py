@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from minddial.agents.models.budget import Spent
 
-from ..forking.origin import Origin
+from ..records.fork_origin import Origin
 from .answers import Answers
 from .results import entry
 from .spending import Prices, cost, unpriced_notes

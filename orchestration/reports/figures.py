@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from minddial.environments import Level
 
-from ..terminal.text import printable
+from ..display.text import printable
 from .comparisons import mindless_twins
 from .report import Report
 from .tally import ACCURACY, SUCCESS, Column, Tally

@@ -12,7 +12,7 @@ from rich.table import Table
 
 from minddial.environments.errors import unknown_name
 
-from ..terminal.text import printable, safe
+from ..display.text import printable, safe
 from . import latex
 from .tables import INTERVAL, NUMBER, Block, ReportTable, blocks
 

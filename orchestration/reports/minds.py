@@ -6,9 +6,9 @@ from itertools import accumulate, combinations, permutations
 
 from minddial.environments import Belief
 
-from ..board import Board, Key, same
-from ..events import Believed, Moved
-from ..records import Game
+from ..records.board import Board, Key, same
+from ..records.events import Believed, Moved
+from ..records.game import Game
 
 
 @dataclass

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from minddial.environments import InputError
 
-from ..runs import MANIFEST, Run, StoredCell
+from ..records.run import MANIFEST, Run, StoredCell
 from .tally import Tally
 
 Runs = Run | str | Path | Iterable[Run | str | Path]

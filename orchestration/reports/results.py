@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from minddial.environments import Metric
 
-from ..scoring import Figure
+from ..records.totals import Figure
 from .comparisons import Comparison
 from .tables import ReportTable, figure_entry
 from .tally import Column, Tally

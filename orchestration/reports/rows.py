@@ -5,10 +5,10 @@ from pathlib import Path
 
 from minddial.agents.models.budget import Spent
 
-from ..events import Called
-from ..records import Game
-from ..runs import Run
-from ..scoring import by_player
+from ..records.events import Called
+from ..records.game import Game
+from ..records.run import Run
+from ..records.totals import by_player
 from .reading import open_runs
 from .spending import usage
 from .tally import flat

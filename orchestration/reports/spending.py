@@ -6,7 +6,7 @@ from typing import Literal
 from minddial.agents.models.budget import Budget, Spent
 from minddial.agents.models.protocol import Message, Reply, Request
 
-from ..events import Called
+from ..records.events import Called
 
 Prices = Mapping[str, tuple[float, float]]
 

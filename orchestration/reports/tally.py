@@ -15,10 +15,10 @@ from minddial.agents.models.budget import Spent
 from minddial.environments import Metric, Score
 from minddial.environments.scores import Measure
 
-from ..events import Called, Moved
-from ..records import Game
-from ..runs import StoredCell
-from ..scoring import Figure, Summary, by_player
+from ..records.events import Called, Moved
+from ..records.game import Game
+from ..records.run import StoredCell
+from ..records.totals import Figure, Summary, by_player
 from .answers import Answers
 from .minds import Curve, insight
 from .spending import priced_as, usage

@@ -11,10 +11,10 @@ from minddial.environments import InputError
 from minddial.environments.files import read_toml
 from minddial.environments.task import MAX_UTTERANCE
 
-from ..arena import Arena
-from ..cell import Cell
 from ..experiments.keys import known_keys, require_placed
-from ..experiments.paths import beside, placed_name, placed_options, placed_spec, spec_text
+from ..game.arena import Arena
+from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
+from ..records.cell import Cell
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50_000)]
 COLUMNS = (

@@ -8,8 +8,8 @@ from pydantic import JsonValue, TypeAdapter
 
 from minddial.environments import InputError, MindDialError
 
-from ..durable import read_versioned, write_durably
-from ..events import Stored
+from ..records.durable import read_versioned, write_durably
+from ..records.events import Stored
 
 FORMAT = 1
 STUDY = "study.json"

@@ -8,10 +8,10 @@ from minddial.agents.models.pool import ModelPool
 from minddial.agents.models.protocol import StopRun
 from minddial.environments import MindDialError
 
-from ..events import Believed, Called, Counted, Event, Moved, Outcome, Refused, Stored
-from ..records import Game
-from ..referee import Fixture, referee_game
-from ..store import Store
+from ..game.referee import ReadyGame, referee_game
+from ..records.events import Believed, Called, Counted, Event, Moved, Outcome, Refused, Stored
+from ..records.game import Game
+from ..records.store import Store
 from ..web.seat import BrowserSeat
 from ..web.server import tell
 from .folder import Entry, Participant
@@ -39,7 +39,7 @@ class Games:
         self._jobs: set[asyncio.Task[None]] = set()
         self._closing = False
 
-    def set_up(self, participant: Participant, entry: Entry) -> tuple[Fixture, Sitting]:
+    def set_up(self, participant: Participant, entry: Entry) -> tuple[ReadyGame, Sitting]:
         """The participant's last game, as far as it has come."""
         design, arena = self._study.design, self._study.arenas[entry.condition]
         index = scenario_number(participant, design.max_games, arena.available, arena.cell.seed)
@@ -47,7 +47,7 @@ class Games:
         block = participant.number // len(orders(len(design.conditions)))
         setup = replace(arena.setup(index), id=entry.id, opener=block % arena.task.seats)
         seat = self._seat(entry)
-        return replace(arena.fixture(setup, seat), past=participant.past), Sitting(seat)
+        return replace(arena.ready_game(setup, seat), past=participant.past), Sitting(seat)
 
     def recall(self, entry: Entry, game: Game) -> Sitting:
         """A game that had ended before the server was started."""
@@ -57,9 +57,9 @@ class Games:
         return Sitting(seat, game.outcome)
 
     def start(
-        self, fixture: Fixture, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
+        self, ready: ReadyGame, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
     ) -> None:
-        sitting.job = asyncio.create_task(self._play(fixture, sitting, save))
+        sitting.job = asyncio.create_task(self._play(ready, sitting, save))
         self._jobs.add(sitting.job)
         sitting.job.add_done_callback(self._jobs.discard)
 
@@ -71,14 +71,14 @@ class Games:
         await asyncio.gather(*self._jobs, return_exceptions=True)
 
     async def _play(
-        self, fixture: Fixture, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
+        self, ready: ReadyGame, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
     ) -> None:
         events: list[Stored] = []
 
         def journal(event: Event) -> None:
             if isinstance(event, Moved | Believed | Called | Counted | Refused):
                 events.append(event)
-            if isinstance(event, Moved) and len(events) > len(fixture.past):
+            if isinstance(event, Moved) and len(events) > len(ready.past):
                 save(tuple(events))
 
         def keep(game: Game) -> None:
@@ -90,14 +90,14 @@ class Games:
             sitting.outcome = game.outcome
 
         try:
-            await referee_game(fixture, self._pool, [journal, sitting.seat], keep)
+            await referee_game(ready, self._pool, [journal, sitting.seat], keep)
         except MindDialError as error:
             sitting.outcome = sitting.outcome or Outcome("error", "error", 0, str(error))
             if isinstance(error, StopRun):
                 # The study goes on, and a model that is back must not fail every later game.
                 self._pool.try_again()
         if sitting.outcome and sitting.outcome.status == "error":
-            tell(f"The game {fixture.setup.id} broke off: {sitting.outcome.detail}")
+            tell(f"The game {ready.setup.id} broke off: {sitting.outcome.detail}")
 
     def _seat(self, entry: Entry) -> BrowserSeat:
         design, task = self._study.design, self._study.arenas[entry.condition].task

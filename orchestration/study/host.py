@@ -9,8 +9,8 @@ from itertools import chain
 
 from minddial.environments import MindDialError
 
-from ..referee import Fixture
-from ..runs import Run
+from ..game.referee import ReadyGame
+from ..records.run import Run
 from ..web.pages import Click, Page
 from ..web.screens import verdict
 from ..web.server import tell
@@ -87,19 +87,17 @@ class Host:
         entry = Entry(f"{participant.id}-{len(participant.games) + 1}", condition, place + 1)
         participant = replace(participant, games=(*participant.games, entry))
         try:
-            fixture, sitting = self._games.set_up(participant, entry)
+            ready, sitting = self._games.set_up(participant, entry)
         except MindDialError as error:
             tell(str(error))
             return False
         self._save(participant)
-        self._start(participant, fixture, sitting)
+        self._start(participant, ready, sitting)
         return True
 
-    def _start(self, participant: Participant, fixture: Fixture, sitting: Sitting) -> None:
+    def _start(self, participant: Participant, ready: ReadyGame, sitting: Sitting) -> None:
         self._sittings[participant.id] = sitting
-        self._games.start(
-            fixture, sitting, lambda past: self._save(replace(participant, past=past))
-        )
+        self._games.start(ready, sitting, lambda past: self._save(replace(participant, past=past)))
 
     def _rate(self, participant: Participant, click: Click, scored: bool) -> None:
         questions = list(self._study.stored.questions) if scored else []

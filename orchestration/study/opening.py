@@ -10,10 +10,10 @@ from pydantic import JsonValue
 
 from minddial.environments import InputError
 
-from ..arena import Arena
-from ..runs import MANIFEST
-from ..settings import require_same
-from ..store import Store, open_store
+from ..game.arena import Arena
+from ..records.run import MANIFEST
+from ..records.settings import require_same
+from ..records.store import Store, open_store
 from .design import Design, arenas_of, read_design
 from .folder import FORMAT, StoredStudy, is_study, read_participants, read_study, write_study
 

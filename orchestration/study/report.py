@@ -8,10 +8,10 @@ from typing import Any
 
 from minddial.environments.errors import unknown_name
 
+from ..records.run import Run
 from ..reports.formats import render, table_json
 from ..reports.statistics import Difference, holm
 from ..reports.tables import ReportTable, figure_entry
-from ..runs import Run
 from .estimates import Estimate, Scale, estimate, paired
 from .folder import StoredStudy, read_participants, read_study
 from .games import EXPIRED

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import StringIO
 
-from ..events import Outcome
+from ..records.events import Outcome
+from ..records.run import Run
 from ..reports.formats import inert
-from ..runs import Run
 from .design import COLUMNS
 from .folder import Entry, Participant
 from .games import EXPIRED
@@ -23,7 +23,7 @@ class Row:
 
 def read_rows(run: Run, participants: Sequence[Participant]) -> list[Row]:
     """One for each game that was begun."""
-    outcomes = {game.id: game.outcome for game in (*run.headings(), *run.unfinished())}
+    outcomes = {game.id: game.outcome for game in (*run.results(), *run.unfinished())}
     return [_row(who, entry, outcomes.get(entry.id)) for who in participants for entry in who.games]
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from minddial.agents.models.pool import ModelPool
 
-from ..blocking import run_blocking
-from ..runs import CACHE
-from ..store import Store
+from ..game.blocking import run_blocking
+from ..records.run import CACHE
+from ..records.store import Store
 from ..web.server import listening, serving
 from .folder import read_participants
 from .games import Games

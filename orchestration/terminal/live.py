@@ -9,8 +9,10 @@ from rich.live import Live
 from rich.rule import Rule
 from rich.text import Text
 
-from ..board import Board
-from ..events import (
+from ..display.story import Line, change_lines, move_lines, script
+from ..display.text import is_plain, safe, seat_style
+from ..records.board import Board
+from ..records.events import (
     Believed,
     Ended,
     Event,
@@ -24,8 +26,6 @@ from ..events import (
 )
 from . import panels
 from .plain import PlainScreen, aside, title
-from .story import Line, change_lines, move_lines, script
-from .text import is_plain, safe, seat_style
 
 _DIALOGUE_ROOM = 9
 _SECONDS_A_CHARACTER = 0.022

@@ -8,13 +8,13 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from minddial.agents.commands import numbered
+from minddial.agents.parsing.commands import numbered
 from minddial.environments import View
 
-from ..board import Board, Key, same
-from ..events import Outcome
-from .story import outcome_lines
-from .text import safe, seat_style
+from ..display.story import outcome_lines
+from ..display.text import safe, seat_style
+from ..records.board import Board, Key, same
+from ..records.events import Outcome
 
 LEGEND = "* just changed   = agree   ≠ conflict   ? unknown   ✓ ✗ what they really believe"
 

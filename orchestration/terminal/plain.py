@@ -5,15 +5,15 @@ from time import monotonic
 
 from rich.console import Console
 
-from minddial.agents.transcript import belief_words
+from minddial.agents.prompting.transcript import belief_words
 from minddial.environments import View
 
-from ..board import Board, same
-from ..events import Believed, Ended, Event, Moved, Observer, Refused, Started, Waiting
-from ..graph import belief_label
+from ..display.story import Line, change_lines, move_lines, outcome_lines, tell
+from ..display.text import printable, safe
+from ..records.board import Board, same
+from ..records.events import Believed, Ended, Event, Moved, Observer, Refused, Started, Waiting
+from ..records.graph import belief_label
 from .panels import picks_rows
-from .story import Line, change_lines, move_lines, outcome_lines, tell
-from .text import printable, safe
 
 
 def title(started: Started) -> str:

@@ -15,8 +15,8 @@ from rich.table import Table
 from minddial.agents.models.budget import Spent
 from minddial.environments import Metric
 
-from ..scoring import Figure, Summary
-from .text import is_plain, safe
+from ..display.text import is_plain, safe
+from ..records.totals import Figure, Summary
 
 _MOST_CELLS_SHOWN = 16
 _REDRAW_SECONDS = 0.2

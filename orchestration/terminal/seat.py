@@ -6,18 +6,18 @@ from rich.console import Console, Group, RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
-from minddial.agents.commands import usage
+from minddial.agents.parsing.commands import usage
 from minddial.agents.speakers.human import help_text
 from minddial.environments import Beliefs, View
 
-from ..board import Board
-from ..events import Ended, Event, Moved, Started, Thinking, Waiting
+from ..display.story import dialogue_lines, move_lines, outcome_lines, script, tell
+from ..display.text import is_plain, safe
+from ..records.board import Board
+from ..records.events import Ended, Event, Moved, Started, Thinking, Waiting
 from . import panels
 from .keyboard import Keyboard
 from .live import Stage, side_by_side_tables
 from .plain import PlainScreen, table_lines, write
-from .story import dialogue_lines, move_lines, outcome_lines, script, tell
-from .text import is_plain, safe
 
 _FEWEST_DIALOGUE_LINES = 4
 

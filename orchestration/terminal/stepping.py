@@ -7,8 +7,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from rich.console import Console, RenderableType
 
-from ..events import Ended, Moved, Started
-from ..records import Game
+from ..records.events import Ended, Moved, Started
+from ..records.game import Game
 from . import panels
 from .live import Stage
 

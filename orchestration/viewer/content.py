@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from ..drawing.picture import Picture
-from ..drawing.shapes import Shape
-from ..events import Called
-from ..forking.origin import CHANGED, Origin
-from ..graph import belief_label
-from ..moments import Guess, Moment, Timeline
-from ..records import Game
-from ..terminal.story import outcome_lines
+from ..display.picture import Picture
+from ..display.shapes import Shape
+from ..display.story import outcome_lines
+from ..records.events import Called
+from ..records.fork_origin import CHANGED, Origin
+from ..records.game import Game
+from ..records.graph import belief_label
+from ..records.timeline import Guess, Moment, Timeline
 from .went_wrong import first_mistake
 
 Data = Mapping[str, object]

@@ -17,15 +17,15 @@ from pydantic_core import to_json
 
 from minddial.environments import InputError
 
-from ..drawing.shapes import FONT, PALETTE
+from ..display.shapes import FONT, PALETTE
 from ..forking.comparison import Comparison
-from ..forking.origin import Origin
-from ..records import Game
+from ..records.fork_origin import Origin
+from ..records.game import Game
+from ..records.run import Run
+from ..records.writing import write_output
 from ..reports import build_report, plots
-from ..runs import Run
 from ..study.folder import is_study
 from ..study.report import StudyReport
-from ..writing import write_output
 from .content import Data, game_content
 
 MOST_GAMES = 1000
@@ -80,7 +80,7 @@ def view(
 
 def _chosen(run: Run, most: int, first: Game | None) -> tuple[set[str], int]:
     """The ids of each cell's lowest-numbered games, in equal shares, and how many there are."""
-    setups = [heading.setup for heading in chain(run.headings(), run.unfinished())]
+    setups = [result.setup for result in chain(run.results(), run.unfinished())]
     setups.sort(key=lambda setup: (setup.index, setup.repeat))
     seen, ranks = Counter[str](), {}
     for setup in setups:
@@ -114,7 +114,7 @@ def _results(run: Run, origin: Origin | None) -> Data:
         return {"tables": [Comparison(run, origin).table()], "plots": []}
     if is_study(run.folder):
         return {"tables": StudyReport(run.folder).tables, "plots": []}
-    if next(run.headings(), None) is None:
+    if next(run.results(), None) is None:
         return {"tables": [], "plots": []}
     report, pictures = build_report([run]), []
     for name, figure in plots(report).items():

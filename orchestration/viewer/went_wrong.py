@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations, takewhile
 
-from ..board import Key, same
-from ..graph import belief_label
-from ..moments import Timeline
+from ..records.board import Key, same
+from ..records.graph import belief_label
+from ..records.timeline import Timeline
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from typing import Any
 
 from minddial.environments import InputError, Task
 
-from ..arena import Arena
-from ..cell import Cell
-from ..events import Event, Observer, Waiting
-from ..playing import next_setup, play_one
-from ..records import Game
-from ..store import Store
+from ..game.arena import Arena
+from ..records.cell import Cell
+from ..records.events import Event, Observer, Waiting
+from ..records.game import Game
+from ..records.store import Store
+from ..running.playing import next_setup, play_one
 from .pages import UNKNOWN_LINK, Click, Page
 from .screens import verdict
 from .seat import BrowserSeat, People
@@ -70,17 +70,17 @@ async def play_in_browser(
     setup = next_setup(arena, store)
     seats = {n: BrowserSeat(arena.task, n, MAX_MESSAGE) for n in sorted(arena.people(setup))}
     keys = {n: secrets.token_hex(16) for n in seats}
-    fixture = arena.fixture(setup, People(seats))
+    ready = arena.ready_game(setup, People(seats))
     site = SingleGame({keys[n]: seat for n, seat in seats.items()})
     async with serving(site, listener, f"MindDial: {arena.task.name}", "link") as address:
         alone = len(seats) == 1
         print("Open this link to play:" if alone else "Give each player their own link:")
         for n, key in keys.items():
-            print(f"  {fixture.state.openings[n].name}: {address}#{key}")
+            print(f"  {ready.state.openings[n].name}: {address}#{key}")
         print("Ctrl-C stops the game.", flush=True)
         watchers: list[Observer] = [*observers, *seats.values(), _tell_waits]
         try:
-            return await play_one(fixture, store, watchers, concurrency=concurrency)
+            return await play_one(ready, store, watchers, concurrency=concurrency)
         finally:
             this = asyncio.current_task()
             if this and not this.cancelling():

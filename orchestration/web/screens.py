@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from minddial.agents.transcript import belief_words
+from minddial.agents.prompting.transcript import belief_words
 from minddial.environments import ActionForm, Beliefs, Played, Slot, View
 
-from ..events import Outcome
+from ..records.events import Outcome
 from .pages import Blank, Choice, Control, Line
 
 UnitPoints = Mapping[str, float]

@@ -7,7 +7,7 @@ from typing import Any
 
 from minddial.environments import Action, Beliefs, Move, Task, View
 
-from ..events import Ended, Event, Moved, Outcome, Started, Thinking
+from ..records.events import Ended, Event, Moved, Outcome, Started, Thinking
 from . import screens
 from .pages import Click, Screen
 

@@ -19,8 +19,8 @@ from minddial.environments import InputError, MindDialError
 from minddial.environments.errors import missing_extra
 from minddial.environments.plugins import describe_fault
 
-from ..secrets import without_keys
-from ..terminal.text import printable
+from ..display.text import printable
+from ..records.secrets import without_keys
 from .pages import UNKNOWN_LINK, Click, Site
 
 if TYPE_CHECKING:

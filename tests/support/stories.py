@@ -2,14 +2,14 @@
 
 from minddial.environments import Belief, Beliefs
 from minddial.environments.saving import dump_scenario
-from minddial.orchestration.arena import Arena
-from minddial.orchestration.board import Board
-from minddial.orchestration.cell import Cell
-from minddial.orchestration.events import Believed, Moved
-from minddial.orchestration.graph import belief_graph
-from minddial.orchestration.records import FORMAT, Game
-from minddial.orchestration.scoring import finished
-from minddial.orchestration.store import open_store
+from minddial.orchestration.game.arena import Arena
+from minddial.orchestration.game.outcome import finished
+from minddial.orchestration.records.board import Board
+from minddial.orchestration.records.cell import Cell
+from minddial.orchestration.records.events import Believed, Moved
+from minddial.orchestration.records.game import FORMAT, Game
+from minddial.orchestration.records.graph import belief_graph
+from minddial.orchestration.records.store import open_store
 
 MARKUP = '</script><img src=x onerror="window.ran=1">&lt;"\\N]]>'
 

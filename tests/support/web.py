@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 from minddial.agents.models.pool import ModelPool
-from minddial.orchestration.referee import referee_game
+from minddial.orchestration.game.referee import referee_game
 from minddial.orchestration.study.games import Games
 from minddial.orchestration.study.host import Host
 from minddial.orchestration.study.opening import opened, prepare
@@ -51,8 +51,8 @@ async def single_game(arena):
     keys = {secrets.token_hex(16): seat for seat in seats.values()}
     site = SingleGame(keys)
     async with ModelPool() as pool:
-        fixture = arena.fixture(setup, People(seats))
-        job = asyncio.ensure_future(referee_game(fixture, pool, list(seats.values())))
+        ready = arena.ready_game(setup, People(seats))
+        job = asyncio.ensure_future(referee_game(ready, pool, list(seats.values())))
         try:
             yield [Visitor(site, key) for key in keys], job
         finally:

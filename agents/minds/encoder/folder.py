@@ -10,8 +10,8 @@ from jinja2 import Environment, StrictUndefined
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from minddial.environments import InputError, Task, read_json
+from minddial.environments.curriculum import Curriculum
 from minddial.environments.errors import missing_extra
-from minddial.environments.lessons import Curriculum
 
 MANIFEST = "minddial-encoder.json"
 HEAD = "head.safetensors"

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from minddial.environments import MindDialError
-from minddial.environments.lessons import Lesson, Passage, Quiz
+from minddial.environments.curriculum import Lesson, Passage, Quiz
 
 from ...models.local.loading import out_of_memory
 from .folder import Settings

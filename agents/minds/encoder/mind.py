@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from minddial.environments import InputError, Task, Tracker
-from minddial.environments.lessons import Passage, Scorer
+from minddial.environments.curriculum import Passage, Scorer
 
 from .folder import curriculum_of, fingerprint, read_manifest
 

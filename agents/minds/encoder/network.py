@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from minddial.environments import InputError
-from minddial.environments.lessons import Passage
+from minddial.environments.curriculum import Passage
 
 from ...models.local.loading import choose_device, load_pretrained
 from ...models.protocol import StopRun

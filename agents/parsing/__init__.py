@@ -1,0 +1,1 @@
+"""Reading what models and people answer: replies, values, choices and commands."""

@@ -1,0 +1,106 @@
+"""The slash commands with which people and users' own agents act."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from minddial.environments import Action, ActionForm, IllegalMove, Move, View
+from minddial.environments.slots import labelled
+
+from .values import read_values
+
+_COMMAND = re.compile(r"(?:^|(?<=[\s`*(\"'.,!?]))[/\\] ?([A-Za-z][\w-]*)([^\n]*)", re.MULTILINE)
+_WORD = re.compile(r"[\w+#]+")
+
+
+def usage(form: ActionForm) -> str:
+    """How to type an action, with blanks to fill."""
+    if numbered(form):
+        return f"/{form.name} ROW"
+    if labelled(form.slots):
+        return f"/{form.name} " + " ".join(f"{slot.name}=N" for slot in form.slots)
+    return f"/{form.name} {'|'.join(slot.name.upper() for slot in form.slots)}".strip()
+
+
+def numbered(form: ActionForm) -> bool:
+    """Whether rows are picked by number. They are not if a number could be a row's value."""
+    return bool(form.rows) and not any(len(row) == 1 and row[0].isdigit() for row in form.rows)
+
+
+def command_help(view: View) -> list[tuple[str, str]]:
+    """Each action's usage, and what it does."""
+    entries = []
+    for form in view.actions:
+        detail = form.help
+        if numbered(form) and form.rows == view.table.rows:
+            detail += " (ROW is its number in your table)"
+        elif numbered(form):
+            rows = (f"{number} = {' '.join(row)}" for number, row in enumerate(form.rows, 1))
+            detail += f" (ROW is one of: {', '.join(rows)})"
+        elif labelled(form.slots):
+            detail += " (N is your share and the rest is theirs; N/M gives both shares)"
+        else:
+            for slot in form.slots:
+                if not slot.open:
+                    detail += f" ({slot.name.upper()} is one of: {slot.listing})"
+        entries.append((usage(form), detail))
+    return [*entries, ("/pass", "make no last move, once the turns have run out")]
+
+
+def read_move(view: View, text: str, also: Sequence[str] = ()) -> Move:
+    """The move in a typed message: words, a command, or words and then a command.
+
+    Whatever looks like a command is never spoken, since it may hold a secret choice.
+    `also` are further commands to suggest for a typo.
+    """
+    forms = {form.name.lower(): form for form in view.actions}
+    names = [*forms, "pass", *also]
+    found = [match for match in _COMMAND.finditer(text) if _is_command(text, match, names)]
+    if not found:
+        return Move(text.strip())
+    match = found[0]
+    name, rest = match[1].lower(), match[2].strip(" \t`*:")
+    more = (m for m in _COMMAND.finditer(match[2]) if m[1].lower() in names)
+    if len(found) > 1 or any(more):
+        raise IllegalMove("Give one command at a time.")
+    if name not in forms and name != "pass":
+        nearest = get_close_matches(name, names, n=1, cutoff=0.5)
+        hint = f"Did you mean /{nearest[0]}?" if nearest else f"There are: /{', /'.join(names)}."
+        raise IllegalMove(f"There is no command /{name[:30]}. {hint}")
+    words = [text[: match.start()].rstrip(" \t\n`*(\"'"), text[match.end() :].strip(" \t\n`")]
+    action = None
+    if name in forms and forms[name].slots:
+        action = _read_action(forms[name], rest)
+    else:
+        action = Action(forms[name].name) if name in forms else None
+        words.insert(1, rest.lstrip(" .,!)"))
+    return Move(" ".join(part for part in words if part), action)
+
+
+def _is_command(text: str, match: re.Match[str], names: Sequence[str]) -> bool:
+    if not text[: match.start()].rpartition("\n")[2].strip():
+        return True
+    spaced = match[0][1] == " "  # As in "food / water".
+    return not spaced and bool(get_close_matches(match[1].lower(), names, n=1, cutoff=0.75))
+
+
+def _read_action(form: ActionForm, text: str) -> Action:
+    if not text:
+        raise IllegalMove(f"That needs more. Type it as: {usage(form)}")
+    number = re.fullmatch(r"(?:row|#|no\.?)? ?(\d{1,9})\.?", text, re.IGNORECASE)
+    if number and numbered(form):
+        if not 1 <= int(number[1]) <= len(form.rows):
+            raise IllegalMove(f"There is no row {number[1]}. Choose from 1 to {len(form.rows)}.")
+        return form.pick(form.rows[int(number[1]) - 1])
+    if form.rows and (words := set(_WORD.findall(text.casefold()))):
+        rows = [row for row in form.rows if words <= set(_WORD.findall(" ".join(row).casefold()))]
+        if len(rows) == 1:
+            return form.pick(rows[0])
+        if rows and "|" not in text and len(form.slots) > 1:
+            raise IllegalMove(f"{len(rows)} rows fit that. Type it as: {usage(form)}")
+    if values := read_values(form.slots, text):
+        return form.fill(values)
+    in_order = text.replace(",", " ").split()
+    if len(in_order) == len(form.slots):
+        return form.fill({slot.name: v for slot, v in zip(form.slots, in_order, strict=True)})
+    raise IllegalMove(f"'{text[:60]}' does not fit. Type it as: {usage(form)}")

@@ -1,0 +1,1 @@
+"""Writing prompts: templates, transcripts and the grammars of answers."""

@@ -1,0 +1,1 @@
+"""Recorded dialogues: fetching them, loading them, and marking a mind on them."""

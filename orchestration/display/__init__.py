@@ -1,0 +1,1 @@
+"""Drawing and text that the terminal, the viewer and the reports share."""

@@ -1,0 +1,223 @@
+"""Drawing the belief graph of each moment of a game."""
+
+from collections.abc import Iterator
+
+from ..records.timeline import Moment, Timeline
+from .layout import LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Card, Layout, Node, Panel
+from .shapes import Shape, box, label, line, seat_colour, shape, sign, svg, width_of
+
+_DASHES = {"agree": "none", "conflict": "5 4", "muted": "0.1 4"}
+_LEGEND = (
+    ("agree", "agree", "beliefs agree"),
+    ("conflict", "conflict", "beliefs conflict"),
+    ("changed", "ink", "just changed"),
+    ("star", "gold", "matches the solution"),
+    ("right", "agree", "the other really last believed it"),
+    ("wrong", "conflict", "the other did not"),
+)
+
+
+class Picture:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self.layout = Layout(timeline)
+        self.backdrop = list(self._backdrop())
+        """The shapes that every moment shares."""
+
+    def svg(self, place: int) -> str:
+        timeline, layout = self._timeline, self.layout
+        title = f"Beliefs in {timeline.game.id}, {timeline.moments[place].label.lower()}"
+        return svg([*self.backdrop, *self.shapes(place)], layout.width, layout.height, title)
+
+    def shapes(self, place: int) -> Iterator[Shape]:
+        moment = self._timeline.moments[place]
+        yield from self._speech(place, moment)
+        for panel in self.layout.panels:
+            yield from self._status(panel, place, moment)
+            own = {node.slot: node for node in panel.own.nodes}
+            for node in panel.others.nodes:
+                yield from self._link(panel, own[node.slot], node, moment)
+            for node in (*panel.own.nodes, *panel.others.nodes):
+                yield from self._node(node, moment)
+        if self.layout.facing:
+            yield from self._between_minds(moment)
+
+    def _backdrop(self) -> Iterator[Shape]:
+        layout, names = self.layout, self._timeline.names
+        yield box(0, 0, layout.width, layout.height, 0, fill="paper")
+        for panel in layout.panels:
+            colour, x, name = seat_colour(panel.seat), panel.x + PAD, names[panel.seat]
+            yield box(panel.x, panel.y, panel.width, panel.height, 12, fill=colour, opacity=0.08)
+            yield shape("circle", cx=x + 10, cy=panel.name_y, r=10, fill=colour)
+            yield label(name[:1], x + 10, panel.name_y, 12, "paper", bold=True, anchor="middle")
+            yield label(name, x + 26, panel.name_y, 14, colour, bold=True)
+            for card in (panel.own, panel.others):
+                edge = colour if card is panel.own else "rule"
+                yield box(card.x, card.y, card.width, card.height, 9, fill="paper", stroke=edge)
+                room = card.width - 16
+                yield label(card.title, card.x + 10, card.y + 16, 12, colour, room=room, bold=True)
+            for node in panel.own.nodes if layout.gutter else ():
+                yield label(node.slot, x, node.y, 12, "muted", room=layout.gutter - 8)
+            for node in panel.others.nodes if layout.inset else ():
+                x, about = panel.others.x + 10, seat_colour(node.key[1])
+                yield label(node.label, x, node.y, 12, about, room=layout.inset - 8)
+        yield from self._solution()
+        yield from self._legend()
+
+    def _solution(self) -> Iterator[Shape]:
+        solution, y = self._timeline.solution, self.layout.solution_y
+        stated = dict.fromkeys(pair for values in solution for pair in values.items())
+        if not stated:
+            return
+        text = "  |  ".join(f"{slot}: {value}" for slot, value in stated)
+        room = self.layout.speech_room - 80
+        if width_of(text, 12.5) > room:
+            text = "  |  ".join(value for _, value in stated)
+        width = self.layout.width - 2 * MARGIN
+        yield box(MARGIN, y - 13, width, 27, 9, fill="gold", opacity=0.1)
+        yield sign("star", MARGIN + PAD + 5, y, "gold")
+        yield label("Solution", MARGIN + PAD + 16, y, 12, "gold", bold=True)
+        yield label(text, MARGIN + PAD + 76, y, 12.5, room=room)
+
+    def _legend(self) -> Iterator[Shape]:
+        layout = self.layout
+        x, y = MARGIN + PAD + 5, layout.legend_y
+        entries = [e for e in _LEGEND if e[0] != "star" or any(self._timeline.solution)]
+        for name, colour, words in entries:
+            if name == "right" and layout.across == 1:
+                x, y = MARGIN + PAD + 5, y + 19
+            yield sign(name, x, y, colour)
+            yield label(words, x + 11, y, 11, "muted")
+            x += width_of(words, 11) + 32
+        yield box(x - 5, y - 5, 10, 10, 3, fill="muted", opacity=0.3)
+        yield box(x - 5, y - 5, 18, 10, 3, stroke="rule")
+        yield label("probability", x + 19, y, 11, "muted")
+
+    def _speech(self, place: int, moment: Moment) -> Iterator[Shape]:
+        layout, colour = self.layout, seat_colour(moment.seat)
+        width, x = layout.width - 2 * MARGIN, MARGIN + PAD
+        yield box(MARGIN, MARGIN, width, layout.speech_height, 12, stroke="rule")
+        if moment.played is None:
+            verb = "makes no move"
+        elif moment.speaks:
+            verb = "says"
+        else:
+            verb = "acts" if moment.action else "passes"
+        heading = f"{moment.label} · {self._timeline.names[moment.seat]} {verb}"
+        yield label(heading, x, MARGIN + 16, 12, colour, bold=True)
+        lines = layout.speech(place, self._timeline)
+        for number, text in enumerate(lines, start=1):
+            ink = colour if moment.action and number == len(lines) else "ink"
+            y = MARGIN + 17 + LINE * number
+            yield label(text, x, y, SPEECH_SIZE, ink, room=layout.speech_room)
+
+    def _status(self, panel: Panel, place: int, moment: Moment) -> Iterator[Shape]:
+        """Why the mind has just changed, or how old its beliefs are."""
+        x, y, colour = panel.x + PAD, panel.cause_y, seat_colour(panel.seat)
+        if panel.seat == moment.seat:
+            size = (panel.x, panel.y, panel.width, panel.height)
+            yield box(*size, 12, stroke=colour, stroke_width=1.5)
+            if moment.changes:
+                yield sign("changed", x + 5, y, colour)
+                yield label(self._cause(moment), x + 15, y, 11.5, room=panel.width - 2 * PAD - 15)
+                return
+        earlier = reversed(self._timeline.moments[: place + 1])
+        last = next((m for m in earlier if m.fresh and m.seat == panel.seat), None)
+        if last is None:
+            words = "No beliefs so far"
+        elif last is moment:
+            words = "No value has changed"
+        else:
+            words = f"As of turn {last.turn}" if last.speaks else f"As held {last.label.lower()}"
+        yield label(words, x, y, 11.5, "muted")
+
+    def _cause(self, moment: Moment) -> str:
+        if any(moment.beliefs[change.key][change.slot].imposed for change in moment.changes):
+            return "Set by the fork"
+        quotes = dict.fromkeys(quote for change in moment.changes for quote in change.because)
+        words = dict.fromkeys(f"“{quote.words}”" for quote in quotes if quote.words)
+        if words:
+            return f"From {', '.join(words)}"
+        if quotes:
+            heard = self._timeline.moments[max(quote.move for quote in quotes)]
+            return f"After {self._timeline.names[heard.seat]}’s words in turn {heard.turn}"
+        return "Before hearing anything"
+
+    def _link(self, panel: Panel, own: Node, other: Node, moment: Moment) -> Iterator[Shape]:
+        left, right = sorted((panel.own, panel.others), key=lambda card: card.x)
+        start, end = left.x + left.width, right.x
+        values = moment.value(own.key, own.slot), moment.value(other.key, own.slot)
+        kind = "muted" if None in values else "agree" if values[0] == values[1] else "conflict"
+        # Links that fan out carry their signs at the far end, where they lie apart.
+        x = (start + end) // 2 if self.layout.facing else end - 14
+        bend = (start + x - 8) // 2
+        path = f"M{start} {own.y}C{bend} {own.y} {bend} {other.y} {x - 8} {other.y}H{end}"
+        yield line(path, kind, 1.6, _DASHES[kind])
+        if kind == "agree":
+            yield box(x - 9, other.y - 9, 18, 18, 9, fill="paper", stroke=kind, stroke_width=1.3)
+            yield sign(kind, x, other.y, kind)
+        elif kind == "conflict":
+            yield box(x - 9, other.y - 9, 18, 18, 4, fill=kind)
+            yield sign(kind, x, other.y, "paper")
+
+    def _node(self, node: Node, moment: Moment) -> Iterator[Shape]:
+        width, colour = self.layout.pill, seat_colour(node.key[0])
+        x, y, top = node.x, node.y, node.y - PILL // 2
+        belief = moment.beliefs.get(node.key)
+        guess = belief.get(node.slot) if belief else None
+        changed = any(c.key == node.key and c.slot == node.slot for c in moment.changes)
+        edge, weight = (colour, 1.4) if changed else ("rule", 1.0)
+        if guess is None or guess.value is None:
+            yield box(x, top, width, PILL, 6, stroke=edge, stroke_dasharray="3 3")
+            if guess or belief == {}:
+                yield label("unknown" if guess else "unreadable", x + 10, y, 12, "muted")
+        else:
+            chance = guess.probabilities.get(guess.value)
+            if chance is not None:
+                filled = round(width * chance)
+                yield box(x, top, filled, PILL, 6, fill=colour, opacity=0.22)
+                percent = f"{int(100 * chance + 0.5)}%"  # Halves round up, as in the page's script.
+                yield label(percent, x + width - 6, y, 11, "muted", anchor="end")
+            yield box(x, top, width, PILL, 6, stroke=edge, stroke_width=weight)
+            room = width - (16 if chance is None else 48)
+            yield label(guess.value, x + 10, y, 12.5, room=room, bold=changed)
+        if changed:
+            yield sign("changed", x, y, colour)
+        x += width + MARK // 2
+        if node.key[0] != node.key[1]:
+            if (right := moment.reads(node.key, node.slot)) is not None:
+                yield sign("right", x, y, "agree") if right else sign("wrong", x, y, "conflict")
+        elif guess and guess.value == self._timeline.solution[node.key[0]].get(node.slot, ""):
+            yield sign("star", x, y, "gold")
+
+    def _between_minds(self, moment: Moment) -> Iterator[Shape]:
+        """From each picture to the belief that it is of, and between the two own beliefs."""
+        upper, lower = self.layout.panels
+        slots = self._timeline.slots
+        top, bottom = _bottom(upper.own), lower.own.y
+        y = (top + bottom) // 2
+        for panel, tip, end in ((upper, "down", bottom - 1), (lower, "up", top + 1)):
+            x, key = panel.others.x + panel.others.width // 2, (panel.seat, 1 - panel.seat)
+            marks = [mark for slot in slots if (mark := moment.reads(key, slot)) is not None]
+            kind = "muted" if not marks else "agree" if all(marks) else "conflict"
+            yield line(f"M{x} {top + 2}V{bottom - 2}", kind, 1.6, _DASHES[kind])
+            yield sign(tip, x, end, kind)
+            if marks:
+                yield from _tag(f"{sum(marks)} of {len(marks)} read right", x, y, kind)
+        pairs = [(moment.value((0, 0), slot), moment.value((1, 1), slot)) for slot in slots]
+        shared = [one == other for one, other in pairs if one and other]
+        kind = "muted" if not shared else "agree" if all(shared) else "conflict"
+        start, end = upper.own.x + upper.own.width - 3, lower.own.x + 3
+        yield line(f"M{start} {top - 2}L{end} {bottom + 2}", kind, 1.6, _DASHES[kind])
+        if shared:
+            yield from _tag(f"{sum(shared)} of {len(slots)} shared", (start + end) // 2, y, kind)
+
+
+def _bottom(card: Card) -> int:
+    return card.y + card.height
+
+
+def _tag(words: str, x: int, y: int, kind: str) -> Iterator[Shape]:
+    half = width_of(words, 11) // 2 + 10
+    yield box(x - half, y - 10, 2 * half, 20, 10, fill="paper", stroke=kind)
+    yield label(words, x, y, 11, kind, anchor="middle")

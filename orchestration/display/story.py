@@ -1,0 +1,124 @@
+"""A game told line by line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from minddial.agents.prompting.transcript import action_words
+from minddial.environments import Played, View
+
+from ..records.board import Board, Change
+from ..records.events import Outcome
+from .text import is_plain, safe, seat_style
+
+REASONS = {
+    "turn_limit": "the turn limit was reached",
+    "illegal_move": "{name} made no legal move in three tries",
+    "unreadable": "{name}'s answers could not be read",
+    "empty": "{name}'s answers were empty",
+    "refusal": "{name}'s model refused to answer",
+    "cut_off": "{name}'s answers were cut off at the length limit",
+    "context_overflow": "the dialogue outgrew {name}'s context",
+}
+_LONGEST_QUOTE = 48
+
+
+@dataclass(frozen=True)
+class Line:
+    text: Text
+    speaker: Text | None = None
+    turn: int | None = None
+
+    def plain(self) -> str:
+        if self.speaker is None:
+            return f"     {self.text.plain}"
+        return f"{self.turn or '':>3}  {self.speaker.plain}: {self.text.plain}"
+
+
+def script(lines: Sequence[Line], names: Sequence[str]) -> Table:
+    """Lines with a hanging indent."""
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(width=3, justify="right", style="dim")
+    grid.add_column(width=max(map(len, names)))
+    grid.add_column(overflow="fold")
+    for line in lines:
+        grid.add_row(str(line.turn or ""), line.speaker or "", line.text)
+    return grid
+
+
+def tell(console: Console, lines: Sequence[Line], names: Sequence[str]) -> None:
+    if is_plain(console):
+        for line in lines:
+            console.print(line.plain(), soft_wrap=True)
+    elif lines:
+        console.print(script(lines, names))
+
+
+def move_lines(view: View, played: Played, turn: int) -> list[Line]:
+    name = view.names[played.seat]
+    speaker = safe(name, f"bold {seat_style(played.seat)}")
+    lines = [Line(safe(played.utterance), speaker, turn)] if played.utterance else []
+    if played.action:
+        secret = " (in secret)" if played.hidden else ""
+        words = f"» {name} acts{secret}. {action_words(view, played)}"
+        lines.append(Line(safe(words, f"bold {seat_style(played.seat)}")))
+    if played.feedback:
+        lines.append(Line(safe(f"» {name} alone learns: {played.feedback}", "italic")))
+    return lines or [Line(safe(f"{name} says nothing.", "dim"))]
+
+
+def dialogue_lines(view: View) -> Iterator[Line]:
+    turn = 0
+    for played in view.history:
+        turn += bool(played.utterance)
+        yield from move_lines(view, played, turn)
+
+
+def change_lines(board: Board) -> list[Line]:
+    """What the latest beliefs changed, and the words that did it."""
+    names = board.views[0].names
+    by_belief: dict[tuple[int, int], list[Change]] = {}
+    for change in board.changes:
+        by_belief.setdefault(change.key, []).append(change)
+    # Second-order beliefs that changed alike share a line.
+    told: dict[tuple[int, bool, str, str], list[str]] = {}
+    for (seat, about), changes in by_belief.items():
+        values = ", ".join(f"{c.slot} = {c.after or 'unknown'}" for c in changes)
+        quotes = dict.fromkeys(q.words for c in changes for q in c.because[-1:] if q.words)
+        narrowest = (q for q in quotes if not any(part != q and part in q for part in quotes))
+        cause = ", ".join(f"“{_shortened(words)}”" for words in narrowest)
+        told.setdefault((seat, seat == about, values, cause), []).append(names[about])
+    lines, last_cause = [], ""
+    for (seat, own, values, cause), others in told.items():
+        whom = " and ".join(filter(None, [", ".join(others[:-1]), others[-1]]))
+        verb = "believes" if own else f"thinks {whom} believe{'s' * (len(others) == 1)}"
+        source = "the same words" if cause == last_cause else cause
+        text = f"↳ {names[seat]} now {verb} {values}" + (f", from {source}" if cause else "")
+        lines.append(Line(safe(text, seat_style(seat))))
+        last_cause = cause
+    return lines
+
+
+def outcome_lines(outcome: Outcome, names: Sequence[str]) -> list[tuple[str, str]]:
+    """A heading and a sentence for each thing worth saying of an outcome."""
+    turns = f"{outcome.turns} turn{'' if outcome.turns == 1 else 's'}"
+    if outcome.score is None:
+        if outcome.status == "abandoned":
+            return [("Stopped", f"The game was left after {turns}, and is not scored.")]
+        return [("Error", f"The game broke off after {turns}, and is not scored.")]
+    name = "" if outcome.seat is None else names[outcome.seat]
+    why = REASONS[outcome.reason].format(name=name) if outcome.reason in REASONS else ""
+    verdict = "Success" if outcome.score.success else "Failure"
+    lines = [
+        ("Outcome", f"{verdict} after {turns}{f': {why}' if why else ''} ({outcome.reason})."),
+        ("Result", outcome.score.summary),
+        ("Best possible", outcome.score.best),
+    ]
+    return [(heading, sentence) for heading, sentence in lines if sentence]
+
+
+def _shortened(words: str) -> str:
+    return words if len(words) <= _LONGEST_QUOTE else words[: _LONGEST_QUOTE - 1] + "…"

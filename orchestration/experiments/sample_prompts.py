@@ -1,0 +1,97 @@
+"""What a game would ask of its models, found by writing the real prompts for a made-up dialogue."""
+
+import json
+import re
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+
+from minddial.agents.models.budget import Budget, Spent
+from minddial.agents.models.protocol import Message, ModelSpec, Reply, Request
+from minddial.agents.player import Player
+from minddial.agents.seating import Seating
+from minddial.agents.speakers.baseline import Baseline
+from minddial.agents.turn import Question, Turn
+from minddial.environments import Beliefs, IllegalMove, Played, View
+from minddial.environments.slots import write_values
+
+from ..game.arena import Arena
+from .experiment import called_models
+
+Usage = dict[str, Spent]
+"""By a model's name."""
+
+# About as long as a chat model's turn in these games.
+_UTTERANCE = (
+    "Thank you for telling me that. I have looked at my own side again, and I am not sure yet "
+    "that it works for both of us. Could you say a little more about yours?"
+)
+_GOING_ON = ("no", "wait", "unknown")
+_BUILT_IN = ("planner", "baseline", "bayes", "mentions")
+
+
+async def rehearse(arena: Arena, index: int) -> list[Usage]:
+    """The usage of each move of a game that goes on to its turn limit."""
+    task, setup = arena.task, arena.setup(index)
+    state = task.start(arena.scenario(index), arena.cell.max_turns, setup.opener)
+    moves = []
+    for _ in range((arena.cell.max_turns or 0) + task.seats):
+        view, seating = task.view(state, state.seat), arena.seating(setup, state.seat)
+        channel = _StandIn(view)
+        if called_models(seating):
+            with suppress(IllegalMove):
+                await _player(arena, seating, view).move(Turn(view, channel))
+        moves.append(dict(channel.usage))
+        said = Played(state.seat, _UTTERANCE if view.may_speak else "")
+        state = replace(state, history=(*state.history, said))
+    return moves
+
+
+def has_own_code(seating: Seating, role: str) -> bool:
+    """Code of the user's own may call any model, so a rehearsal never runs it."""
+    if role == "speaker":
+        return "speaker" not in seating.models and seating.spec.speaker not in _BUILT_IN
+    mind = seating.settings.get("mind")
+    return bool(mind) and "mind" not in seating.models and mind not in _BUILT_IN
+
+
+def _player(arena: Arena, seating: Seating, view: View) -> Player:
+    own_mind, own_speaker = has_own_code(seating, "mind"), has_own_code(seating, "speaker")
+    if not own_mind and not own_speaker:
+        return seating.player(view)
+    speaker = Baseline(arena.task.objects) if own_speaker else seating.speaker(view)
+    return Player(view.name, None if own_mind else seating.mind(), seating.level, speaker)
+
+
+class _StandIn:
+    """A channel that counts each question, and answers it so that the game goes on."""
+
+    def __init__(self, view: View) -> None:
+        self.usage: defaultdict[str, Spent] = defaultdict(Spent)
+        guess = {slot.name: slot.values[0] for slot in view.slots if slot.values}
+        self._belief = write_values(view.slots, guess)
+
+    async def ask(self, model: ModelSpec, question: Question) -> Reply:
+        reply = Reply(self._answer(question))
+        request = Request((Message("user", question.prompt),), "")
+        self.usage[model.name] += Budget().charge(model.name, request, reply)
+        return reply
+
+    def _answer(self, question: Question) -> str:
+        if question.schema and isinstance(fields := question.schema["properties"], dict):
+            plain = {"utterance": _UTTERANCE, "action": "wait", "values": ""}
+            return json.dumps({name: plain.get(name, self._belief) for name in fields})
+        if "belief" in question.name:
+            return self._belief
+        if question.name in ("finished", "decision"):
+            return next((w for w in _GOING_ON if re.fullmatch(question.pattern or "", w)), "")
+        return self._belief if question.name == "action" else _UTTERANCE
+
+    def answered(self, by: str, prompt: str, reply: Reply) -> None:
+        """Nothing is recorded."""
+
+    def believed(self, beliefs: Beliefs) -> None:
+        """Nothing is recorded."""
+
+    def count(self, name: str) -> None:
+        """Nothing is recorded."""

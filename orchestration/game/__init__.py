@@ -1,0 +1,1 @@
+"""Playing one game: the referee, the seats, and setting a game up."""

@@ -1,0 +1,86 @@
+"""A seat's line out: it calls models for the seat, and turns what happens into events."""
+
+from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, Request
+from minddial.agents.parsing.replies import own_words, without_thoughts
+from minddial.agents.turn import Question
+from minddial.environments import Beliefs, InputError, View
+
+from ..records.events import Believed, Called, Counted, Observer, Partial, Waiting
+
+
+class SeatChannel:
+    """Serves one try at one move. `key` names that try for the cache, and stays on this side."""
+
+    def __init__(
+        self, view: View, key: str, pool: Models, emit: Observer, streams: bool = False
+    ) -> None:
+        self._view = view
+        self._key = key
+        self._pool = pool
+        self._emit = emit
+        self._streams = streams
+        self._asked: list[str] = []
+        self._calls: dict[int, Called] = {}
+
+    async def ask(self, model: ModelSpec, question: Question) -> Reply:
+        place = len(self._asked)
+        key = f"{self._key}/{question.name}/{self._asked.count(question.name)}"
+        self._asked.append(question.name)
+        request = Request(
+            (Message("user", question.prompt),),
+            key,
+            question.max_tokens,
+            question.pattern,
+            question.schema,
+            question.raw,
+        )
+        listener = _Listener(self._view, self._emit, self._streams and question.spoken)
+        reply = await self._pool.model(model).complete(request, listener)
+        by = f"{model.backend}:{model.name}"
+        self._calls[place] = self._called(question.name, by, question.prompt, reply)
+        return reply
+
+    def answered(self, by: str, prompt: str, reply: Reply) -> None:
+        self._emit(self._called("move", by, prompt, reply))
+
+    def believed(self, beliefs: Beliefs) -> None:
+        self.flush()
+        if not isinstance(beliefs, Beliefs) or not set(beliefs.second) <= set(self._view.others):
+            raise InputError("A mind must return Beliefs, whose `second` is keyed by other seats.")
+        self._emit(Believed(seat=self._view.seat, beliefs=beliefs))
+
+    def count(self, name: str) -> None:
+        self.flush()
+        self._emit(Counted(seat=self._view.seat, name=name))
+
+    def flush(self) -> None:
+        """Emits calls in the order of asking, so that a record does not depend on timing."""
+        for place in sorted(self._calls):
+            self._emit(self._calls.pop(place))
+
+    def _called(self, question: str, model: str, prompt: str, reply: Reply) -> Called:
+        return Called(
+            seat=self._view.seat,
+            question=question,
+            model=model,
+            prompt=prompt,
+            reply=reply.text.encode(errors="replace").decode(),
+            finish=reply.finish,
+            reasoning=reply.reasoning,
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
+        )
+
+
+class _Listener:
+    def __init__(self, view: View, emit: Observer, streams: bool) -> None:
+        self._view = view
+        self._emit = emit
+        self.streams = streams
+
+    def partial(self, text: str) -> None:
+        view = self._view
+        self._emit(Partial(view.seat, own_words(without_thoughts(text), view.name, view.names)))
+
+    def waiting(self, notice: str) -> None:
+        self._emit(Waiting(self._view.seat, notice))

@@ -1,0 +1,214 @@
+"""The referee: the actor that passes the floor, enforces the rules, and alone sees everything."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from autogen_core import AgentId, BaseAgent, MessageContext
+
+from minddial.agents.models.protocol import BudgetSpent, ModelError, Models, StopRun
+from minddial.agents.player import Player
+from minddial.agents.turn import Left, Turn, Unusable
+from minddial.environments import IllegalMove, MindDialError, Move, State, Task
+from minddial.environments.plugins import describe_fault
+from minddial.environments.saving import dump_scenario
+
+from ..records.board import Board
+from ..records.events import (
+    Ended,
+    Event,
+    Moved,
+    Observer,
+    Outcome,
+    Refused,
+    Setup,
+    Started,
+    Stored,
+    Thinking,
+)
+from ..records.game import Game, Recorder
+from ..records.graph import belief_graph
+from ..records.secrets import without_keys
+from .actors import Runtime, Sealed, SeatActor
+from .channel import SeatChannel
+from .outcome import finished
+
+TRIES = 3
+_REFEREE = AgentId("referee", "game")
+
+
+@dataclass(frozen=True)
+class ReadyGame:
+    """A game that is ready to be played."""
+
+    task: Task[Any]
+    setup: Setup
+    state: State[Any]
+    """The state before the first move."""
+    players: Sequence[Player]
+    people: frozenset[int] = frozenset()
+    """The seats of people, who may try a move as often as they like."""
+    past: Sequence[Stored] = ()
+    """Events to play on from, for a fork or a resumed game."""
+
+
+async def referee_game(
+    ready: ReadyGame,
+    pool: Models,
+    observers: Sequence[Observer] = (),
+    keep: Callable[[Game], None] | None = None,
+    streams: bool = False,
+) -> Game:
+    """Plays one game on a runtime of its own, since a runtime never frees its actors.
+
+    `keep` gets the record however the game ends: also when this is cancelled, and before an
+    error that would spoil every other game too is raised.
+    """
+    recorder = Recorder()
+    referee = Referee(ready, pool, [recorder, *observers], streams and not ready.people)
+    seats = [SeatActor(player) for player in ready.players]
+    runtime = Runtime()
+    await runtime.register_agent_instance(referee, _REFEREE)
+    for seat, actor in enumerate(seats):
+        await runtime.register_agent_instance(actor, AgentId("seat", str(seat)))
+    runtime.start()
+    game = asyncio.ensure_future(runtime.send_message(Sealed(None), _REFEREE))
+    try:
+        await asyncio.shield(game)
+    except asyncio.CancelledError:
+        for actor in seats:
+            actor.interrupt()
+        await asyncio.wait([game])
+        raise
+    finally:
+        try:
+            if keep and recorder.game:
+                keep(recorder.game)
+        finally:
+            await runtime.stop()
+    if referee.fatal:
+        raise referee.fatal
+    assert recorder.game is not None
+    return recorder.game
+
+
+class Referee(BaseAgent):
+    def __init__(
+        self, ready: ReadyGame, pool: Models, observers: Sequence[Observer], streams: bool
+    ) -> None:
+        super().__init__("The referee")
+        self._ready = ready
+        self._task = ready.task
+        self._state = ready.state
+        self._pool = pool
+        self._observers = observers
+        self._streams = streams
+        self._board = Board(ready.state.openings)
+        self._seats = [AgentId("seat", str(seat)) for seat in range(len(ready.players))]
+        self.fatal: MindDialError | None = None
+
+    async def on_message_impl(self, message: Sealed[None], ctx: MessageContext) -> None:
+        try:
+            scenario = dump_scenario(self._task, self._state.scenario)
+            self._emit(Started(self._ready.setup, scenario, self._state.openings))
+            self._catch_up()
+            outcome = None
+            while outcome is None:
+                if self._state.reason:
+                    outcome = finished(self._task, self._state, self._state.reason)
+                else:
+                    outcome = await self._take_move()
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            cause = without_keys(describe_fault(error))
+            fault = MindDialError(f"The task '{self._task.name}' failed. {cause}")
+            self.fatal = error if isinstance(error, MindDialError) else fault
+            outcome = Outcome("error", "error", self._state.turns, without_keys(str(self.fatal)))
+        self._emit(Ended(outcome))
+
+    def _catch_up(self) -> None:
+        for event in self._ready.past:
+            if isinstance(event, Moved):
+                self._play(Move(event.played.utterance, event.played.action))
+            else:
+                self._emit(event)
+
+    async def _take_move(self) -> Outcome | None:
+        """Gets one legal move from the seat with the floor, or else ends the game."""
+        seat, objection = self._state.seat, ""
+        self._emit(Thinking(seat))
+        for attempt in count() if seat in self._ready.people else range(TRIES):
+            answer = await self._ask(seat, attempt, objection)
+            if isinstance(answer, Move):
+                try:
+                    self._play(answer)
+                    return None
+                except IllegalMove as illegal:
+                    problem = illegal
+            elif isinstance(answer, IllegalMove):
+                problem = answer
+            else:
+                return self._broken_off(seat, answer)
+            reason = problem.fault if isinstance(problem, Unusable) else "illegal_move"
+            objection = str(problem) or "That is not a legal move."
+            move = _storable(answer)
+            self._emit(Refused(seat=seat, reason=reason, explanation=objection, move=move))
+            if reason == "context_overflow":
+                break
+        return replace(finished(self._task, self._state, reason, seat), detail=objection)
+
+    async def _ask(self, seat: int, attempt: int, objection: str) -> object:
+        setup, view = self._ready.setup, self._task.view(self._state, seat)
+        key = f"{setup.seed}/{setup.id}/{seat}/{len(view.history)}/{attempt}"
+        channel = SeatChannel(view, key, self._pool, self._emit, self._streams)
+        turn = Turn(view, channel, objection, setup.repeat)
+        answer = await self.send_message(Sealed(turn), self._seats[seat])
+        channel.flush()
+        return answer.content
+
+    def _play(self, move: Move) -> None:
+        self._state = self._task.step(self._state, move)
+        played, board = self._state.history[-1], self._board
+        board.history.append(played)
+        turn, graph = self._state.turns, belief_graph(board)
+        self._emit(Moved(played=played, turn=turn, matches=board.matches(), graph=graph))
+
+    def _broken_off(self, seat: int, cause: object) -> Outcome:
+        turns = self._state.turns
+        if isinstance(cause, Left):
+            return Outcome("abandoned", "abandoned", turns, seat=seat)
+        if isinstance(cause, BudgetSpent):
+            self.fatal = cause
+            return Outcome("abandoned", "abandoned", turns, str(cause), seat)
+        if isinstance(cause, MindDialError):
+            detail = without_keys(str(cause))
+            if isinstance(cause, StopRun) or not isinstance(cause, ModelError):
+                self.fatal = cause
+        else:
+            assert isinstance(cause, Exception)
+            spec = self._ready.setup.seats[seat]
+            detail = without_keys(f"The player '{spec}' failed. {describe_fault(cause)}")
+        return Outcome("error", "error", turns, detail, seat)
+
+    def _emit(self, event: Event) -> None:
+        if not isinstance(event, Moved):
+            self._board(event)
+        for observer in self._observers:
+            observer(event)
+
+
+def _storable(answer: object) -> Move | None:
+    """A refused move, cut down to text that a record can hold."""
+
+    def text(value: object) -> str:
+        return str(value)[:1000].encode(errors="replace").decode()
+
+    if not isinstance(answer, Move):
+        return None
+    action = answer.action and replace(
+        answer.action, values={text(k): text(v) for k, v in answer.action.values.items()}
+    )
+    return Move(text(answer.utterance), action)

@@ -1,0 +1,1 @@
+"""What is stored: events, games, runs and belief graphs. It runs no task and no player."""

@@ -1,0 +1,140 @@
+"""A run folder, and reading it."""
+
+import codecs
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from minddial.environments import InputError, Metric
+from minddial.environments.scores import Published
+
+from .cell import Cell
+from .durable import first_problem, read_versioned, require_known_format
+from .game import FORMAT, GAME, GAME_RESULT, Game, GameResult
+
+MANIFEST = "run.json"
+GAMES = "games.jsonl"
+UNFINISHED = "unfinished.jsonl"
+CACHE = "cache.sqlite"
+MANIFEST_FORMAT = 1
+MAX_LINE_BYTES = 512 * 2**20
+
+R = TypeVar("R", bound=GameResult)
+
+
+@dataclass(frozen=True)
+class StoredCell:
+    """A cell with all that a report needs, so that reading a run never runs a task's code."""
+
+    cell: Cell
+    settings: Mapping[str, JsonValue]
+    metrics: tuple[Metric, ...] = ()
+    published: tuple[Published, ...] = ()
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    minddial: str
+    """The version that began the run."""
+    cells: Mapping[str, StoredCell]
+
+
+MANIFEST_TYPE = TypeAdapter(Manifest)
+
+
+class Run:
+    """A stored run. It may still be growing; reading never changes it."""
+
+    def __init__(self, path: str | Path) -> None:
+        path = Path(path).expanduser()
+        self.folder = path.parent if path.name in (GAMES, UNFINISHED, MANIFEST) else path
+        if not (self.folder / MANIFEST).is_file():
+            raise _not_a_run(path)
+        self.manifest = read_versioned(self.folder / MANIFEST, MANIFEST_TYPE, MANIFEST_FORMAT)
+
+    def games(self) -> Iterator[Game]:
+        """The finished games, one at a time."""
+        return _read_lines(self.folder / GAMES, GAME)
+
+    def results(self) -> Iterator[GameResult]:
+        return _read_lines(self.folder / GAMES, GAME_RESULT)
+
+    def unfinished_results(self) -> Iterator[GameResult]:
+        """Every try that was abandoned or met an error, also at games that finished later."""
+        return _read_lines(self.folder / UNFINISHED, GAME_RESULT)
+
+    def unfinished(self) -> Iterator[Game]:
+        """The last try at each game that was abandoned or met an error, and never finished."""
+        path = self.folder / UNFINISHED
+        last = {result.id: place for place, result in enumerate(self.unfinished_results())}
+        for result in self.results() if last else ():
+            last.pop(result.id, None)
+        return (g for place, g in enumerate(_read_lines(path, GAME)) if last.get(g.id) == place)
+
+    def game(self, id: str | int | None = None) -> Game:
+        """The game with this id, or on the scenario of this number; by default the first."""
+        wanted = None if id is None else str(id)
+        for games in (self.games, self.unfinished):
+            found = (g for g in games() if wanted in (None, g.id, str(g.setup.index)))
+            if game := next(found, None):
+                return game
+        ids = [result.id for _, result in zip(range(5), self.results(), strict=False)]
+        if not ids:
+            raise InputError(f"{self.folder} holds no such game: none has finished there yet.")
+        raise InputError(f"{self.folder} has no game '{id}'. Its ids are like: {', '.join(ids)}.")
+
+
+def _not_a_run(path: Path) -> InputError:
+    if not path.exists():
+        return InputError(f"There is no run at {path}: it does not exist. Check the path.")
+    inside = min(path.glob(f"*/{MANIFEST}"), default=None)
+    fix = f"one inside it, like {inside.parent}" if inside else "a folder that play or eval wrote"
+    return InputError(f"{path} is not a run: it has no {MANIFEST}. Give {fix}.")
+
+
+def is_torn(line: bytes) -> bool:
+    """Whether a file's last line is what an interrupted write left behind."""
+    if line.endswith(b"\n"):
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return True
+    return False
+
+
+def _read_lines(path: Path, kind: TypeAdapter[R]) -> Iterator[R]:
+    if not path.exists():
+        return
+    seen: set[str] = set()
+    with path.open("rb") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), start=1):
+            place = f"Line {number} of {path}"
+            if len(line) == MAX_LINE_BYTES:
+                raise InputError(f"{place} is over the limit of 512 MiB. Delete that line.")
+            if not line.strip() or is_torn(line):
+                continue
+            record = _parse(line.removeprefix(codecs.BOM_UTF8), kind, place)
+            if path.name == GAMES and record.id in seen:
+                raise InputError(f"{place} repeats the game {record.id}. Delete one of the two.")
+            seen.add(record.id)
+            yield record
+
+
+def _parse(line: bytes, kind: TypeAdapter[R], place: str) -> R:
+    try:
+        record = kind.validate_json(line)
+    except ValidationError as error:
+        if error.errors()[0]["type"] != "json_invalid":
+            require_known_format(json.loads(line), FORMAT, place)
+        raise InputError(
+            f"{place} is not a game ({first_problem(error)}). Delete that line, and the "
+            "command that made the run will play the game again."
+        ) from None
+    require_known_format({"format": record.format}, FORMAT, place)
+    return record

@@ -1,0 +1,158 @@
+"""Writing a run so that no finished game is lost or doubled, whatever kills the process."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from minddial.environments import InputError, MindDialError
+
+from .durable import sync_names, write_durably
+from .game import GAME, Game
+from .run import (
+    CACHE,
+    GAMES,
+    MANIFEST,
+    MANIFEST_FORMAT,
+    MANIFEST_TYPE,
+    UNFINISHED,
+    Manifest,
+    Run,
+    StoredCell,
+    is_torn,
+)
+from .settings import require_same
+
+_BLOCK = 2**20
+
+
+def new_folder(name: str) -> Path:
+    """A fresh folder under `runs/`, for a run that was given none."""
+    stem = f"{''.join(c if c.isalnum() else '-' for c in name)}-{datetime.now():%Y%m%d-%H%M%S}"
+    for number in count(1):
+        folder = Path("runs", stem if number == 1 else f"{stem}-{number}")
+        with _writing(folder):
+            folder.parent.mkdir(exist_ok=True)
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+    return folder
+
+
+@contextmanager
+def open_store(folder: Path, cells: Mapping[str, StoredCell]) -> Iterator["Store"]:
+    """Begins or resumes a run, and keeps every other process out of it meanwhile."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a folder for the run.")
+    lock = FileLock(folder / ".lock", blocking=False)
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"Another process is writing to {folder}. Wait for it, or choose another folder."
+            ) from None
+    try:
+        with _writing(folder):
+            _record_cells(folder, cells)
+            for name in (GAMES, UNFINISHED):
+                _mend_tail(folder / name)
+            (folder / GAMES).touch()
+            sync_names(folder)
+        yield Store(folder)
+    finally:
+        lock.release()
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.run = Run(folder)
+
+    def keep(self, game: Game) -> None:
+        """Returns once the game is on the disk."""
+        path = self.folder / (GAMES if game.outcome.status == "finished" else UNFINISHED)
+        line = memoryview(GAME.dump_json(game) + b"\n")
+        with _writing(self.folder), path.open("ab", buffering=0) as file:
+            start = file.tell()
+            try:
+                while line:
+                    line = line[file.write(line) :]
+                os.fsync(file.fileno())
+            except BaseException:
+                # Half a line would swallow the next game that is written after it.
+                file.truncate(start)
+                raise
+
+
+def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
+    games = folder / GAMES
+    played = games.exists() and games.stat().st_size > 0
+    if (folder / MANIFEST).exists():
+        stored = Run(folder).manifest
+    elif played:
+        raise InputError(f"{folder} has games but no {MANIFEST}. Choose another folder.")
+    else:
+        stored = Manifest(MANIFEST_FORMAT, version("minddial"), {})
+    kept = stored.cells if played else {}
+    if kept and not kept.keys() & cells.keys():
+        _refuse_changes(folder, next(iter(kept.values())), next(iter(cells.values())))
+    changed = [
+        label
+        for label, cell in cells.items()
+        if label in stored.cells and stored.cells[label].settings != cell.settings
+    ]
+    # A cell with no finished game has nothing to mix with, so a mistyped model can be put right.
+    with_games = {result.setup.cell for result in Run(folder).results()} if changed else set()
+    for label in changed:
+        if label in with_games or _would_reuse_replies(folder, stored.cells[label], cells[label]):
+            _refuse_changes(folder, stored.cells[label], cells[label])
+    manifest = Manifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
+    if manifest != stored:
+        write_durably(folder / MANIFEST, MANIFEST_TYPE.dump_json(manifest, indent=2))
+
+
+def _would_reuse_replies(folder: Path, stored: StoredCell, asked: StoredCell) -> bool:
+    """The cache knows a local model by its folder, and cannot tell that it was trained again."""
+    old, new = stored.settings, asked.settings
+    weights = [name for name in old.keys() & new.keys() if name.endswith(" weights")]
+    return (folder / CACHE).exists() and any(old[name] != new[name] for name in weights)
+
+
+def _refuse_changes(folder: Path, stored: StoredCell, asked: StoredCell) -> None:
+    require_same(folder, f"games of {stored.cell.label}", stored.settings, asked.settings)
+
+
+def _mend_tail(path: Path) -> None:
+    """Drops a torn last line, and ends a whole one that lacks only its line break."""
+    if not path.exists():
+        return
+    with path.open("r+b") as file:
+        start = end = file.seek(0, os.SEEK_END)
+        tail = b""
+        while start > 0 and b"\n" not in tail[:_BLOCK]:
+            start = file.seek(max(start - _BLOCK, 0))
+            tail = file.read(end - start - len(tail)) + tail
+        last = tail.rpartition(b"\n")[2]
+        if last and is_torn(last):
+            file.truncate(end - len(last))
+        elif last:
+            file.seek(end)
+            file.write(b"\n")
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MindDialError(
+            f"Cannot write to {folder}: {error.strerror}. Games already there are safe. "
+            "Make room or choose another folder with --out, and run the command again."
+        ) from None

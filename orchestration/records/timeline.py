@@ -1,0 +1,139 @@
+"""A stored game move by move, with every seat's values in one spelling that all can share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from minddial.agents.prompting.transcript import action_words
+from minddial.environments import Belief, Played
+from minddial.environments.slots import fold
+
+from .board import IMPOSED, Board, Change, Key
+from .events import Believed, Called, Moved, Refused
+from .game import Game
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """An estimate in the shared spelling, in which equal values are equal strings."""
+
+    value: str | None
+    probabilities: Mapping[str, float]
+    imposed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """The beliefs as one move was made. Only the moving seat's are fresh."""
+
+    seat: int
+    turn: int
+    """The utterances so far, with this one."""
+    played: Played | None = None
+    """None for a last try that never became a move."""
+    action: str = ""
+    beliefs: Mapping[Key, Mapping[str, Guess]] = field(default_factory=dict)
+    """An unreadable belief has no slots."""
+    fresh: bool = False
+    """The seat's mind was asked for this move."""
+    changes: tuple[Change, ...] = ()
+    exchanges: tuple[Called | Refused, ...] = ()
+
+    @property
+    def speaks(self) -> bool:
+        return bool(self.played and self.played.utterance)
+
+    @property
+    def label(self) -> str:
+        if self.speaks:
+            return f"Turn {self.turn}"
+        return f"After turn {self.turn}" if self.turn else "Before turn 1"
+
+    def value(self, key: Key, slot: str) -> str | None:
+        guess = self.beliefs.get(key, {}).get(slot)
+        return guess.value if guess else None
+
+    def reads(self, key: Key, slot: str) -> bool | None:
+        """Whether a second-order belief is what the other last believed, if either is known."""
+        real = (key[1], key[1])
+        if slot not in self.beliefs.get(key, {}) or slot not in self.beliefs.get(real, {}):
+            return None
+        guess, held = self.value(key, slot), self.value(real, slot)
+        return guess == held if guess or held else None
+
+
+class Timeline:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.names = game.views[0].names
+        self._slots = [{slot.name: slot for slot in view.slots} for view in game.views]
+        self._spellings: dict[tuple[str, str], str] = {}
+        self._spelled: dict[tuple[int, str, str], str] = {}
+        self.slots = tuple({name: None for slots in self._slots for name in slots})
+        self.solution = [
+            {name: self._spell(seat, name, value) for name, value in (values or {}).items()}
+            for seat, values in enumerate(game.outcome.solution)
+        ] or [{} for _ in self.names]
+        """By seat. It is empty where the task states none, or the game was not finished."""
+        self.moments = list(self._moments())
+
+    def at_turn(self, turn: int | None) -> int:
+        """The place of the moment of an utterance; by default, of the last move."""
+        self.game.graph_data(turn)  # It refuses a turn that the game lacks.
+        return max(
+            place
+            for place, moment in enumerate(self.moments)
+            if moment.played and (turn is None or (moment.speaks and moment.turn == turn))
+        )
+
+    def _moments(self) -> Iterator[Moment]:
+        board = Board(self.game.views)
+        now, pending = Moment(self.game.setup.opener, 0), True
+        for event in self.game.events:
+            board(event)
+            if isinstance(event, Moved):
+                played = event.played
+                action = action_words(board.views[played.seat], played)
+                yield replace(now, seat=played.seat, turn=event.turn, played=played, action=action)
+                now, pending = Moment(played.seat, event.turn, beliefs=now.beliefs), False
+                continue
+            now, pending = replace(now, seat=event.seat), True
+            if isinstance(event, Believed):
+                own = {k: self._guesses(k, b) for k, b in board.beliefs.items() if k[0] == now.seat}
+                changes = (self._change(c) for c in board.changes if c.slot in own[c.key])
+                now = replace(
+                    now, beliefs={**now.beliefs, **own}, fresh=True, changes=tuple(changes)
+                )
+            elif isinstance(event, Called | Refused):
+                now = replace(now, exchanges=(*now.exchanges, event))
+        if pending:
+            yield now
+
+    def _guesses(self, key: Key, belief: Belief) -> dict[str, Guess]:
+        seat, guesses = key[0], {}
+        for name in self._slots[seat]:
+            if (estimate := belief.slots.get(name)) is None:
+                continue
+            chances: dict[str, float] = {}
+            for value, chance in estimate.probabilities.items():
+                spelled = self._spell(seat, name, value)
+                if 0 <= chance <= 1:
+                    chances[spelled] = round(min(chances.get(spelled, 0.0) + chance, 1.0), 4)
+            held = estimate.value and self._spell(seat, name, estimate.value)
+            guesses[name] = Guess(held, chances, IMPOSED in estimate.because)
+        return guesses
+
+    def _change(self, change: Change) -> Change:
+        before, after = (
+            value and self._spell(change.key[0], change.slot, value)
+            for value in (change.before, change.after)
+        )
+        return replace(change, before=before, after=after)
+
+    def _spell(self, seat: int, name: str, value: str) -> str:
+        if (seat, name, value) not in self._spelled:
+            slot, text = self._slots[seat].get(name), value
+            if slot and slot.total is not None and value.count("/") == 1:
+                shares = (slot.mirror(value) if seat else value).split("/")
+                text = " · ".join(map(" ".join, zip(self.names, shares, strict=False)))
+            self._spelled[seat, name, value] = self._spellings.setdefault((name, fold(text)), text)
+        return self._spelled[seat, name, value]

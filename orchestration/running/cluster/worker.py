@@ -1,0 +1,117 @@
+"""A worker: the Ray actor that plays games and holds the local models.
+
+Every model call goes by way of the driver, which has the run's one cache, budget and limit on
+concurrency. Ray offers no way to call a driver, so the driver keeps asking for the worker's post.
+"""
+
+import asyncio
+from dataclasses import dataclass
+from itertools import count
+
+from minddial.agents.models.pool import ModelPool
+from minddial.agents.models.protocol import Listener, Model, ModelSpec, Reply, Request
+from minddial.environments import MindDialError
+
+from ...game.arena import Arena
+from ...game.referee import referee_game
+from ...records.events import Event, Setup, Waiting
+from ...records.game import Game
+from ..batch import MAX_CONCURRENCY
+from .plan import Plan
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """A model call that a game is waiting for."""
+
+    number: int
+    spec: ModelSpec
+    request: Request
+
+
+@dataclass(frozen=True, slots=True)
+class _Open:
+    ask: Ask
+    listener: Listener
+    reply: "asyncio.Future[Reply]"
+
+
+class Worker:
+    """Its methods return our errors, since Ray would wrap a raised one in a traceback."""
+
+    def __init__(self) -> None:
+        self._arenas: dict[str, Arena] = {}
+        self._local_models = ModelPool(MAX_CONCURRENCY)
+        self._post: asyncio.Queue[Ask | Waiting] = asyncio.Queue()
+        self._open: dict[int, _Open] = {}
+        self._numbers = count()
+
+    async def prepare(self, plan: Plan) -> MindDialError | None:
+        try:
+            self._arenas = plan.arenas()
+        except MindDialError as error:
+            return error
+        return None
+
+    async def play(self, setup: Setup) -> tuple[list[Game], MindDialError | None]:
+        """The game's record, if it has one, and the error that must stop the run, if any."""
+        kept: list[Game] = []
+        try:
+            ready = self._arenas[setup.cell].ready_game(setup)
+            await referee_game(ready, self, [self._pass_on], kept.append)
+        except MindDialError as error:
+            return kept, error
+        return kept, None
+
+    async def post(self) -> list[Ask | Waiting]:
+        """All that the driver has yet to hear, as soon as there is anything."""
+        first = await self._post.get()
+        return [first, *(self._post.get_nowait() for _ in range(self._post.qsize()))]
+
+    async def generate(self, number: int) -> Reply | MindDialError:
+        """Runs a call on this worker's own copy of a local model."""
+        call = self._open[number]
+        try:
+            model = self._local_models.model(call.ask.spec)
+            return await model.complete(call.ask.request, call.listener)
+        except MindDialError as error:
+            return error
+
+    async def notify(self, number: int, notice: str) -> None:
+        if call := self._open.get(number):
+            call.listener.waiting(notice)
+
+    async def answer(self, number: int, outcome: Reply | Exception) -> None:
+        call = self._open.pop(number)
+        if call.reply.cancelled():
+            return
+        if isinstance(outcome, Exception):
+            call.reply.set_exception(outcome)
+        else:
+            call.reply.set_result(outcome)
+
+    def model(self, spec: ModelSpec) -> Model:
+        return _Relayed(self, spec)
+
+    def ask(self, spec: ModelSpec, request: Request, listener: Listener) -> "asyncio.Future[Reply]":
+        ask = Ask(next(self._numbers), spec, request)
+        call = _Open(ask, listener, asyncio.get_running_loop().create_future())
+        self._open[ask.number] = call
+        self._post.put_nowait(ask)
+        return call.reply
+
+    def _pass_on(self, event: Event) -> None:
+        if isinstance(event, Waiting):
+            self._post.put_nowait(event)
+
+
+@dataclass(frozen=True)
+class _Relayed:
+    worker: Worker
+    spec: ModelSpec
+
+    async def complete(self, request: Request, listener: Listener) -> Reply:
+        return await self.worker.ask(self.spec, request, listener)
+
+    async def close(self) -> None:
+        """There is nothing to release."""

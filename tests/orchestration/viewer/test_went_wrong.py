@@ -1,0 +1,43 @@
+from minddial.environments import Action, Move
+from minddial.orchestration.records.timeline import Timeline
+from minddial.orchestration.viewer.went_wrong import first_mistake
+from support.games import FRIEND, Camp, Friends
+from support.stories import believing, told
+
+
+def alice_believing(*hobbies, ending=()):
+    """The mutual friend's hobby is Surfing. Alice speaks at the odd turns."""
+    steps = [s for h in hobbies for s in (believing(0, {"hobby": h}), Move("Well?"), Move("Hm."))]
+    return first_mistake(Timeline(told(Friends(), [*steps, *ending])))
+
+
+def test_a_mistake_dates_from_the_start_of_the_stretch_that_lasted():
+    mistake = alice_believing("Chess", "Surfing", "Chess", "Falconry")
+    assert mistake.place == 4
+    assert "Alice believes hobby = Chess, but the solution has Surfing" in mistake.sentence
+
+
+def test_a_mistake_that_was_given_up_is_not_marked():
+    assert alice_believing("Chess", "surfing") is None
+    assert alice_believing("Chess", None) is None
+
+
+def test_a_seat_that_chose_rightly_all_the_same_is_not_marked():
+    select = Move(
+        action=Action("select", dict(zip(("hobby", "name", "location"), FRIEND, strict=True)))
+    )
+    assert alice_believing("Chess", ending=[select, select]) is None
+    assert alice_believing("Chess", ending=[select, Move("I give up.")]) is None
+
+
+def test_a_negotiation_goes_wrong_by_misreading_and_not_by_missing_the_fair_split():
+    def mistake(alices_picture):
+        opening = [believing(0, {"water": "0/3"}), Move("Hi"), believing(1, {"water": "3/0"})]
+        later = [believing(0, {"water": "0/3"}, {"water": alices_picture}), Move("Well?")]
+        return first_mistake(Timeline(told(Camp(), [*opening, Move("Hello"), *later])))
+
+    assert mistake("0/3") is None
+    assert mistake("2/1").place == 2
+    assert mistake("2/1").sentence.startswith(
+        "Alice thinks Bob believes water = Alice 2 · Bob 1, but Bob believes Alice 0 · Bob 3."
+    )

@@ -1,0 +1,72 @@
+import json
+import signal
+from pathlib import Path
+
+import httpx2 as httpx
+import pytest
+
+from minddial.orchestration import Run
+from minddial.orchestration.game.arena import Arena
+from minddial.orchestration.records.cell import Cell
+from support.games import CAMPERS, Camp
+from support.runs import running
+from support.web import next_link, served
+
+pytestmark = pytest.mark.slow
+CLICKS = "gradio_api/component_server/"
+
+
+@pytest.fixture
+def site(monkeypatch, tmp_path):
+    """A client of a game behind a password, whose Gradio has been told to serve its folder."""
+    monkeypatch.setenv("MINDDIAL_PASSWORD", "sésame")
+    monkeypatch.setenv("GRADIO_ALLOWED_PATHS", str(tmp_path))
+    with served(Arena(Cell("casino", ("human",)), Camp())) as (link,):
+        address, key = link.split("#")
+        with httpx.Client(base_url=address, auth=("any", "sésame"), trust_env=False) as client:
+            component = client.get("config").json()["components"][0]["id"]
+
+            def click(auth=client.auth, **data):
+                body = {"component_id": component, "fn_name": "answer", "session_hash": "s"}
+                return client.post(CLICKS, json=body | {"data": {"key": key} | data}, auth=auth)
+
+            yield client, click
+
+
+def test_only_the_page_is_served_and_it_names_no_game(site):
+    client, click = site
+    Path("private.txt").write_text("a private file")
+    assert client.base_url.host == "127.0.0.1"
+    assert CAMPERS[0].reasons[0] in click().text
+    for path in ("", "config"):
+        response = client.get(path)
+        assert response.status_code == 200
+        assert not any(word in response.text for word in (*CAMPERS[0].reasons, "planner"))
+    assert client.get("config").json()["analytics_enabled"] is False
+    file = Path("private.txt").absolute()
+    for path in (f"gradio_api/file={file}", "gradio_api/info", "static/%2e%2e/index.html", "docs"):
+        assert client.get(path).status_code == 404
+    upload = {"files": ("a.txt", b"text")}
+    assert client.post("gradio_api/upload", files=upload).status_code == 404
+    assert client.post(CLICKS, files=upload).status_code == 415
+
+
+def test_a_click_needs_the_password_a_key_and_a_sane_shape(site):
+    client, click = site
+    assert client.get("", auth=None).status_code == 401
+    assert click(auth=("any", "wrong")).status_code == 401
+    for key in ("", "f" * 32, "short"):
+        assert click(key=key).json()["screen"] is None
+    assert click(do="cheat").status_code == 400
+    assert click(do="move", text="x" * 70_000).status_code == 413
+    assert click().json()["screen"]["lines"] == []
+
+
+def test_ctrl_c_stops_a_game_in_the_browser_and_keeps_it_unscored():
+    with running(["play", "casino", "--web", "--port", "0", "--out", "run", "--json"]) as process:
+        address = next_link(process.stderr).partition("#")[0]
+        assert httpx.get(address, trust_env=False, timeout=None).status_code == 200
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+    assert (process.returncode, json.loads(out)["status"]) == (0, "abandoned")
+    assert "Traceback" not in err and len(list(Run("run").unfinished())) == 1
