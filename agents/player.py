@@ -14,6 +14,19 @@ from minddial.environments import Beliefs, Level, Move
 from .turn import Mind, Speaker, Turn
 
 
+async def believe(mind: Mind, turn: Turn, level: Level) -> Beliefs:
+    """Asks a mind for its beliefs, and drops the orders that `level` leaves out.
+
+    Every call of a mind goes through here, so an ablation holds even if a mind ignores the level.
+    """
+    beliefs = await mind.believe(turn, level)
+    return replace(
+        beliefs,
+        first=beliefs.first if level.has_first else None,
+        second=beliefs.second if level.has_second else {},
+    )
+
+
 # The payloads are left out of dumps and reprs, which AutoGen writes to its logs.
 class TurnMessage(BaseTextChatMessage):
     content: str = "It is your turn."
@@ -44,12 +57,7 @@ class MindAgent(BaseChatAgent):
     async def on_messages(
         self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken
     ) -> Response:
-        beliefs = await self._mind.believe(_turn_in(messages), self._level)
-        # An ablation must hold even if a plug-in's mind ignores the level.
-        if not self._level.has_first:
-            beliefs = replace(beliefs, first=None)
-        if not self._level.has_second:
-            beliefs = replace(beliefs, second={})
+        beliefs = await believe(self._mind, _turn_in(messages), self._level)
         return Response(chat_message=BeliefsMessage(source=self.name, beliefs=beliefs))
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:

@@ -1,9 +1,10 @@
-"""A seat's line out: it calls models for the seat, and turns what happens into events."""
+"""Sends a seat's model calls, and records them and its beliefs as events."""
 
 from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, Request
 from minddial.agents.parsing.replies import own_words, without_thoughts
-from minddial.agents.turn import Question
-from minddial.environments import Beliefs, InputError, View
+from minddial.agents.player import believe
+from minddial.agents.turn import Mind, Question, Turn, Unusable
+from minddial.environments import Belief, Beliefs, InputError, Level, View
 
 from ..records.events import Believed, Called, Counted, Observer, Partial, Waiting
 
@@ -70,6 +71,29 @@ class SeatChannel:
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
         )
+
+
+async def ask_mind(
+    mind: Mind,
+    view: View,
+    level: Level,
+    key: str,
+    pool: Models,
+    observer: Observer = lambda event: None,
+) -> Beliefs:
+    """A mind's beliefs at a point of a recorded dialogue, where there is no game to forfeit.
+
+    `key` names that point for the cache. If a model's reply is of no use, they are unreadable.
+    """
+    channel = SeatChannel(view, key, pool, observer)
+    try:
+        return await believe(mind, Turn(view, channel), level)
+    except Unusable:
+        lost = Belief(unreadable=True)
+        others = view.others if level.has_second else ()
+        return Beliefs(lost if level.has_first else None, dict.fromkeys(others, lost))
+    finally:
+        channel.flush()
 
 
 class _Listener:

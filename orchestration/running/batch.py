@@ -1,7 +1,8 @@
-"""Playing games side by side, until they are done or errors show that the rest would fail too."""
+"""Running many jobs, such as games, a limited number at a time."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
 
 from minddial.environments import InputError, MindDialError
 
@@ -10,6 +11,7 @@ from ..records.game import Game
 MAX_CONCURRENCY = 4096
 MOST_ERRORS_IN_A_ROW = 10
 
+T = TypeVar("T")
 Keep = Callable[[Game], None]
 Play = Callable[[Keep], Awaitable[object]]
 """Plays one game, and hands over its record however it ends."""
@@ -20,9 +22,32 @@ def require_concurrency(concurrency: int) -> None:
         raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}, not {concurrency}.")
 
 
+async def run_each(job: Callable[[T], Awaitable[object]], items: Iterable[T], workers: int) -> None:
+    """Awaits `job(item)` for every item, starting them in order and `workers` at a time.
+
+    The first job that raises cancels the others, and its exception is raised here.
+    """
+    pending = iter(items)
+
+    async def work() -> None:
+        for item in pending:
+            await job(item)
+            await asyncio.sleep(0)  # Ctrl-C is noticed only at a wait, and a job may have none.
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(workers):
+                group.create_task(work())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
 async def play_batch(games: Iterable[Play], workers: int, keep: Keep) -> None:
-    """Raises what stopped it, if anything. A game that the stop broke off is not kept."""
-    pending, errors = iter(games), list[str]()
+    """Plays the games until all are done, or errors show that the rest would fail too.
+
+    It raises what stopped it. A game that the stop broke off is not kept.
+    """
+    errors: list[str] = []
 
     def ended(game: Game) -> None:
         if game.outcome.status == "abandoned":
@@ -33,18 +58,11 @@ async def play_batch(games: Iterable[Play], workers: int, keep: Keep) -> None:
         else:
             errors.clear()
 
-    async def work() -> None:
-        for play in pending:
-            await play(ended)
-            if len(errors) >= MOST_ERRORS_IN_A_ROW:
-                raise MindDialError(
-                    f"{MOST_ERRORS_IN_A_ROW} games in a row ended in an error. "
-                    f"The last: {errors[-1]}"
-                )
+    async def play(game: Play) -> None:
+        await game(ended)
+        if len(errors) >= MOST_ERRORS_IN_A_ROW:
+            raise MindDialError(
+                f"{MOST_ERRORS_IN_A_ROW} games in a row ended in an error. The last: {errors[-1]}"
+            )
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(workers):
-                group.create_task(work())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+    await run_each(play, games, workers)
