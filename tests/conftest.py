@@ -1,8 +1,27 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
+from support.data import DATA, MISSING
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+# A script's background job starts with SIGINT ignored, and its children would inherit that.
+# The tests that press Ctrl-C would then wait for a process that never hears them.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if count := sum(MISSING in str(report.longrepr) for report in skipped):
+        terminalreporter.write_line(
+            f"NOT TESTED: {count} skipped because the public corpora are not in {DATA}. "
+            "Set MINDDIAL_TEST_DATA to the folder that holds them.",
+            yellow=True,
+        )
 
 
 @pytest.fixture(autouse=True)

@@ -7,11 +7,16 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("MINDDIAL_TEST_DATA", ROOT.parent / "shared" / "data"))
+MISSING = "needs the corpus file"
 
 
 def corpus(name):
-    """The path of a corpus file. The calling test is skipped where it is absent."""
+    """The path of a corpus file.
+
+    Where it is absent the calling test is skipped, or fails if MINDDIAL_REQUIRE_TEST_DATA is set.
+    """
     path = DATA / name
     if not path.exists():
-        pytest.skip(f"needs the public file {name}: set MINDDIAL_TEST_DATA to its data folder")
+        stop = pytest.fail if os.environ.get("MINDDIAL_REQUIRE_TEST_DATA") else pytest.skip
+        stop(f"{MISSING} {name}, which is not in {DATA}")
     return path
