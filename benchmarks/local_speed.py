@@ -15,8 +15,8 @@ from unittest.mock import patch
 import torch
 
 from minddial.agents.models.local import loading
-from minddial.agents.models.local.answer import Vocabulary
-from minddial.agents.models.local.engine import Engine
+from minddial.agents.models.local.engine import InferenceEngine
+from minddial.agents.models.local.generation import Vocabulary
 from minddial.agents.models.local.model import LocalModel
 from minddial.agents.models.protocol import ModelSpec
 from minddial.orchestration import evaluate
@@ -33,7 +33,7 @@ def play(args):
         calls.append((request, reply := await complete(model, request, listener)))
         return reply
 
-    engine = Engine.acquire(ModelSpec("hf", args.model, device="cpu"))
+    engine = InferenceEngine.acquire(ModelSpec("hf", args.model, device="cpu"))
     with tempfile.TemporaryDirectory() as out, patch.object(LocalModel, "complete", noted):
         began = time.perf_counter()
         result = evaluate(

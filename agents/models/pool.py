@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Budget", "ModelPool", "Spent", "check", "resolved"]
 
-_FOREIGN_SETTINGS = {
+_SETTINGS_OF_OTHER_BACKEND = {
     "openai": ("device", "dtype"),
     "hf": ("base_url", "api_key_env", "timeout", "retries"),
 }
@@ -38,7 +38,7 @@ def check(spec: ModelSpec) -> None:
     """Raises `InputError` for all that is wrong with a spec and can be told with no network."""
     if not spec.name.strip():
         raise InputError(f"The model has no name. Write it as {spec.backend}:MODEL.")
-    for name in _FOREIGN_SETTINGS[spec.backend]:
+    for name in _SETTINGS_OF_OTHER_BACKEND[spec.backend]:
         if getattr(spec, name) is not None:
             raise InputError(f"{name}= is not a setting of {spec.backend}: models. Leave it out.")
     for name, (allows, wording) in _RANGES.items():

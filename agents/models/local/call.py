@@ -8,7 +8,7 @@ from ..protocol import ModelSpec, Reply, Request
 
 
 @dataclass(eq=False)
-class Call:
+class PendingCall:
     request: Request
     spec: ModelSpec
     partial: Callable[[str], object] | None = None

@@ -11,11 +11,11 @@ import torch
 
 from ..protocol import ModelError, ModelSpec, StopRun
 from . import loading
-from .answer import Answer, Vocabulary
-from .call import Call
+from .call import PendingCall
 from .forward import Interrupted, Piece, pack, run_packed
+from .generation import Generation, Vocabulary
 from .kernels import prepare_linear_layers
-from .memory import Memory, Prefixes
+from .kv_cache import KVCache, PrefixCache
 from .tokens import shared_length
 
 MAX_BATCH = 64
@@ -25,15 +25,15 @@ _WORTH_WAITING_FOR = 32
 """A call waits for another that is about to read this many tokens of its own input."""
 
 
-class Engine:
+class InferenceEngine:
     """Calls join and leave the batch between any two passes through the network."""
 
-    _loaded: ClassVar[dict[tuple[str, str, str], "Engine"]] = {}
+    _loaded: ClassVar[dict[tuple[str, str, str], "InferenceEngine"]] = {}
     _registry = threading.Lock()
     _loading = threading.Lock()
 
     @classmethod
-    def acquire(cls, spec: ModelSpec) -> "Engine":
+    def acquire(cls, spec: ModelSpec) -> "InferenceEngine":
         """The engine for these weights, loaded if need be. Match each call with a `release`."""
         device = loading.choose_device(spec.device)
         dtype = loading.choose_dtype(spec.dtype, device)
@@ -57,17 +57,17 @@ class Engine:
             self._packed = pack(network)
         if self._packed:
             prepare_linear_layers(network)
-        self._prefixes = Prefixes(_prefix_budget(network.device))
+        self._prefixes = PrefixCache(_prefix_budget(network.device))
         self._batch = MAX_BATCH if self._packed else 1
-        self._calls: queue.SimpleQueue[Call | None] = queue.SimpleQueue()
-        self._waiting: deque[Answer] = deque()
-        self._running: list[Answer] = []
+        self._calls: queue.SimpleQueue[PendingCall | None] = queue.SimpleQueue()
+        self._waiting: deque[Generation] = deque()
+        self._running: list[Generation] = []
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="minddial-model", daemon=True)
         self._thread.start()
         atexit.register(self._halt)
 
-    def submit(self, call: Call) -> None:
+    def submit(self, call: PendingCall) -> None:
         with self._registry:
             if self._stop.is_set():
                 raise ModelError(f"The model '{self._key[0]}' has been closed.")
@@ -101,7 +101,7 @@ class Engine:
         self._receive()
         for answer in (*self._running, *self._waiting):
             answer.call.reply.set_exception(ModelError("The model was closed during a call."))
-        self._running, self._waiting, self._prefixes = [], deque(), Prefixes(0)
+        self._running, self._waiting, self._prefixes = [], deque(), PrefixCache(0)
         self._network = None
         atexit.unregister(self._halt)
 
@@ -111,7 +111,7 @@ class Engine:
             idle = False
             if call := self._calls.get():
                 try:
-                    answer = Answer(call, self._vocabulary)
+                    answer = Generation(call, self._vocabulary)
                     if answer.finish:
                         call.reply.set_result(answer.reply())
                     else:
@@ -150,7 +150,7 @@ class Engine:
             if not answer.unread:
                 self._write(answer, row)
 
-    def _advance_alone(self, answer: Answer) -> None:
+    def _advance_alone(self, answer: Generation) -> None:
         """For networks that cannot be packed: one whole answer, on transformers' own cache."""
         read, cache = 0, None
         while answer in self._running and not (answer.call.abandoned or self._stop.is_set()):
@@ -162,7 +162,7 @@ class Engine:
             read, cache = len(answer.tokens), output.get("cache")
             self._write(answer, output.logits[0, -1].float().cpu())
 
-    def _write(self, answer: Answer, logits: torch.Tensor) -> None:
+    def _write(self, answer: Generation, logits: torch.Tensor) -> None:
         try:
             answer.advance(logits)
         except ModelError as error:
@@ -184,9 +184,9 @@ class Engine:
         failed, self._running = self._running, []
         if loading.out_of_memory(error) and (len(failed) > 1 or self._prefixes.size):
             self._batch = max(1, len(failed) // 2) if len(failed) > 1 else self._batch
-            self._prefixes = Prefixes(self._prefixes.size // 2)
+            self._prefixes = PrefixCache(self._prefixes.size // 2)
             for answer in reversed(failed):
-                answer.memory = Memory()
+                answer.memory = KVCache()
                 self._waiting.appendleft(answer)
         else:
             for answer in failed:
@@ -203,7 +203,7 @@ class Engine:
         return ModelError(f"The model '{self._key[0]}' failed: {type(error).__name__}: {error}")
 
 
-def _will_read_for(running: Answer, waiting: Answer) -> bool:
+def _will_read_for(running: Generation, waiting: Generation) -> bool:
     shared = shared_length(running.tokens, waiting.tokens)
     return shared - len(running.memory.tokens) >= _WORTH_WAITING_FOR
 

@@ -14,9 +14,9 @@ import torch
 import transformers
 from torch.nn.functional import scaled_dot_product_attention
 
-from .memory import Memory
+from .kv_cache import KVCache
 
-Piece = tuple[Memory, list[int]]
+Piece = tuple[KVCache, list[int]]
 """A memory, and the tokens that follow it."""
 
 
@@ -25,13 +25,13 @@ class Interrupted(Exception):
 
 
 @dataclass
-class _Pass:
+class _ForwardPass:
     pieces: Sequence[Piece]
     stop: threading.Event
     layer: int = 0
 
 
-_PASS: ContextVar[_Pass] = ContextVar("pass")
+_PASS: ContextVar[_ForwardPass] = ContextVar("pass")
 _ATTENTION = "minddial_packed"
 
 
@@ -40,7 +40,7 @@ def run_packed(network: Any, pieces: Sequence[Piece], stop: threading.Event) -> 
     tokens = [token for _, new in pieces for token in new]
     positions = [len(memory.tokens) + i for memory, new in pieces for i in range(len(new))]
     ends = torch.tensor([len(new) for _, new in pieces], device=network.device).cumsum(0) - 1
-    token = _PASS.set(_Pass(pieces, stop))
+    token = _PASS.set(_ForwardPass(pieces, stop))
     try:
         output = network(
             input_ids=torch.tensor([tokens], device=network.device),
@@ -71,9 +71,9 @@ def pack(network: Any) -> bool:
     original = network.config._attn_implementation
     try:
         network.set_attn_implementation(_ATTENTION)
-        memory, stop = Memory(), threading.Event()
+        memory, stop = KVCache(), threading.Event()
         run_packed(network, [(memory, probe[:-2])], stop)
-        found = run_packed(network, [(Memory(), other), (memory, probe[-2:])], stop)[1]
+        found = run_packed(network, [(KVCache(), other), (memory, probe[-2:])], stop)[1]
         tolerance = 1e-3 if network.dtype == torch.float32 else 0.1
         same = memory.size > 0 and (found - expected).norm() <= tolerance * expected.norm()
     except Exception:  # Architectures refuse in many ways, and all mean the same.

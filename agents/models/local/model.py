@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from minddial.environments.errors import InputError, missing_extra, unknown_name
 
 from ..protocol import Listener, Model, ModelSpec, Reply, Request, StopRun
-from .call import Call
+from .call import PendingCall
 
 if TYPE_CHECKING:
-    from .engine import Engine
+    from .engine import InferenceEngine
 
 DTYPES = ("float32", "bfloat16", "float16")
 _LIBRARIES = ("torch", "transformers", "accelerate", "peft", "llguidance")
@@ -54,12 +54,12 @@ class LocalModel:
 
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
-        self._engine: Future[Engine] | None = None
+        self._engine: Future[InferenceEngine] | None = None
 
     async def complete(self, request: Request, listener: Listener) -> Reply:
         engine = await self._loaded(listener)
         loop = asyncio.get_running_loop()
-        call = Call(request, self._spec)
+        call = PendingCall(request, self._spec)
 
         def show(text: str) -> None:
             if not call.abandoned:
@@ -78,7 +78,7 @@ class LocalModel:
         if engine is not None:
             engine.add_done_callback(_release)
 
-    async def _loaded(self, listener: Listener) -> "Engine":
+    async def _loaded(self, listener: Listener) -> "InferenceEngine":
         if self._engine is None:
             self._engine = Future()
             # A running future ignores the cancellation of any one game that waits for it.
@@ -91,17 +91,17 @@ class LocalModel:
         return self._engine.result()
 
 
-def _acquire(spec: ModelSpec, result: "Future[Engine]") -> None:
+def _acquire(spec: ModelSpec, result: "Future[InferenceEngine]") -> None:
     try:
-        from .engine import Engine
+        from .engine import InferenceEngine
 
-        result.set_result(Engine.acquire(spec))
+        result.set_result(InferenceEngine.acquire(spec))
     except StopRun as error:
         result.set_exception(error)
     except Exception as error:
         result.set_exception(StopRun(f"Cannot start the local model '{spec.name}': {error}"))
 
 
-def _release(engine: "Future[Engine]") -> None:
+def _release(engine: "Future[InferenceEngine]") -> None:
     if engine.exception() is None:
         engine.result().release()

@@ -12,7 +12,7 @@ from minddial.environments import InputError
 
 from ..gate import Gate
 from ..protocol import Listener, ModelError, ModelSpec, Reply, Request, StopRun
-from .faults import Fault, Kind, one_line
+from .failures import FailedAttempt, FailureKind, one_line
 
 if TYPE_CHECKING:
     from .server import Server
@@ -63,22 +63,22 @@ class RemoteModel:
                 self._rejected |= dropped
                 self._failures_in_a_row = 0
                 return outcome
-            if outcome.kind is Kind.OVERFLOW:
+            if outcome.kind is FailureKind.OVERFLOW:
                 return Reply("", "overflow")
-            if outcome.kind is Kind.REFUSAL:
+            if outcome.kind is FailureKind.REFUSAL:
                 return Reply("", "refusal")
             if field := _field_to_drop(outcome, body):
                 dropped |= {field}
                 continue
-            if reason := self._hopeless(outcome):
+            if reason := self._reason_to_stop(outcome):
                 self._stopped = reason
                 raise StopRun(reason)
             failures += 1
-            if outcome.kind is Kind.REJECTED or failures > retries:
+            if outcome.kind is FailureKind.REJECTED or failures > retries:
                 raise self._give_up(outcome, failures)
             await self._wait(outcome, failures, retries, listener)
 
-    async def _attempt(self, body: dict[str, object], listener: Listener) -> Reply | Fault:
+    async def _attempt(self, body: dict[str, object], listener: Listener) -> Reply | FailedAttempt:
         server, redact = self._server, self._server.endpoint.redact_reply
 
         def partial(text: str) -> None:
@@ -90,9 +90,9 @@ class RemoteModel:
                 raise StopRun(self._stopped)
             try:
                 reply = await server.attempt(body, self._spec.timeout or DEFAULT_TIMEOUT, partial)
-            except Fault as fault:
+            except FailedAttempt as fault:
                 partial("")
-                if fault.kind is Kind.RATE_LIMIT:
+                if fault.kind is FailureKind.RATE_LIMIT:
                     pause = fault.wait if fault.wait and fault.wait <= _LONGEST_RETRY_AFTER else 0
                     server.throttle.slow_down(ticket, pause * self._scale)
                 # Returned, so that no error of ours has the unredacted text as its context.
@@ -120,30 +120,30 @@ class RemoteModel:
             name: value for name, value in body.items() if value is not None and name not in without
         }
 
-    def _hopeless(self, fault: Fault) -> str | None:
+    def _reason_to_stop(self, fault: FailedAttempt) -> str | None:
         """The message to stop the run with, if no later call could do better."""
         endpoint, said = self._server.endpoint, self._quote(fault)
         server, variable = f"The server at {endpoint.address}", endpoint.key_variable
         match fault.kind:
-            case Kind.UNREACHABLE if not self._server.has_answered:
+            case FailureKind.UNREACHABLE if not self._server.has_answered:
                 return (
                     f"Cannot reach the server at {endpoint.address} ({said}). "
                     "Start it, or check OPENAI_BASE_URL or base_url=."
                 )
-            case Kind.KEY if endpoint.authorization is None:
+            case FailureKind.KEY if endpoint.authorization is None:
                 return f"{server} wants a key ({said}). Set {variable}."
-            case Kind.KEY:
+            case FailureKind.KEY:
                 return f"{server} refused the key ({said}). Check {variable}."
-            case Kind.QUOTA:
+            case FailureKind.QUOTA:
                 return f"{server} says that the quota is spent ({said}). Add credit and run again."
-            case Kind.MODEL:
+            case FailureKind.MODEL:
                 return f"{server} has no model '{self._spec.name}' ({said}). Check the name."
-            case Kind.ADDRESS:
+            case FailureKind.ADDRESS:
                 return (
                     f"{server} has no chat completions for '{self._spec.name}' ({said}). "
                     "Check the model's name, and the base URL, which usually ends in /v1."
                 )
-            case Kind.REJECTED if _UNSUPPORTED.search(fault.detail):
+            case FailureKind.REJECTED if _UNSUPPORTED.search(fault.detail):
                 for name in ("temperature", "top_p", "max_tokens"):
                     if getattr(self._spec, name) is not None and name in fault.detail:
                         return f"{self._where} refused {name}= ({said}). Change it or leave it out."
@@ -152,17 +152,19 @@ class RemoteModel:
             return f"{server} asks for a wait of {minutes} ({said}). Run the command again then."
         return None
 
-    async def _wait(self, fault: Fault, failures: int, retries: int, listener: Listener) -> None:
+    async def _wait(
+        self, fault: FailedAttempt, failures: int, retries: int, listener: Listener
+    ) -> None:
         backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2 ** min(failures - 1, 16))
         seconds = max(fault.wait or 0, backoff * self._jitter.uniform(0.75, 1.25)) * self._scale
         # A person in another seat sees this, and a server's words may repeat the private prompt.
-        cause = self._quote(fault) if fault.kind is Kind.UNREACHABLE else fault.what
+        cause = self._quote(fault) if fault.kind is FailureKind.UNREACHABLE else fault.what
         listener.waiting(
             f"{self._where}: {cause}. Retry {failures} of {retries} in {seconds:.1f} s."
         )
         await asyncio.sleep(seconds)
 
-    def _give_up(self, fault: Fault, attempts: int) -> ModelError:
+    def _give_up(self, fault: FailedAttempt, attempts: int) -> ModelError:
         said = self._quote(fault)
         self._failures_in_a_row += 1
         # One outage fails every call in flight. Only a longer one should end the run.
@@ -172,21 +174,21 @@ class RemoteModel:
                 "Check the server, then run the command again."
             )
             return StopRun(self._stopped)
-        if fault.kind is Kind.REJECTED:
+        if fault.kind is FailureKind.REJECTED:
             return ModelError(f"{self._where} rejected a request ({said}). Check its settings.")
         tries = "1 try" if attempts == 1 else f"{attempts} tries"
         return ModelError(f"{self._where} failed after {tries} ({said}). Check the server.")
 
-    def _quote(self, fault: Fault) -> str:
+    def _quote(self, fault: FailedAttempt) -> str:
         detail = one_line(self._server.endpoint.redact(fault.detail))
         return f"{fault.what}: {detail}" if detail else fault.what
 
 
-def _field_to_drop(fault: Fault, body: dict[str, object]) -> str | None:
+def _field_to_drop(fault: FailedAttempt, body: dict[str, object]) -> str | None:
     """An optional field that may be why the server turned the request down."""
     words = fault.detail.lower()
     names_schema = bool(re.search(r"response_format|json_schema|grammar", words))
-    if fault.kind is Kind.REJECTED:
+    if fault.kind is FailureKind.REJECTED:
         if "max_tokens" in body and "max_completion_tokens" in words and "support" in words:
             return "max_tokens"
         if "stream_options" in body and re.search(r"stream_options|include_usage", words):
@@ -194,6 +196,6 @@ def _field_to_drop(fault: Fault, body: dict[str, object]) -> str | None:
         if "stream" in body and re.search(r"\bstream", words):
             return "stream"
     # Servers reject a schema in too many wordings to list, and some call it their own error.
-    if fault.kind is Kind.REJECTED or (fault.kind is Kind.PASSING and names_schema):
+    if fault.kind is FailureKind.REJECTED or (fault.kind is FailureKind.TRANSIENT and names_schema):
         return "response_format" if "response_format" in body else None
     return None

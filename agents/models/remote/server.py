@@ -13,7 +13,7 @@ import openai
 from ..gate import Throttle
 from ..protocol import Reply
 from .endpoint import Endpoint
-from .faults import Fault, Kind, diagnose
+from .failures import FailedAttempt, FailureKind, diagnose
 from .wire import read_stream, read_whole
 
 _CONNECT_SECONDS = 10.0
@@ -48,12 +48,14 @@ class Server:
     async def attempt(
         self, body: Mapping[str, object], timeout: float, partial: Callable[[str], None]
     ) -> Reply:
-        """One request, with no retry. Raises `Fault`."""
+        """One request, with no retry. Raises `FailedAttempt`."""
         try:
             async with asyncio.timeout(timeout):
                 return await self._exchange(body, partial)
         except TimeoutError:
-            raise Fault(Kind.PASSING, f"no complete answer within {timeout:g} s") from None
+            raise FailedAttempt(
+                FailureKind.TRANSIENT, f"no complete answer within {timeout:g} s"
+            ) from None
         except openai.APIStatusError as error:
             self.has_answered = True
             raise diagnose(error.status_code, error.response.text, error.response.headers) from None
@@ -93,17 +95,17 @@ class Server:
         return True
 
 
-def _broken(error: BaseException) -> Fault:
+def _broken(error: BaseException) -> FailedAttempt:
     chain = [error]
     while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
         chain.append(cause)
     unconnected = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
     if not any(isinstance(link, unconnected) for link in chain):
-        return Fault(Kind.PASSING, "a broken connection")
+        return FailedAttempt(FailureKind.TRANSIENT, "a broken connection")
     if any(isinstance(link, httpx2.ConnectTimeout) for link in chain):
-        return Fault(Kind.UNREACHABLE, "no connection", "timed out")
+        return FailedAttempt(FailureKind.UNREACHABLE, "no connection", "timed out")
     root = chain[-1]
     while isinstance(root, BaseExceptionGroup):
         root = root.exceptions[0]
     detail = os.strerror(root.errno) if isinstance(root, ConnectionError) and root.errno else root
-    return Fault(Kind.UNREACHABLE, "no connection", str(detail))
+    return FailedAttempt(FailureKind.UNREACHABLE, "no connection", str(detail))

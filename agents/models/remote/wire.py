@@ -7,26 +7,26 @@ from typing import Literal
 from pydantic import BaseModel, JsonValue
 
 from ..protocol import Reply
-from .faults import Fault, Kind, diagnose
+from .failures import FailedAttempt, FailureKind, diagnose
 
 MAX_BYTES = 64 * 2**20
 
 
-class _Part(BaseModel):
+class _ContentPart(BaseModel):
     type: str = "text"
     text: str | None = None
 
 
-class _Words(BaseModel):
-    content: str | list[_Part] | None = None
+class _ChatMessage(BaseModel):
+    content: str | list[_ContentPart] | None = None
     refusal: str | None = None
     reasoning: JsonValue = None
     reasoning_content: str | None = None
 
 
 class _Choice(BaseModel):
-    message: _Words | None = None
-    delta: _Words | None = None
+    message: _ChatMessage | None = None
+    delta: _ChatMessage | None = None
     finish_reason: str | None = None
 
 
@@ -43,7 +43,7 @@ class _Completion(BaseModel):
     object: str | None = None
 
 
-class _Draft:
+class _ReplyBuilder:
     """A reply that is being put together. A whole completion is a stream of one chunk."""
 
     def __init__(self) -> None:
@@ -59,7 +59,9 @@ class _Draft:
         except (ValueError, RecursionError):
             # Broken JSON may hold the model's private reasoning, so it is not quoted.
             detail = "" if "{" in body else body
-            raise Fault(Kind.PASSING, "an answer that is not a chat completion", detail) from None
+            raise FailedAttempt(
+                FailureKind.TRANSIENT, "an answer that is not a chat completion", detail
+            ) from None
         if chunk.error or chunk.object == "error":
             raise diagnose(200, body, {})
         self.usage = chunk.usage or self.usage
@@ -70,7 +72,7 @@ class _Draft:
             if words is not None:
                 self._add_words(words)
 
-    def _add_words(self, words: _Words) -> None:
+    def _add_words(self, words: _ChatMessage) -> None:
         if isinstance(words.content, list):
             self.text += "".join(part.text or "" for part in words.content if part.type == "text")
         else:
@@ -82,9 +84,9 @@ class _Draft:
 
     def reply(self) -> Reply:
         if not self.has_choice:
-            raise Fault(Kind.PASSING, "an answer with no choice in it")
+            raise FailedAttempt(FailureKind.TRANSIENT, "an answer with no choice in it")
         if self.finish in ("error", "abort", "insufficient_system_resource"):
-            raise Fault(Kind.PASSING, "an answer that the server broke off")
+            raise FailedAttempt(FailureKind.TRANSIENT, "an answer that the server broke off")
         finish: Literal["stop", "length", "refusal"] = "stop"
         if self.refusal or self.finish in ("content_filter", "refusal"):
             finish = "refusal"
@@ -101,18 +103,18 @@ class _Draft:
         if sent and received is not None and total:
             # Some servers bill reasoning, but count it in the total alone.
             received = max(received, total - sent)
-        text = _mend(self.refusal or self.text)
-        return Reply(text, finish, _mend(self.reasoning), sent, received)
+        text = _valid_unicode(self.refusal or self.text)
+        return Reply(text, finish, _valid_unicode(self.reasoning), sent, received)
 
 
 async def read_whole(pieces: AsyncIterator[bytes]) -> Reply:
-    draft = _Draft()
+    draft = _ReplyBuilder()
     draft.add(b"".join([piece async for piece in _capped(pieces)]))
     return draft.reply()
 
 
 async def read_stream(pieces: AsyncIterator[bytes], partial: Callable[[str], None]) -> Reply:
-    draft = _Draft()
+    draft = _ReplyBuilder()
     done = False
     async for line in _lines(pieces):
         name, _, data = line.partition(b":")
@@ -127,9 +129,9 @@ async def read_stream(pieces: AsyncIterator[bytes], partial: Callable[[str], Non
         heard = len(draft.text)
         draft.add(data)
         if len(draft.text) > heard:
-            partial(_mend(draft.text))
+            partial(_valid_unicode(draft.text))
     if not (done or draft.finish):
-        raise Fault(Kind.PASSING, "an answer that was cut short")
+        raise FailedAttempt(FailureKind.TRANSIENT, "an answer that was cut short")
     return draft.reply()
 
 
@@ -150,11 +152,13 @@ async def _capped(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     async for piece in pieces:
         size += len(piece)
         if size > MAX_BYTES:
-            raise Fault(Kind.PASSING, f"an answer of over {MAX_BYTES / 2**20:g} MiB")
+            raise FailedAttempt(
+                FailureKind.TRANSIENT, f"an answer of over {MAX_BYTES / 2**20:g} MiB"
+            )
         yield piece
 
 
-def _mend(text: str) -> str:
+def _valid_unicode(text: str) -> str:
     """Joins an emoji that came in two halves, and replaces a lone half, which no file can hold."""
     if text.isascii():
         return text

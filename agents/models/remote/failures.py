@@ -12,9 +12,9 @@ from enum import Enum, auto
 _MAX_DETAIL = 300
 
 
-class Kind(Enum):
+class FailureKind(Enum):
     UNREACHABLE = auto()
-    PASSING = auto()
+    TRANSIENT = auto()
     """Worth another try: a server error, a timeout, a cut or unreadable answer."""
     RATE_LIMIT = auto()
     KEY = auto()
@@ -27,10 +27,12 @@ class Kind(Enum):
     """The server will not take this request as it stands."""
 
 
-class Fault(Exception):
+class FailedAttempt(Exception):
     """One failed attempt. Its text is the server's own, so redact it before showing it."""
 
-    def __init__(self, kind: Kind, what: str, detail: str = "", wait: float | None = None) -> None:
+    def __init__(
+        self, kind: FailureKind, what: str, detail: str = "", wait: float | None = None
+    ) -> None:
         super().__init__(what)
         self.kind = kind
         self.what = what
@@ -62,13 +64,15 @@ _RATE_LIMIT = re.compile(r"rate[_ ]limit|too many requests")
 _REJECTED = re.compile(r"invalid_request_error|badrequesterror")
 
 
-def diagnose(status: int, body: str, headers: Mapping[str, str]) -> Fault:
+def diagnose(status: int, body: str, headers: Mapping[str, str]) -> FailedAttempt:
     """The meaning of an error body, which may have come under status 200."""
     detail, code = _read_error(body)
     what = f"status {status}" if status != 200 else "an error under status 200"
     if status == 200:
         status = code or status
-    return Fault(_kind(status, " ".join(body[:4000].lower().split())), what, detail, _wait(headers))
+    return FailedAttempt(
+        _kind(status, " ".join(body[:4000].lower().split())), what, detail, _wait(headers)
+    )
 
 
 def one_line(text: str) -> str:
@@ -77,26 +81,28 @@ def one_line(text: str) -> str:
     return line.rstrip(".") if len(line) <= _MAX_DETAIL else line[:_MAX_DETAIL] + "…"
 
 
-def _kind(status: int, words: str) -> Kind:
+def _kind(status: int, words: str) -> FailureKind:
     if status == 402 or _QUOTA.search(words):
-        return Kind.QUOTA
+        return FailureKind.QUOTA
     if status == 429:
-        return Kind.RATE_LIMIT
+        return FailureKind.RATE_LIMIT
     if _OVERFLOW.search(words):
-        return Kind.OVERFLOW
+        return FailureKind.OVERFLOW
     if _REFUSAL.search(words):
-        return Kind.REFUSAL
+        return FailureKind.REFUSAL
     if _MODEL.search(words) and status not in (502, 503, 504):
-        return Kind.MODEL
+        return FailureKind.MODEL
     if status in (401, 403, 407) or _KEY.search(words):
-        return Kind.KEY
+        return FailureKind.KEY
     if status in (404, 405) or 300 <= status < 400:
-        return Kind.ADDRESS
+        return FailureKind.ADDRESS
     if _RATE_LIMIT.search(words):
-        return Kind.RATE_LIMIT
+        return FailureKind.RATE_LIMIT
     if status == 501 or (400 <= status < 500 and status not in (408, 409, 425, 499)):
-        return Kind.REJECTED
-    return Kind.REJECTED if status == 200 and _REJECTED.search(words) else Kind.PASSING
+        return FailureKind.REJECTED
+    return (
+        FailureKind.REJECTED if status == 200 and _REJECTED.search(words) else FailureKind.TRANSIENT
+    )
 
 
 def _read_error(body: str) -> tuple[str, int | None]:
@@ -125,13 +131,13 @@ def _wait(headers: Mapping[str, str]) -> float | None:
             continue
         if 0 <= seconds < math.inf:
             return seconds
-    until = _moment(headers.get("retry-after", ""))
+    until = _timestamp(headers.get("retry-after", ""))
     # The server's own clock says how far off its date is, however wrong ours may be.
-    now = _moment(headers.get("date", "")) or time.time()
+    now = _timestamp(headers.get("date", "")) or time.time()
     return None if until is None else max(0.0, until - now)
 
 
-def _moment(text: str) -> float | None:
+def _timestamp(text: str) -> float | None:
     try:
         moment = parsedate_to_datetime(text)
     except (ValueError, OverflowError):

@@ -9,7 +9,7 @@ from .tokens import shared_length
 _GROWTH = 64
 
 
-class Memory:
+class KVCache:
     """What a network has computed for `tokens`: keys and values of [1, heads, room, width]."""
 
     def __init__(self, room: int = 0) -> None:
@@ -21,9 +21,9 @@ class Memory:
     def size(self) -> int:
         return sum(tensor.nbytes for layer in self._layers for tensor in layer)
 
-    def prefix(self, length: int, room: int) -> "Memory":
+    def prefix(self, length: int, room: int) -> "KVCache":
         """A copy of the first `length` tokens' worth."""
-        copy = Memory(room)
+        copy = KVCache(room)
         copy.tokens = self.tokens[:length]
         copy._layers = [[_resized(t, length, room) for t in layer] for layer in self._layers]
         return copy
@@ -48,29 +48,29 @@ def _resized(tensor: torch.Tensor, keep: int, room: int) -> torch.Tensor:
     return resized
 
 
-class Prefixes:
+class PrefixCache:
     """The memories of finished calls. The least recently used go when `budget` bytes are full."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self._kept: dict[Memory, int] = {}
+        self._kept: dict[KVCache, int] = {}
 
     @property
     def size(self) -> int:
         return sum(self._kept.values())
 
-    def recall(self, tokens: Sequence[int], running: Iterable[Memory] = ()) -> Memory:
+    def recall(self, tokens: Sequence[int], running: Iterable[KVCache] = ()) -> KVCache:
         """A new memory with the longest known prefix of `tokens`, short of the last one."""
         wanted = tokens[:-1]
         lengths = {known: shared_length(known.tokens, wanted) for known in (*self._kept, *running)}
         best = max(lengths, key=lengths.__getitem__, default=None)
         if best is None or not lengths[best]:
-            return Memory(len(tokens))
+            return KVCache(len(tokens))
         if best in self._kept:
             self._kept[best] = self._kept.pop(best)
         return best.prefix(lengths[best], len(tokens))
 
-    def keep(self, memory: Memory) -> None:
+    def keep(self, memory: KVCache) -> None:
         for old in list(self._kept):
             if memory.tokens[: len(old.tokens)] == old.tokens:
                 del self._kept[old]

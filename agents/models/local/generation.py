@@ -10,8 +10,8 @@ import torch
 from llguidance import LLMatcher, LLTokenizer
 
 from ..protocol import ModelError, Reply, Request, StopRun
-from .call import Call
-from .memory import Memory
+from .call import PendingCall
+from .kv_cache import KVCache
 from .tokens import TUNED_MARK, encode_chat, encode_raw
 
 Finish = Literal["stop", "length", "overflow"]
@@ -62,13 +62,13 @@ class Vocabulary:
         return LLMatcher(self.guide, grammar, log_level=0)
 
 
-class Answer:
+class Generation:
     """`tokens` is the input and then the answer so far, and `memory` covers a prefix of it."""
 
-    def __init__(self, call: Call, vocabulary: Vocabulary) -> None:
+    def __init__(self, call: PendingCall, vocabulary: Vocabulary) -> None:
         self.call = call
         self.tokens = vocabulary.encode(call.request)
-        self.memory = Memory()
+        self.memory = KVCache()
         self.finish: Finish | None = None
         self._vocabulary = vocabulary
         self._start = len(self.tokens)
