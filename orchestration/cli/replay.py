@@ -36,9 +36,9 @@ def run(args: Namespace) -> Result:
     has_keys = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
     with suppress(KeyboardInterrupt, EOFError):
         if has_keys and args.speed is None and not console.is_dumb_terminal:
-            from ..terminal.stepping import Stepper
+            from ..terminal.replay import ReplayScreen
 
-            Stepper(console, game).run()
+            ReplayScreen(console, game).run()
         else:
             asyncio.run(show())
     return {}

@@ -1,4 +1,4 @@
-"""Where everything stands. It is worked out from the whole game, so nothing moves between turns.
+"""The positions in a belief graph. They come from the whole game, so nothing moves between turns.
 
 Each mind is a panel with two cards: its own belief, and its picture of the others'. Two minds
 stand one above the other with the lower one's cards swapped, so that each picture faces the belief
@@ -56,7 +56,7 @@ class Panel:
     height: int
     name_y: int
     cause_y: int
-    """Where the words behind its changes stand."""
+    """The height of the line that quotes the words behind its changes."""
     own: Card
     others: Card
 
@@ -67,8 +67,8 @@ class Layout:
         self.facing = len(names) == 2
         values = {
             guess.value or ""
-            for moment in timeline.moments
-            for belief in moment.beliefs.values()
+            for step in timeline.steps
+            for belief in step.beliefs.values()
             for guess in belief.values()
         }
         longest = max((width_of(value, 13.5) for value in values), default=0)
@@ -89,7 +89,7 @@ class Layout:
         self._panel_width = bare + 2 * self.pill
         self.width = 2 * MARGIN + across * (self._panel_width + PAD) - PAD
         self.speech_room = self.width - 2 * MARGIN - 2 * PAD
-        lines = max(len(self.speech(place, timeline)) for place in range(len(timeline.moments)))
+        lines = max(len(self.speech(index, timeline)) for index in range(len(timeline.steps)))
         self.speech_height = 34 + LINE * lines
         top = MARGIN + self.speech_height + PAD
         self.panels = [self._panel(seat, top, across) for seat in range(len(names))]
@@ -97,12 +97,12 @@ class Layout:
         self.legend_y = self.solution_y + (32 if any(timeline.solution) else 0)
         self.height = self.legend_y + 19 * (2 if across == 1 else 1) + 4
 
-    def speech(self, place: int, timeline: Timeline) -> list[str]:
+    def speech(self, index: int, timeline: Timeline) -> list[str]:
         """The lines of a move's words, and then of its action."""
-        moment = timeline.moments[place]
-        words = moment.played.utterance if moment.played else ""
+        step = timeline.steps[index]
+        words = step.played.utterance if step.played else ""
         lines = wrapped(words, SPEECH_SIZE, self.speech_room, _MOST_LINES) if words else []
-        return [*lines, f"» {moment.action}"] if moment.action else lines
+        return [*lines, f"» {step.action}"] if step.action else lines
 
     def _panel(self, seat: int, top: int, across: int) -> Panel:
         names, slots, width = self._names, self._slots, self._panel_width

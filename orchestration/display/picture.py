@@ -1,8 +1,8 @@
-"""Drawing the belief graph of each moment of a game."""
+"""Draws the belief graph of each move of a game."""
 
 from collections.abc import Iterator
 
-from ..records.timeline import Moment, Timeline
+from ..records.timeline import Timeline, TimelineStep
 from .layout import LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Card, Layout, Node, Panel
 from .shapes import Shape, box, label, line, seat_colour, shape, sign, svg, width_of
 
@@ -22,25 +22,25 @@ class Picture:
         self._timeline = timeline
         self.layout = Layout(timeline)
         self.backdrop = list(self._backdrop())
-        """The shapes that every moment shares."""
+        """The shapes that every step shares."""
 
-    def svg(self, place: int) -> str:
+    def svg(self, index: int) -> str:
         timeline, layout = self._timeline, self.layout
-        title = f"Beliefs in {timeline.game.id}, {timeline.moments[place].label.lower()}"
-        return svg([*self.backdrop, *self.shapes(place)], layout.width, layout.height, title)
+        title = f"Beliefs in {timeline.game.id}, {timeline.steps[index].label.lower()}"
+        return svg([*self.backdrop, *self.shapes(index)], layout.width, layout.height, title)
 
-    def shapes(self, place: int) -> Iterator[Shape]:
-        moment = self._timeline.moments[place]
-        yield from self._speech(place, moment)
+    def shapes(self, index: int) -> Iterator[Shape]:
+        step = self._timeline.steps[index]
+        yield from self._speech(index, step)
         for panel in self.layout.panels:
-            yield from self._status(panel, place, moment)
+            yield from self._status(panel, index, step)
             own = {node.slot: node for node in panel.own.nodes}
             for node in panel.others.nodes:
-                yield from self._link(panel, own[node.slot], node, moment)
+                yield from self._link(panel, own[node.slot], node, step)
             for node in (*panel.own.nodes, *panel.others.nodes):
-                yield from self._node(node, moment)
+                yield from self._node(node, step)
         if self.layout.facing:
-            yield from self._between_minds(moment)
+            yield from self._between_minds(step)
 
     def _backdrop(self) -> Iterator[Shape]:
         layout, names = self.layout, self._timeline.names
@@ -93,60 +93,60 @@ class Picture:
         yield box(x - 5, y - 5, 18, 10, 3, stroke="rule")
         yield label("probability", x + 19, y, 11, "muted")
 
-    def _speech(self, place: int, moment: Moment) -> Iterator[Shape]:
-        layout, colour = self.layout, seat_colour(moment.seat)
+    def _speech(self, index: int, step: TimelineStep) -> Iterator[Shape]:
+        layout, colour = self.layout, seat_colour(step.seat)
         width, x = layout.width - 2 * MARGIN, MARGIN + PAD
         yield box(MARGIN, MARGIN, width, layout.speech_height, 12, stroke="rule")
-        if moment.played is None:
+        if step.played is None:
             verb = "makes no move"
-        elif moment.speaks:
+        elif step.speaks:
             verb = "says"
         else:
-            verb = "acts" if moment.action else "passes"
-        heading = f"{moment.label} · {self._timeline.names[moment.seat]} {verb}"
+            verb = "acts" if step.action else "passes"
+        heading = f"{step.label} · {self._timeline.names[step.seat]} {verb}"
         yield label(heading, x, MARGIN + 16, 12, colour, bold=True)
-        lines = layout.speech(place, self._timeline)
+        lines = layout.speech(index, self._timeline)
         for number, text in enumerate(lines, start=1):
-            ink = colour if moment.action and number == len(lines) else "ink"
+            ink = colour if step.action and number == len(lines) else "ink"
             y = MARGIN + 17 + LINE * number
             yield label(text, x, y, SPEECH_SIZE, ink, room=layout.speech_room)
 
-    def _status(self, panel: Panel, place: int, moment: Moment) -> Iterator[Shape]:
+    def _status(self, panel: Panel, index: int, step: TimelineStep) -> Iterator[Shape]:
         """Why the mind has just changed, or how old its beliefs are."""
         x, y, colour = panel.x + PAD, panel.cause_y, seat_colour(panel.seat)
-        if panel.seat == moment.seat:
+        if panel.seat == step.seat:
             size = (panel.x, panel.y, panel.width, panel.height)
             yield box(*size, 12, stroke=colour, stroke_width=1.5)
-            if moment.changes:
+            if step.changes:
                 yield sign("changed", x + 5, y, colour)
-                yield label(self._cause(moment), x + 15, y, 11.5, room=panel.width - 2 * PAD - 15)
+                yield label(self._cause(step), x + 15, y, 11.5, room=panel.width - 2 * PAD - 15)
                 return
-        earlier = reversed(self._timeline.moments[: place + 1])
+        earlier = reversed(self._timeline.steps[: index + 1])
         last = next((m for m in earlier if m.fresh and m.seat == panel.seat), None)
         if last is None:
             words = "No beliefs so far"
-        elif last is moment:
+        elif last is step:
             words = "No value has changed"
         else:
             words = f"As of turn {last.turn}" if last.speaks else f"As held {last.label.lower()}"
         yield label(words, x, y, 11.5, "muted")
 
-    def _cause(self, moment: Moment) -> str:
-        if any(moment.beliefs[change.key][change.slot].imposed for change in moment.changes):
+    def _cause(self, step: TimelineStep) -> str:
+        if any(step.beliefs[change.key][change.slot].imposed for change in step.changes):
             return "Set by the fork"
-        quotes = dict.fromkeys(quote for change in moment.changes for quote in change.because)
+        quotes = dict.fromkeys(quote for change in step.changes for quote in change.because)
         words = dict.fromkeys(f"“{quote.words}”" for quote in quotes if quote.words)
         if words:
             return f"From {', '.join(words)}"
         if quotes:
-            heard = self._timeline.moments[max(quote.move for quote in quotes)]
+            heard = self._timeline.steps[max(quote.move for quote in quotes)]
             return f"After {self._timeline.names[heard.seat]}’s words in turn {heard.turn}"
         return "Before hearing anything"
 
-    def _link(self, panel: Panel, own: Node, other: Node, moment: Moment) -> Iterator[Shape]:
+    def _link(self, panel: Panel, own: Node, other: Node, step: TimelineStep) -> Iterator[Shape]:
         left, right = sorted((panel.own, panel.others), key=lambda card: card.x)
         start, end = left.x + left.width, right.x
-        values = moment.value(own.key, own.slot), moment.value(other.key, own.slot)
+        values = step.value(own.key, own.slot), step.value(other.key, own.slot)
         kind = "muted" if None in values else "agree" if values[0] == values[1] else "conflict"
         # Links that fan out carry their signs at the far end, where they lie apart.
         x = (start + end) // 2 if self.layout.facing else end - 14
@@ -160,12 +160,12 @@ class Picture:
             yield box(x - 9, other.y - 9, 18, 18, 4, fill=kind)
             yield sign(kind, x, other.y, "paper")
 
-    def _node(self, node: Node, moment: Moment) -> Iterator[Shape]:
+    def _node(self, node: Node, step: TimelineStep) -> Iterator[Shape]:
         width, colour = self.layout.pill, seat_colour(node.key[0])
         x, y, top = node.x, node.y, node.y - PILL // 2
-        belief = moment.beliefs.get(node.key)
+        belief = step.beliefs.get(node.key)
         guess = belief.get(node.slot) if belief else None
-        changed = any(c.key == node.key and c.slot == node.slot for c in moment.changes)
+        changed = any(c.key == node.key and c.slot == node.slot for c in step.changes)
         edge, weight = (colour, 1.4) if changed else ("rule", 1.0)
         if guess is None or guess.value is None:
             yield box(x, top, width, PILL, 6, stroke=edge, stroke_dasharray="3 3")
@@ -185,12 +185,12 @@ class Picture:
             yield sign("changed", x, y, colour)
         x += width + MARK // 2
         if node.key[0] != node.key[1]:
-            if (right := moment.reads(node.key, node.slot)) is not None:
+            if (right := step.reads(node.key, node.slot)) is not None:
                 yield sign("right", x, y, "agree") if right else sign("wrong", x, y, "conflict")
         elif guess and guess.value == self._timeline.solution[node.key[0]].get(node.slot, ""):
             yield sign("star", x, y, "gold")
 
-    def _between_minds(self, moment: Moment) -> Iterator[Shape]:
+    def _between_minds(self, step: TimelineStep) -> Iterator[Shape]:
         """From each picture to the belief that it is of, and between the two own beliefs."""
         upper, lower = self.layout.panels
         slots = self._timeline.slots
@@ -198,13 +198,13 @@ class Picture:
         y = (top + bottom) // 2
         for panel, tip, end in ((upper, "down", bottom - 1), (lower, "up", top + 1)):
             x, key = panel.others.x + panel.others.width // 2, (panel.seat, 1 - panel.seat)
-            marks = [mark for slot in slots if (mark := moment.reads(key, slot)) is not None]
+            marks = [mark for slot in slots if (mark := step.reads(key, slot)) is not None]
             kind = "muted" if not marks else "agree" if all(marks) else "conflict"
             yield line(f"M{x} {top + 2}V{bottom - 2}", kind, 1.6, _DASHES[kind])
             yield sign(tip, x, end, kind)
             if marks:
                 yield from _tag(f"{sum(marks)} of {len(marks)} read right", x, y, kind)
-        pairs = [(moment.value((0, 0), slot), moment.value((1, 1), slot)) for slot in slots]
+        pairs = [(step.value((0, 0), slot), step.value((1, 1), slot)) for slot in slots]
         shared = [one == other for one, other in pairs if one and other]
         kind = "muted" if not shared else "agree" if all(shared) else "conflict"
         start, end = upper.own.x + upper.own.width - 3, lower.own.x + 3

@@ -1,4 +1,4 @@
-"""Shapes with named colours, text that fits its room, and the SVG file of them."""
+"""SVG shapes with named colours, text that is shortened to fit, and the file that holds them."""
 
 import unicodedata
 from collections.abc import Iterable

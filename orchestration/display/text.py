@@ -1,4 +1,4 @@
-"""Consoles on which text from a model, a person or a file stays text."""
+"""Prints text from a model, a person or a file so that the terminal cannot take it for a code."""
 
 import re
 from typing import IO
@@ -16,7 +16,7 @@ def make_console(file: IO[str] | None = None, stderr: bool = False) -> Console:
 
 
 def is_plain(console: Console) -> bool:
-    """Piped, or without colour: such output is unpaced lines."""
+    """Whether output is piped or has no colour. It is then written as plain lines, at once."""
     return not console.is_terminal or console.no_color or console.is_dumb_terminal
 
 

@@ -22,7 +22,7 @@ class Guess:
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class TimelineStep:
     """The beliefs as one move was made. Only the moving seat's are fresh."""
 
     seat: int
@@ -74,27 +74,27 @@ class Timeline:
             for seat, values in enumerate(game.outcome.solution)
         ] or [{} for _ in self.names]
         """By seat. It is empty where the task states none, or the game was not finished."""
-        self.moments = list(self._moments())
+        self.steps = list(self._steps())
 
     def at_turn(self, turn: int | None) -> int:
-        """The place of the moment of an utterance; by default, of the last move."""
+        """The position in `steps` of utterance `turn`, or by default of the last move."""
         self.game.graph_data(turn)  # It refuses a turn that the game lacks.
         return max(
-            place
-            for place, moment in enumerate(self.moments)
-            if moment.played and (turn is None or (moment.speaks and moment.turn == turn))
+            index
+            for index, step in enumerate(self.steps)
+            if step.played and (turn is None or (step.speaks and step.turn == turn))
         )
 
-    def _moments(self) -> Iterator[Moment]:
+    def _steps(self) -> Iterator[TimelineStep]:
         board = Board(self.game.views)
-        now, pending = Moment(self.game.setup.opener, 0), True
+        now, pending = TimelineStep(self.game.setup.opener, 0), True
         for event in self.game.events:
             board(event)
             if isinstance(event, Moved):
                 played = event.played
                 action = action_words(board.views[played.seat], played)
                 yield replace(now, seat=played.seat, turn=event.turn, played=played, action=action)
-                now, pending = Moment(played.seat, event.turn, beliefs=now.beliefs), False
+                now, pending = TimelineStep(played.seat, event.turn, beliefs=now.beliefs), False
                 continue
             now, pending = replace(now, seat=event.seat), True
             if isinstance(event, Believed):

@@ -9,8 +9,8 @@ from rich.live import Live
 from rich.rule import Rule
 from rich.text import Text
 
-from ..display.story import Line, change_lines, move_lines, script
 from ..display.text import is_plain, safe, seat_style
+from ..display.transcript import TranscriptLine, change_lines, move_lines, transcript_table
 from ..records.board import Board
 from ..records.events import (
     Believed,
@@ -25,15 +25,15 @@ from ..records.events import (
     Waiting,
 )
 from . import panels
-from .plain import PlainScreen, aside, title
+from .plain import PlainScreen, notice_line, title
 
-_DIALOGUE_ROOM = 9
+_DIALOGUE_LINES = 9
 _SECONDS_A_CHARACTER = 0.022
 _NARROWEST_TABLE = 40
 
 
-class Stage:
-    """What the live view shows after any event: lines for good, and a part that is redrawn."""
+class LiveView:
+    """Turns events into dialogue lines, which are printed once, and panels, which are redrawn."""
 
     def __init__(self, console: Console, started: Started, pin_tables: bool = True) -> None:
         self._console = console
@@ -46,7 +46,7 @@ class Stage:
         # Where the screen is tall enough, the tables stay in sight with the beliefs.
         minds = len(self._names) * (2 + min(len(started.views[0].slots), 6))
         minds //= 2 if console.width >= 120 else 1
-        fits = self._height(tables) + minds + _DIALOGUE_ROOM <= console.height
+        fits = self._height(tables) + minds + _DIALOGUE_LINES <= console.height
         self._pinned = pin_tables and fits
 
     def opening(self) -> RenderableType:
@@ -69,15 +69,15 @@ class Stage:
             lines = move_lines(board.views[event.played.seat], event.played, event.turn)
         elif isinstance(event, Refused | Waiting):
             self._arriving = ""
-            lines = [aside(event, self._names)]
+            lines = [notice_line(event, self._names)]
         elif isinstance(event, Ended):
             self._floor = None
-        return script(lines, self._names) if lines else None
+        return transcript_table(lines, self._names) if lines else None
 
     def minds(self) -> RenderableType:
         shown, width = [], self._console.width
         for view, spec in zip(self._board.views, self._started.setup.seats, strict=True):
-            parts: list[RenderableType] = [panels.knowledge(view)] if self._pinned else []
+            parts: list[RenderableType] = [panels.private_table(view)] if self._pinned else []
             if panels.has_beliefs(self._board, view.seat):
                 parts += [Rule(style="dim")] * self._pinned
                 parts.append(panels.beliefs(self._board, view.seat))
@@ -92,7 +92,9 @@ class Stage:
         if self._floor is None or not self._arriving:
             return ""
         speaker = safe(self._names[self._floor], f"bold {seat_style(self._floor)}")
-        return script([Line(safe(f"{self._arriving[-400:]}▌"), speaker)], self._names)
+        return transcript_table(
+            [TranscriptLine(safe(f"{self._arriving[-400:]}▌"), speaker)], self._names
+        )
 
     def _tables(self) -> RenderableType:
         return side_by_side_tables(self._console, self._started)
@@ -102,7 +104,7 @@ class Stage:
 
 
 def side_by_side_tables(console: Console, started: Started) -> RenderableType:
-    tables = [panels.knowledge(view) for view in started.views]
+    tables = [panels.private_table(view) for view in started.views]
     widest = max(console.measure(table).maximum for table in tables) + 4
     shown = [
         panels.seat_panel(view, f"{spec} · private table", table)
@@ -113,9 +115,9 @@ def side_by_side_tables(console: Console, started: Started) -> RenderableType:
 
 @asynccontextmanager
 async def watching(console: Console, speed: float = 1.0) -> AsyncIterator[Observer]:
-    """An observer that shows one game. The game never waits for it; leaving the block does.
+    """Gives an observer that shows one game at reading pace, or with `speed` 0 at once.
 
-    `speed` 0 is unpaced.
+    The game does not wait for the screen. Leaving the block waits until all has been shown.
     """
     if is_plain(console):
         yield PlainScreen(console)
@@ -136,21 +138,21 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
     started = await queue.get()
     if not isinstance(started, Started):
         return
-    stage, ended = Stage(console, started), None
-    console.print(stage.opening())
-    with Live(stage.minds(), console=console, auto_refresh=False, transient=True) as live:
+    live_view, ended = LiveView(console, started), None
+    console.print(live_view.opening())
+    with Live(live_view.minds(), console=console, auto_refresh=False, transient=True) as live:
         live.refresh()
         await _pause(2.0, speed)
         streamed = False
         while event := await queue.get():
-            lines = stage.advance(event)
+            lines = live_view.advance(event)
             if isinstance(event, Partial):
                 streamed = True
                 if not queue.empty():
                     continue
             if lines:
                 console.print(lines)
-            live.update(stage.minds(), refresh=True)
+            live.update(live_view.minds(), refresh=True)
             if isinstance(event, Ended):
                 ended = event
             elif isinstance(event, Moved):
@@ -159,7 +161,7 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
                 streamed = False
             elif lines:
                 await _pause(0.6, speed)
-    console.print(stage.minds())
+    console.print(live_view.minds())
     if ended:
         console.print(panels.outcome_panel(ended.outcome, started.views[0].names))
 

@@ -11,15 +11,15 @@ from rich.text import Text
 from minddial.agents.parsing.commands import numbered
 from minddial.environments import View
 
-from ..display.story import outcome_lines
 from ..display.text import safe, seat_style
+from ..display.transcript import outcome_lines
 from ..records.board import Board, Key, same
 from ..records.events import Outcome
 
 LEGEND = "* just changed   = agree   ≠ conflict   ? unknown   ✓ ✗ what they really believe"
 
 
-def knowledge(view: View) -> Table:
+def private_table(view: View) -> Table:
     table = Table(box=None, header_style="dim", pad_edge=False)
     numbers = picks_rows(view)
     if numbers:

@@ -8,8 +8,14 @@ from rich.console import Console
 from minddial.agents.prompting.transcript import belief_words
 from minddial.environments import View
 
-from ..display.story import Line, change_lines, move_lines, outcome_lines, tell
 from ..display.text import printable, safe
+from ..display.transcript import (
+    TranscriptLine,
+    change_lines,
+    move_lines,
+    outcome_lines,
+    print_lines,
+)
 from ..records.board import Board, same
 from ..records.events import Believed, Ended, Event, Moved, Observer, Refused, Started, Waiting
 from ..records.graph import belief_label
@@ -28,10 +34,10 @@ def table_lines(view: View) -> list[str]:
     return [f"  #  {' | '.join(view.table.columns)}", *rows]
 
 
-def aside(event: Refused | Waiting, names: tuple[str, ...]) -> Line:
+def notice_line(event: Refused | Waiting, names: tuple[str, ...]) -> TranscriptLine:
     if isinstance(event, Waiting):
-        return Line(safe(f"… {event.notice}", "yellow"))
-    return Line(safe(f"✗ {names[event.seat]} is told: {event.explanation}", "yellow"))
+        return TranscriptLine(safe(f"… {event.notice}", "yellow"))
+    return TranscriptLine(safe(f"✗ {names[event.seat]} is told: {event.explanation}", "yellow"))
 
 
 def write(console: Console, *lines: str) -> None:
@@ -39,7 +45,7 @@ def write(console: Console, *lines: str) -> None:
 
 
 class PlainScreen:
-    """An observer that shows everything."""
+    """An observer that prints every seat's table, beliefs and moves."""
 
     def __init__(self, console: Console) -> None:
         self._console = console
@@ -57,16 +63,18 @@ class PlainScreen:
         views = self._board.views
         names = views[0].names
         if isinstance(event, Believed):
-            tell(console, [*change_lines(self._board), *self._beliefs(event.seat)], names)
+            print_lines(console, [*change_lines(self._board), *self._beliefs(event.seat)], names)
         elif isinstance(event, Moved):
-            tell(console, move_lines(views[event.played.seat], event.played, event.turn), names)
+            print_lines(
+                console, move_lines(views[event.played.seat], event.played, event.turn), names
+            )
         elif isinstance(event, Refused | Waiting):
-            tell(console, [aside(event, names)], names)
+            print_lines(console, [notice_line(event, names)], names)
         elif isinstance(event, Ended):
             lines = outcome_lines(event.outcome, names)
             write(console, "", *(f"{heading}: {sentence}" for heading, sentence in lines))
 
-    def _beliefs(self, seat: int) -> list[Line]:
+    def _beliefs(self, seat: int) -> list[TranscriptLine]:
         board, lines = self._board, []
         view = board.views[seat]
         for key, belief in board.beliefs.items():
@@ -77,7 +85,7 @@ class PlainScreen:
                 pairs = board.paired(key, (seat, seat))
                 if differing := [name for name, one, other in pairs if not same(one, other)]:
                     text += f" (differs on {', '.join(differing)})"
-                lines.append(Line(safe(text)))
+                lines.append(TranscriptLine(safe(text)))
         return lines
 
 

@@ -1,4 +1,4 @@
-"""A set-up's metrics as a table, and progress towards them."""
+"""The progress bar of a run, and the table of its results."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -63,7 +63,7 @@ def running_figures(summary: Summary) -> str:
 
 
 def running_lines(summaries: Mapping[str, Summary], spent: Spent, priced: bool) -> str:
-    """What stands beside the bar, and for a grid a further line for each cell."""
+    """The figures so far, to show beside the bar. A grid gets a further line for each cell."""
     used = [spending(spent, priced, calls=False)] * bool(spent.calls)
     if len(summaries) == 1:
         return "  ".join([*map(running_figures, summaries.values()), *used])
@@ -86,7 +86,7 @@ def spending(spent: Spent, priced: bool, calls: bool = True) -> str:
 def progress_bar(
     console: Console, total: int, done: int = 0
 ) -> Iterator[Callable[[Callable[[], str]], None]]:
-    """Gives a function to call for each step, which takes a function for the running figures."""
+    """Gives `advance(figures)`, to call after each game. `figures()` is the text by the bar."""
     plain, count, began = is_plain(console), done, monotonic()
     shown = began if plain else -math.inf
     live = Live(_bar(count, total, f"{count}/{total}"), console=console, transient=True)
@@ -98,7 +98,7 @@ def progress_bar(
         tenth = count * 10 // total > (count - 1) * 10 // total
         if count >= total or not (due or tenth):
             return
-        # The pace of the whole start: slow games end in bursts, which mislead a short window.
+        # The pace is the mean since the start, because slow games end in bursts.
         shown, left = now, (now - began) / (count - done) * (total - count)
         text = f"{count}/{total}  {timedelta(seconds=round(left))} left  {figures()}"
         if plain:

@@ -10,13 +10,19 @@ from minddial.agents.parsing.commands import usage
 from minddial.agents.speakers.human import help_text
 from minddial.environments import Beliefs, View
 
-from ..display.story import dialogue_lines, move_lines, outcome_lines, script, tell
 from ..display.text import is_plain, safe
+from ..display.transcript import (
+    dialogue_lines,
+    move_lines,
+    outcome_lines,
+    print_lines,
+    transcript_table,
+)
 from ..records.board import Board
 from ..records.events import Ended, Event, Moved, Started, Thinking, Waiting
 from . import panels
 from .keyboard import Keyboard
-from .live import Stage, side_by_side_tables
+from .live import LiveView, side_by_side_tables
 from .plain import PlainScreen, table_lines, write
 
 _FEWEST_DIALOGUE_LINES = 4
@@ -68,7 +74,9 @@ class TerminalSeat:
                 # People who share a screen are shown only what is public.
                 alone = next(iter(self._people)) if len(self._people) == 1 else -1
                 view = next(iter(self._views.values()))
-                tell(console, move_lines(view, event.played.seen_by(alone), event.turn), view.names)
+                print_lines(
+                    console, move_lines(view, event.played.seen_by(alone), event.turn), view.names
+                )
         elif isinstance(event, Thinking) and self._redraws and len(self._people) == 1:
             (view,) = self._views.values()
             if event.seat != view.seat:
@@ -80,7 +88,7 @@ class TerminalSeat:
 
     def _draw(self, view: View, beliefs: Beliefs, notice: str, status: str) -> None:
         console = self._console
-        parts: list[RenderableType] = [panels.knowledge(view)]
+        parts: list[RenderableType] = [panels.private_table(view)]
         if beliefs.first or beliefs.second:
             own = Board([view] * len(view.names))
             own.believe(view.seat, beliefs)
@@ -92,7 +100,9 @@ class TerminalSeat:
             *([safe(notice, "yellow")] if notice else []),
             safe(status, "dim"),
         )
-        talk = Group(safe(view.rules, "dim"), "", script(list(dialogue_lines(view)), view.names))
+        talk = Group(
+            safe(view.rules, "dim"), "", transcript_table(list(dialogue_lines(view)), view.names)
+        )
         lines = console.render_lines(talk, pad=False, new_lines=True)
         room = console.height - len(console.render_lines(foot, pad=False)) - 3
         if any(played.seat == view.seat for played in view.history):
@@ -112,13 +122,13 @@ class TerminalSeat:
             # It may be played again, so the secrets stay secret.
             write(console, "", *(sentence for _, sentence in outcome_lines(ended.outcome, names)))
         elif self._redraws:
-            stage = Stage(console, started, pin_tables=False)
+            live_view = LiveView(console, started, pin_tables=False)
             console.clear()
             console.print(side_by_side_tables(console, started))
             for event in self._events:
-                if lines := stage.advance(event):
+                if lines := live_view.advance(event):
                     console.print(lines)
-            console.print(stage.minds(), panels.outcome_panel(ended.outcome, names))
+            console.print(live_view.minds(), panels.outcome_panel(ended.outcome, names))
         else:
             write(console, "", "The game is over. Here it is again, with nothing hidden.", "")
             screen = PlainScreen(console)

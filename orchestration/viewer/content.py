@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from ..display.picture import Picture
 from ..display.shapes import Shape
-from ..display.story import outcome_lines
+from ..display.transcript import outcome_lines
 from ..records.events import Called
 from ..records.fork_origin import CHANGED, Origin
 from ..records.game import Game
 from ..records.graph import belief_label
-from ..records.timeline import Guess, Moment, Timeline
-from .went_wrong import first_mistake
+from ..records.timeline import Guess, Timeline, TimelineStep
+from .mistakes import first_mistake
 
 Data = Mapping[str, object]
 _FAINTEST = 0.005
@@ -39,9 +39,9 @@ def game_content(game: Game, origin: Origin | None) -> tuple[Data, Data]:
             *outcome_lines(outcome, timeline.names),
             *([("Detail", outcome.detail)] if outcome.detail else []),
         ],
-        "mistake": mistake and {"step": mistake.place, "text": mistake.sentence},
+        "mistake": mistake and {"step": mistake.index, "text": mistake.sentence},
         "fork": origin and _fork(game, origin),
-        "steps": [_step(timeline, moment) for moment in timeline.moments],
+        "steps": [_step(timeline, step) for step in timeline.steps],
         "picture": _picture(timeline),
     }
 
@@ -51,15 +51,15 @@ def _fork(game: Game, origin: Origin) -> Data:
     return {"step": origin.move, "text": f"Forked from {origin.game}: {change}."}
 
 
-def _step(timeline: Timeline, moment: Moment) -> Data:
-    played = moment.played
+def _step(timeline: Timeline, step: TimelineStep) -> Data:
+    played = step.played
     return {
-        "seat": moment.seat,
-        "turn": moment.turn,
-        "label": moment.label,
+        "seat": step.seat,
+        "turn": step.turn,
+        "label": step.label,
         "moved": played is not None,
         "words": played.utterance if played else "",
-        "action": moment.action,
+        "action": step.action,
         "secret": bool(played and played.hidden),
         "feedback": played.feedback if played else "",
         # Only the fresh ones. The script carries the others forward.
@@ -69,8 +69,8 @@ def _step(timeline: Timeline, moment: Moment) -> Data:
                 "label": belief_label(timeline.names, (seat, about)),
                 "slots": [[slot, guess.value, _chances(guess)] for slot, guess in belief.items()],
             }
-            for (seat, about), belief in moment.beliefs.items()
-            if moment.fresh and seat == moment.seat
+            for (seat, about), belief in step.beliefs.items()
+            if step.fresh and seat == step.seat
         ],
         "changes": [
             {
@@ -79,12 +79,12 @@ def _step(timeline: Timeline, moment: Moment) -> Data:
                 "before": change.before,
                 "after": change.after,
                 "quotes": change.because,
-                "imposed": moment.beliefs[change.key][change.slot].imposed,
+                "imposed": step.beliefs[change.key][change.slot].imposed,
             }
-            for change in moment.changes
+            for change in step.changes
         ],
-        "calls": [event for event in moment.exchanges if isinstance(event, Called)],
-        "refusals": [e.explanation for e in moment.exchanges if not isinstance(e, Called)],
+        "calls": [event for event in step.exchanges if isinstance(event, Called)],
+        "refusals": [e.explanation for e in step.exchanges if not isinstance(e, Called)],
     }
 
 
@@ -100,8 +100,8 @@ def _picture(timeline: Timeline) -> Data:
     """Each shape once, and for each step the numbers of its shapes."""
     picture, numbers = Picture(timeline), dict[Shape, int]()
     frames = [
-        [numbers.setdefault(shape, len(numbers)) for shape in picture.shapes(place)]
-        for place in range(len(timeline.moments))
+        [numbers.setdefault(shape, len(numbers)) for shape in picture.shapes(index)]
+        for index in range(len(timeline.steps))
     ]
     return {
         "width": picture.layout.width,

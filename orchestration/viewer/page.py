@@ -1,4 +1,4 @@
-"""Putting the page together. Its policy lets it run its own script, and fetch nothing."""
+"""Builds the page. Its content security policy allows its own script, and no network request."""
 
 import base64
 import hashlib
@@ -30,7 +30,7 @@ from .content import Data, game_content
 
 MOST_GAMES = 1000
 MOST_BYTES = 200 * 2**20
-"""Of packed games. Browsers refuse a page of a few times that."""
+"""The limit on the compressed games. Browsers refuse a page of a few times that size."""
 _SCRIPTS = ("dom.js", "picture.js", "charts.js", "minds.js", "game.js", "run.js")
 
 
@@ -47,10 +47,21 @@ def view(
     game: str | int | None = None,
     games: int | None = None,
 ) -> dict[str, Any]:
-    """Writes the run's page, and returns what `view --json` prints.
+    """Writes a run as one HTML page, which works offline.
 
-    Without `out` it writes a temporary file, and opens that in the browser. The page holds at most
-    `games` games, with `game` among them, and opens at that one.
+    Args:
+        run: The run, or its folder.
+        out: The file to write. Without it, a temporary file is written and opened in the browser.
+        game: A game's id, or its scenario's number. The page includes that game and opens at it.
+        games: The most games to include, 1,000 by default. The results cover the whole run.
+
+    Returns:
+        What `minddial view --json` prints: the path as `page`, the numbers of `games` included and
+        `left_out`, and whether a browser was `opened`.
+
+    Example:
+        >>> view("runs/camp", "camp.html", game=3)["page"]
+        'camp.html'
     """
     stored = run if isinstance(run, Run) else Run(run)
     if games is not None and games < 1:

@@ -1,4 +1,4 @@
-"""Stepping through a stored game with the keyboard."""
+"""The screen of `minddial replay`, which steps through a stored game with the keyboard."""
 
 from functools import lru_cache
 
@@ -10,9 +10,9 @@ from rich.console import Console, RenderableType
 from ..records.events import Ended, Moved, Started
 from ..records.game import Game
 from . import panels
-from .live import Stage
+from .live import LiveView
 
-_FAR = 10**9
+_FAR = 10**9  # More steps, or lines, than any game has.
 _MOVES = {
     ("right", "l", "n", " ", "enter"): 1,
     ("left", "h", "p", "backspace"): -1,
@@ -22,7 +22,7 @@ _MOVES = {
 _SCROLLS = {("up", "k"): 1, ("down", "j"): -1, ("pageup",): 10, ("pagedown",): -10}
 
 
-class Stepper:
+class ReplayScreen:
     """Step 0 shows the tables, and each further step one more move. The last has the outcome."""
 
     def __init__(self, console: Console, game: Game) -> None:
@@ -70,10 +70,10 @@ class Stepper:
         """`size` only keys the cache, so that a resized window is drawn afresh."""
         console, (started, *events) = self._console, self._events[: self._ends[step]]
         assert isinstance(started, Started)
-        stage = Stage(console, started)
-        parts: list[RenderableType] = [stage.opening()]
-        parts += filter(None, map(stage.advance, events))
-        parts.append(stage.minds())
+        live_view = LiveView(console, started)
+        parts: list[RenderableType] = [live_view.opening()]
+        parts += filter(None, map(live_view.advance, events))
+        parts.append(live_view.minds())
         if events and isinstance(ended := events[-1], Ended):
             parts.append(panels.outcome_panel(ended.outcome, started.views[0].names))
         with console.capture() as capture:

@@ -1,4 +1,4 @@
-"""A game told line by line."""
+"""The lines of a game's transcript: moves, changes of belief and the outcome."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,9 @@ _LONGEST_QUOTE = 48
 
 
 @dataclass(frozen=True)
-class Line:
+class TranscriptLine:
+    """One line. Only an utterance has a speaker and a turn."""
+
     text: Text
     speaker: Text | None = None
     turn: int | None = None
@@ -38,8 +40,8 @@ class Line:
         return f"{self.turn or '':>3}  {self.speaker.plain}: {self.text.plain}"
 
 
-def script(lines: Sequence[Line], names: Sequence[str]) -> Table:
-    """Lines with a hanging indent."""
+def transcript_table(lines: Sequence[TranscriptLine], names: Sequence[str]) -> Table:
+    """The lines in three columns: the turn, the speaker and the text."""
     grid = Table.grid(padding=(0, 1))
     grid.add_column(width=3, justify="right", style="dim")
     grid.add_column(width=max(map(len, names)))
@@ -49,36 +51,36 @@ def script(lines: Sequence[Line], names: Sequence[str]) -> Table:
     return grid
 
 
-def tell(console: Console, lines: Sequence[Line], names: Sequence[str]) -> None:
+def print_lines(console: Console, lines: Sequence[TranscriptLine], names: Sequence[str]) -> None:
     if is_plain(console):
         for line in lines:
             console.print(line.plain(), soft_wrap=True)
     elif lines:
-        console.print(script(lines, names))
+        console.print(transcript_table(lines, names))
 
 
-def move_lines(view: View, played: Played, turn: int) -> list[Line]:
+def move_lines(view: View, played: Played, turn: int) -> list[TranscriptLine]:
     name = view.names[played.seat]
     speaker = safe(name, f"bold {seat_style(played.seat)}")
-    lines = [Line(safe(played.utterance), speaker, turn)] if played.utterance else []
+    lines = [TranscriptLine(safe(played.utterance), speaker, turn)] if played.utterance else []
     if played.action:
         secret = " (in secret)" if played.hidden else ""
         words = f"» {name} acts{secret}. {action_words(view, played)}"
-        lines.append(Line(safe(words, f"bold {seat_style(played.seat)}")))
+        lines.append(TranscriptLine(safe(words, f"bold {seat_style(played.seat)}")))
     if played.feedback:
-        lines.append(Line(safe(f"» {name} alone learns: {played.feedback}", "italic")))
-    return lines or [Line(safe(f"{name} says nothing.", "dim"))]
+        lines.append(TranscriptLine(safe(f"» {name} alone learns: {played.feedback}", "italic")))
+    return lines or [TranscriptLine(safe(f"{name} says nothing.", "dim"))]
 
 
-def dialogue_lines(view: View) -> Iterator[Line]:
+def dialogue_lines(view: View) -> Iterator[TranscriptLine]:
     turn = 0
     for played in view.history:
         turn += bool(played.utterance)
         yield from move_lines(view, played, turn)
 
 
-def change_lines(board: Board) -> list[Line]:
-    """What the latest beliefs changed, and the words that did it."""
+def change_lines(board: Board) -> list[TranscriptLine]:
+    """A line for each belief that has just changed, with the words that changed it."""
     names = board.views[0].names
     by_belief: dict[tuple[int, int], list[Change]] = {}
     for change in board.changes:
@@ -97,13 +99,13 @@ def change_lines(board: Board) -> list[Line]:
         verb = "believes" if own else f"thinks {whom} believe{'s' * (len(others) == 1)}"
         source = "the same words" if cause == last_cause else cause
         text = f"↳ {names[seat]} now {verb} {values}" + (f", from {source}" if cause else "")
-        lines.append(Line(safe(text, seat_style(seat))))
+        lines.append(TranscriptLine(safe(text, seat_style(seat))))
         last_cause = cause
     return lines
 
 
 def outcome_lines(outcome: Outcome, names: Sequence[str]) -> list[tuple[str, str]]:
-    """A heading and a sentence for each thing worth saying of an outcome."""
+    """The outcome as pairs of a heading and a sentence."""
     turns = f"{outcome.turns} turn{'' if outcome.turns == 1 else 's'}"
     if outcome.score is None:
         if outcome.status == "abandoned":

@@ -15,8 +15,8 @@ from ..records.timeline import Timeline
 
 @dataclass(frozen=True)
 class Mistake:
-    place: int
-    """Among the game's moments."""
+    index: int
+    """The position of the move in `Timeline.steps`."""
     sentence: str
 
 
@@ -28,7 +28,7 @@ def first_mistake(timeline: Timeline) -> Mistake | None:
     factual = not score.points and any(timeline.solution)
     found = list(_against_solution(timeline)) if factual else []
     found = found or list(_against_each_other(timeline, clashes=not factual))
-    return min(found, key=lambda mistake: mistake.place, default=None)
+    return min(found, key=lambda mistake: mistake.index, default=None)
 
 
 def _against_solution(timeline: Timeline) -> Iterator[Mistake]:
@@ -53,21 +53,21 @@ def _against_each_other(timeline: Timeline, clashes: bool) -> Iterator[Mistake]:
 def _lasting(
     timeline: Timeline, key: Key, slot: str, standard: str | Key, but: str
 ) -> Iterator[Mistake]:
-    moments = timeline.moments
+    steps = timeline.steps
 
-    def values(place: int) -> tuple[str | None, str | None]:
-        moment = moments[place]
-        right = standard if isinstance(standard, str) else moment.value(standard, slot)
-        return moment.value(key, slot), right
+    def values(index: int) -> tuple[str | None, str | None]:
+        step = steps[index]
+        right = standard if isinstance(standard, str) else step.value(standard, slot)
+        return step.value(key, slot), right
 
-    def is_wrong(place: int) -> bool:
-        held, right = values(place)
+    def is_wrong(index: int) -> bool:
+        held, right = values(index)
         return held is not None and right is not None and held != right
 
     # Between its own moves a belief is merely out of date.
-    fresh = [n for n, moment in enumerate(moments) if moment.fresh and moment.seat == key[0]]
+    fresh = [n for n, step in enumerate(steps) if step.fresh and step.seat == key[0]]
     stretch = list(takewhile(is_wrong, reversed(fresh)))
-    if stretch and is_wrong(len(moments) - 1):
+    if stretch and is_wrong(len(steps) - 1):
         held, right = values(stretch[-1])
         label = belief_label(timeline.names, key)
         yield Mistake(

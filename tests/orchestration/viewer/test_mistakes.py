@@ -1,6 +1,6 @@
 from minddial.environments import Action, Move
 from minddial.orchestration.records.timeline import Timeline
-from minddial.orchestration.viewer.went_wrong import first_mistake
+from minddial.orchestration.viewer.mistakes import first_mistake
 from support.games import FRIEND, Camp, Friends
 from support.stories import believing, told
 
@@ -13,7 +13,7 @@ def alice_believing(*hobbies, ending=()):
 
 def test_a_mistake_dates_from_the_start_of_the_stretch_that_lasted():
     mistake = alice_believing("Chess", "Surfing", "Chess", "Falconry")
-    assert mistake.place == 4
+    assert mistake.index == 4
     assert "Alice believes hobby = Chess, but the solution has Surfing" in mistake.sentence
 
 
@@ -37,7 +37,7 @@ def test_a_negotiation_goes_wrong_by_misreading_and_not_by_missing_the_fair_spli
         return first_mistake(Timeline(told(Camp(), [*opening, Move("Hello"), *later])))
 
     assert mistake("0/3") is None
-    assert mistake("2/1").place == 2
+    assert mistake("2/1").index == 2
     assert mistake("2/1").sentence.startswith(
         "Alice thinks Bob believes water = Alice 2 · Bob 1, but Bob believes Alice 0 · Bob 3."
     )
