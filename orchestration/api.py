@@ -13,8 +13,8 @@ from .corpora.marking import Marking
 from .display.text import make_console
 from .experiments.experiment import Arguments, prepare
 from .experiments.runner import Resources, open_runner
-from .game.arena import Arena
 from .game.blocking import run_blocking
+from .game.loaded_cell import LoadedCell
 from .records.cell import Cell
 from .records.game import Game
 from .running.playing import next_setup, play_one, store_for
@@ -43,21 +43,21 @@ def play(
 ) -> Game:
     """Plays one game, stores it in `out` (by default under `runs/`), and returns its record."""
     if web:
-        arena = with_person(*_cell(task, seats, agent, seed, max_turns, data, options))
-        with listening(host, port) as listener, store_for([arena], out) as store:
-            return run_blocking(play_in_browser(arena, store, listener))
-    arena = Arena(*_cell(task, seats, agent, seed, max_turns, data, options))
+        loaded = with_person(*_cell(task, seats, agent, seed, max_turns, data, options))
+        with listening(host, port) as listener, store_for([loaded], out) as store:
+            return run_blocking(play_in_browser(loaded, store, listener))
+    loaded = LoadedCell(*_cell(task, seats, agent, seed, max_turns, data, options))
 
     async def job() -> Game:
-        with store_for([arena], out) as store:
-            setup = next_setup(arena, store)
-            if people := arena.people(setup):
+        with store_for([loaded], out) as store:
+            setup = next_setup(loaded, store)
+            if people := loaded.people(setup):
                 seat = TerminalSeat(make_console(), people)
-                return await play_one(arena.ready_game(setup, seat), store, [seat])
+                return await play_one(loaded.ready_game(setup, seat), store, [seat])
             if not show:
-                return await play_one(arena.ready_game(setup), store)
+                return await play_one(loaded.ready_game(setup), store)
             async with watching(make_console()) as screen:
-                return await play_one(arena.ready_game(setup), store, [screen], streams=True)
+                return await play_one(loaded.ready_game(setup), store, [screen], streams=True)
 
     return run_blocking(job())
 

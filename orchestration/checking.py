@@ -18,7 +18,7 @@ from minddial.environments.checker.processes import OtherProcesses
 from minddial.environments.registry import require_declared
 from minddial.environments.saving import load_scenario
 
-from .game.arena import Arena
+from .game.loaded_cell import LoadedCell
 from .game.referee import referee_game
 from .records.cell import Cell
 from .records.game import GAME, Game
@@ -147,8 +147,8 @@ def _records(task: Task[Any], sample: Sample) -> None:
 
 def _refereed(task: Task[Any], seed: int) -> Game:
     try:
-        arena = Arena(Cell(task.name, agent="baseline,mind=mentions", seed=seed), task)
-        ready = arena.ready_game(arena.setup(0))
+        loaded = LoadedCell(Cell(task.name, agent="baseline,mind=mentions", seed=seed), task)
+        ready = loaded.ready_game(loaded.setup(0))
         # On a thread of its own, since the caller may be inside a notebook's event loop.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, referee_game(ready, ModelPool())).result()

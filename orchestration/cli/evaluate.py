@@ -122,8 +122,8 @@ def _show(runner: "Runner", in_full: bool) -> None:
 
     console, experiment = make_console(), runner.experiment
     if not experiment.is_grid:
-        (arena,), (summary,) = experiment.arenas, runner.summaries.values()
-        show_summary(console, f"{arena.task.name}: {' v '.join(arena.cell.seats)}", summary)
+        (loaded,), (summary,) = experiment.loaded_cells, runner.summaries.values()
+        show_summary(console, f"{loaded.task.name}: {' v '.join(loaded.cell.seats)}", summary)
     elif in_full:
         from ..reports import build_report
         from ..reports.formats import show

@@ -14,7 +14,7 @@ from .study import add_address
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..game.arena import Arena
+    from ..game.loaded_cell import LoadedCell
     from ..records.events import Observer
     from ..records.store import Store
 
@@ -59,7 +59,7 @@ def run(args: Namespace) -> Result:
     from pydantic_core import to_jsonable_python
 
     from ..display.text import make_console, safe
-    from ..game.arena import Arena
+    from ..game.loaded_cell import LoadedCell
     from ..records.game import Recorder
     from ..running.playing import store_for
 
@@ -70,19 +70,19 @@ def run(args: Namespace) -> Result:
         from ..web.game import play_in_browser, with_person
         from ..web.server import listening
 
-        arena = with_person(cell)
+        loaded = with_person(cell)
         with (
             listening(args.host, args.port) as listener,
-            store_for([arena], args.out) as store,
+            store_for([loaded], args.out) as store,
             suppress(KeyboardInterrupt),
         ):
-            asyncio.run(play_in_browser(arena, store, listener, [recorder], args.concurrency))
+            asyncio.run(play_in_browser(loaded, store, listener, [recorder], args.concurrency))
     elif args.host or args.port is not None:
         raise InputError("--host and --port are for the browser. Add --web.")
     else:
-        arena = Arena(cell)
-        with store_for([arena], args.out) as store, suppress(KeyboardInterrupt):
-            asyncio.run(_play(args, arena, store, console, recorder))
+        loaded = LoadedCell(cell)
+        with store_for([loaded], args.out) as store, suppress(KeyboardInterrupt):
+            asyncio.run(_play(args, loaded, store, console, recorder))
     if (game := recorder.game) is None:
         raise KeyboardInterrupt
     replay = shlex.join(["minddial", "replay", str(store.folder), "--game", game.id])
@@ -96,7 +96,7 @@ def run(args: Namespace) -> Result:
 
 
 async def _play(
-    args: Namespace, arena: "Arena", store: "Store", console: "Console", recorder: "Observer"
+    args: Namespace, loaded: "LoadedCell", store: "Store", console: "Console", recorder: "Observer"
 ) -> None:
     from contextlib import AsyncExitStack
 
@@ -105,15 +105,15 @@ async def _play(
     from ..terminal.plain import waits_on
     from ..terminal.seat import TerminalSeat
 
-    setup, person = next_setup(arena, store), None
+    setup, person = next_setup(loaded, store), None
     async with AsyncExitStack() as stack:
         screen: Observer
-        if people := arena.people(setup):
+        if people := loaded.people(setup):
             screen = person = TerminalSeat(console, people)
         elif args.json:
             screen = waits_on(console)
         else:
             screen = await stack.enter_async_context(watching(console, args.speed))
         streams = console.is_terminal and not args.json
-        ready = arena.ready_game(setup, person)
+        ready = loaded.ready_game(setup, person)
         await play_one(ready, store, [recorder, screen], streams, args.concurrency)

@@ -89,32 +89,32 @@ class _Stored:
 async def estimate(experiment: Experiment) -> Estimate:
     stored, cells = _stored(experiment), {}
     prices = experiment.budget.prices
-    for arena in experiment.arenas:
-        held, scenarios = stored[arena.cell.label], arena.count(experiment.games)
-        missing = scenarios * arena.cell.repeats - held.games
-        games = [await rehearse(arena, index) for index in range(min(_REHEARSALS, scenarios))]
+    for loaded in experiment.loaded_cells:
+        held, scenarios = stored[loaded.cell.label], loaded.count(experiment.games)
+        missing = scenarios * loaded.cell.repeats - held.games
+        games = [await rehearse(loaded, index) for index in range(min(_REHEARSALS, scenarios))]
         # One move more than the turns, for the action that closes a game.
-        usual = (arena.cell.max_turns or 0) // 2 + 1
+        usual = (loaded.cell.max_turns or 0) // 2 + 1
         expected = _cost((move for g in games for move in g[:usual]), missing / len(games), prices)
         longest = _cost((move for g in games for move in g), missing / len(games), prices)
         if measured := held.games >= _ENOUGH_TO_MEASURE:
             expected = _cost([held.usage], missing / held.games, prices)
-        cells[arena.cell.label] = Forecast(missing, expected, longest, measured)
+        cells[loaded.cell.label] = Forecast(missing, expected, longest, measured)
     return Estimate(cells, _notes(experiment, cells))
 
 
 def _stored(experiment: Experiment) -> dict[str, _Stored]:
-    arenas = {arena.cell.label: arena for arena in experiment.arenas}
-    stored = {label: _Stored() for label in arenas}
+    loaded_cells = {loaded.cell.label: loaded for loaded in experiment.loaded_cells}
+    stored = {label: _Stored() for label in loaded_cells}
     if experiment.folder is None or not (experiment.folder / MANIFEST).is_file():
         return stored
     run = Run(experiment.folder)
     for game in run.games():
-        setup, arena = game.setup, arenas.get(game.setup.cell)
+        setup, loaded = game.setup, loaded_cells.get(game.setup.cell)
         if (
-            arena
-            and setup.index < arena.count(experiment.games)
-            and setup.repeat < arena.cell.repeats
+            loaded
+            and setup.index < loaded.count(experiment.games)
+            and setup.repeat < loaded.cell.repeats
         ):
             stored[setup.cell].games += 1
             for event in game.events:
@@ -122,7 +122,7 @@ def _stored(experiment: Experiment) -> dict[str, _Stored]:
                     stored[setup.cell].usage[priced_as(event.model)] += usage(event)
     for label, held in stored.items():
         if held.games:
-            old, new = run.manifest.cells[label].settings, arenas[label].settings()
+            old, new = run.manifest.cells[label].settings, loaded_cells[label].settings()
             require_same(run.folder, f"games of {label}", old, new)
     return stored
 
@@ -145,7 +145,7 @@ def _roughly(count: int) -> str:
 
 
 def _notes(experiment: Experiment, cells: Mapping[str, Forecast]) -> list[str]:
-    seatings = [seating for arena in experiment.arenas for seating in arena.seatings]
+    seatings = [seating for loaded in experiment.loaded_cells for seating in loaded.seatings]
     models = dict.fromkeys(model.name for seating in seatings for model in called_models(seating))
     notes = []
     if measured := sum(cell.measured for cell in cells.values()):

@@ -10,10 +10,10 @@ from minddial.agents.models.protocol import ModelSpec
 from minddial.agents.seating import Seating
 from minddial.environments import InputError, Level, Task
 
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from ..game.paths import placed_spec, spec_text
 from ..records.cell import Cell
-from .grid import arenas_of
+from .grid import cells_of
 from .gridfile import Named, read_grid
 
 
@@ -35,7 +35,7 @@ class Arguments:
 
 @dataclass(frozen=True)
 class Experiment:
-    arenas: Sequence[Arena]
+    loaded_cells: Sequence[LoadedCell]
     games: int | None
     """The scenarios for each cell."""
     budget: Budget
@@ -45,7 +45,7 @@ class Experiment:
 
     @property
     def is_priced(self) -> bool:
-        seatings = (seating for arena in self.arenas for seating in arena.seatings)
+        seatings = (seating for loaded in self.loaded_cells for seating in loaded.seatings)
         return all(m.name in self.budget.prices for s in seatings for m in called_models(s))
 
 
@@ -57,11 +57,11 @@ def prepare(arguments: Arguments) -> Experiment:
         experiment = _from_grid(Path(target).expanduser(), arguments, folder)
     else:
         experiment = Experiment(
-            [_arena(arguments)], arguments.games, arguments.budget, folder, False
+            [_loaded(arguments)], arguments.games, arguments.budget, folder, False
         )
-    for arena in experiment.arenas:
-        arena.count(experiment.games)
-        for seating in arena.seatings:
+    for loaded in experiment.loaded_cells:
+        loaded.count(experiment.games)
+        for seating in loaded.seatings:
             if seating.is_person:
                 raise InputError("eval has no seat for a person. Use `minddial play`, or a study.")
             for model in called_models(seating):
@@ -74,7 +74,7 @@ def called_models(seating: Seating) -> list[ModelSpec]:
     return [model for role, model in seating.models.items() if role != "mind" or thinks]
 
 
-def _arena(arguments: Arguments) -> Arena:
+def _loaded(arguments: Arguments) -> LoadedCell:
     given = arguments.target if isinstance(arguments.target, Task) else None
     if given and arguments.options:
         raise InputError("A task object has its options already. Pass them to its class instead.")
@@ -87,7 +87,7 @@ def _arena(arguments: Arguments) -> Arena:
         seed=arguments.seed or 0,
         data=None if arguments.data is None else str(arguments.data),
     )
-    return Arena(cell, given)
+    return LoadedCell(cell, given)
 
 
 def _from_grid(path: Path, arguments: Arguments, folder: Path | None) -> Experiment:
@@ -115,4 +115,4 @@ def _from_grid(path: Path, arguments: Arguments, folder: Path | None) -> Experim
         {**written.prices, **typed.prices},
     )
     games = grid.games if arguments.games is None else arguments.games
-    return Experiment(arenas_of(grid), games, budget, folder or Path("runs", path.stem), True)
+    return Experiment(cells_of(grid), games, budget, folder or Path("runs", path.stem), True)

@@ -15,7 +15,7 @@ from minddial.agents.seating import Seating, default_speaker
 from minddial.agents.specs import MODEL_SETTINGS, SeatSpec
 from minddial.environments import InputError, Level, Task, load_task
 
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
 from ..records.cell import Cell
 from .gridfile import Grid, GridTask, Named
@@ -27,31 +27,31 @@ DEFAULT = Named("default")
 _UNSAID = ("base_url", "api_key_env", "timeout", "retries", "device")
 
 
-def arenas_of(grid: Grid) -> list[Arena]:
+def cells_of(grid: Grid) -> list[LoadedCell]:
     axes = (grid.tasks, grid.speakers, grid.minds, grid.levels, grid.partners)
     if (size := math.prod(len(axis) or 1 for axis in axes)) > MAX_CELLS:
         raise InputError(f"{grid.path} has {size:,} cells; the limit is {MAX_CELLS:,}. Split it.")
-    arenas: dict[str, Arena] = {}
+    loaded_cells: dict[str, LoadedCell] = {}
     played: set[str] = set()
     try:
         for entry in grid.tasks:
-            for arena in _arenas_for(grid, entry):
-                label, settings = arena.cell.label, repr(sorted(arena.settings().items()))
+            for loaded in _cells_for(grid, entry):
+                label, settings = loaded.cell.label, repr(sorted(loaded.settings().items()))
                 if settings in played:
                     continue
-                if label in arenas:
+                if label in loaded_cells:
                     raise InputError(
                         f"Two different cells would both be called {label}. Give the entries "
                         'that differ names, in a table like: [speakers] local = "SPEC"'
                     )
                 played.add(settings)
-                arenas[label] = arena
+                loaded_cells[label] = loaded
     except InputError as error:
         raise InputError(f"{grid.path}: {error}") from None
-    return list(arenas.values())
+    return list(loaded_cells.values())
 
 
-def _arenas_for(grid: Grid, entry: GridTask) -> list[Arena]:
+def _cells_for(grid: Grid, entry: GridTask) -> list[LoadedCell]:
     folder = grid.path.parent
     name = placed_name(folder, entry.task)
     options = placed_options(folder, name, entry.options)
@@ -70,7 +70,7 @@ def _arenas_for(grid: Grid, entry: GridTask) -> list[Arena]:
     )
     speakers = grid.speakers or [Named(default_speaker(task))]
     levels: list[Level | None] = [*grid.levels] or [None]
-    arenas = []
+    loaded_cells = []
     for speaker, mind, level, partner in product(
         speakers, grid.minds or [DEFAULT], levels, partners
     ):
@@ -79,9 +79,9 @@ def _arenas_for(grid: Grid, entry: GridTask) -> list[Arena]:
         if partner.spec.lower() != SELF.spec:
             spec = placed_spec(folder, partner.spec)
             label, other = f"{label}_vs-{_slug(partner.name or _said(spec))}", spec_text(spec)
-        arena = Arena(replace(common, seats=(player,), agent=other, label=label), task)
-        arenas.append(arena)
-    return arenas
+        loaded = LoadedCell(replace(common, seats=(player,), agent=other, label=label), task)
+        loaded_cells.append(loaded)
+    return loaded_cells
 
 
 def _player(

@@ -48,7 +48,7 @@ class Runner:
     def __init__(self, experiment: Experiment, store: Store) -> None:
         self.experiment = experiment
         self.folder = store.folder
-        self.evaluation = Evaluation(experiment.arenas, experiment.games, store)
+        self.evaluation = Evaluation(experiment.loaded_cells, experiment.games, store)
         self._spent: Callable[[], Spent] = Spent
 
     @property
@@ -88,11 +88,11 @@ class Runner:
     async def _engine(
         self, resources: Resources, observers: Sequence[Observer]
     ) -> AsyncIterator[Engine]:
-        arenas, budget = self.experiment.arenas, self.experiment.budget
+        loaded_cells, budget = self.experiment.loaded_cells, self.experiment.budget
         if resources.engine == "ray":
             workers = DEFAULT_WORKERS if resources.workers is None else resources.workers
             async with ray_engine(
-                arenas, self.folder, resources.concurrency, budget, workers, observers
+                loaded_cells, self.folder, resources.concurrency, budget, workers, observers
             ) as engine:
                 self._spent = lambda: engine.spent
                 yield engine
@@ -105,5 +105,5 @@ class Runner:
 @contextmanager
 def open_runner(experiment: Experiment) -> Iterator[Runner]:
     """Begins or resumes the run, and holds its folder meanwhile."""
-    with store_for(experiment.arenas, experiment.folder) as store:
+    with store_for(experiment.loaded_cells, experiment.folder) as store:
         yield Runner(experiment, store)

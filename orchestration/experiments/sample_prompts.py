@@ -15,7 +15,7 @@ from minddial.agents.turn import Question, Turn
 from minddial.environments import Beliefs, IllegalMove, Played, View
 from minddial.environments.slots import write_values
 
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from .experiment import called_models
 
 Usage = dict[str, Spent]
@@ -30,17 +30,17 @@ _GOING_ON = ("no", "wait", "unknown")
 _BUILT_IN = ("planner", "baseline", "bayes", "mentions")
 
 
-async def rehearse(arena: Arena, index: int) -> list[Usage]:
+async def rehearse(loaded: LoadedCell, index: int) -> list[Usage]:
     """The usage of each move of a game that goes on to its turn limit."""
-    task, setup = arena.task, arena.setup(index)
-    state = task.start(arena.scenario(index), arena.cell.max_turns, setup.opener)
+    task, setup = loaded.task, loaded.setup(index)
+    state = task.start(loaded.scenario(index), loaded.cell.max_turns, setup.opener)
     moves = []
-    for _ in range((arena.cell.max_turns or 0) + task.seats):
-        view, seating = task.view(state, state.seat), arena.seating(setup, state.seat)
+    for _ in range((loaded.cell.max_turns or 0) + task.seats):
+        view, seating = task.view(state, state.seat), loaded.seating(setup, state.seat)
         channel = _StandIn(view)
         if called_models(seating):
             with suppress(IllegalMove):
-                await _player(arena, seating, view).move(Turn(view, channel))
+                await _player(loaded, seating, view).move(Turn(view, channel))
         moves.append(dict(channel.usage))
         said = Played(state.seat, _UTTERANCE if view.may_speak else "")
         state = replace(state, history=(*state.history, said))
@@ -55,11 +55,11 @@ def has_own_code(seating: Seating, role: str) -> bool:
     return bool(mind) and "mind" not in seating.models and mind not in _BUILT_IN
 
 
-def _player(arena: Arena, seating: Seating, view: View) -> Player:
+def _player(loaded: LoadedCell, seating: Seating, view: View) -> Player:
     own_mind, own_speaker = has_own_code(seating, "mind"), has_own_code(seating, "speaker")
     if not own_mind and not own_speaker:
         return seating.player(view)
-    speaker = Baseline(arena.task.objects) if own_speaker else seating.speaker(view)
+    speaker = Baseline(loaded.task.objects) if own_speaker else seating.speaker(view)
     return Player(view.name, None if own_mind else seating.mind(), seating.level, speaker)
 
 

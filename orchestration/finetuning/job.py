@@ -21,7 +21,7 @@ from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, MindDialError, Task
 from minddial.environments.files import read_json
 
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from ..records.cell import Cell
 from ..records.store import open_store
 from ..running.batch import require_concurrency
@@ -209,11 +209,11 @@ class Finetuning:
         keys = {"device": recipe.device, "dtype": recipe.dtype, "mind": mind}
         spec = ",".join([f"hf:{self.out}", *(f"{k}={v}" for k, v in keys.items() if v)])
         seed = unused_seed([*self.data, *self.stage2_data])
-        arena = Arena(Cell(self.task.name, agent=spec, seed=seed), self.task)
-        label, pool = arena.cell.label, models.ModelPool(self.concurrency)
+        loaded = LoadedCell(Cell(self.task.name, agent=spec, seed=seed), self.task)
+        label, pool = loaded.cell.label, models.ModelPool(self.concurrency)
         try:
-            with open_store(self.out / WORK / "self-play", {label: arena.stored()}) as store:
-                evaluation = Evaluation([arena], games, store)
+            with open_store(self.out / WORK / "self-play", {label: loaded.stored()}) as store:
+                evaluation = Evaluation([loaded], games, store)
                 summary = evaluation.summaries[label]
                 await evaluation.play(
                     local_engine(pool),

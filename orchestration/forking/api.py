@@ -83,7 +83,7 @@ def fork_game(
     original = run.game(game)
     sides = branches(run, original, request, task)
     for side in sides:
-        side.arena.check_models()
+        side.loaded.check_models()
     origin = sides[-1].origin
     folder = folder or new_folder(f"fork-{original.id}")
     with open_store(folder, {side.label: side.stored(origin) for side in sides}) as store:

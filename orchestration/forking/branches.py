@@ -10,7 +10,7 @@ from minddial.agents.prompting.transcript import action_words
 from minddial.agents.speakers.human import Person
 from minddial.environments import InputError, Task
 
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from ..game.referee import ReadyGame
 from ..records.events import Moved, Setup, Stored
 from ..records.fork_origin import CHANGED, UNCHANGED, Origin
@@ -26,14 +26,14 @@ from .request import Request
 class Branch:
     label: str
     point: Point
-    arena: Arena
+    loaded: LoadedCell
     past: Sequence[Stored]
     change: str = ""
     imposition: Imposition | None = None
 
     @property
     def people(self) -> frozenset[int]:
-        return self.arena.people(self.point.game.setup)
+        return self.loaded.people(self.point.game.setup)
 
     @property
     def origin(self) -> Origin:
@@ -47,7 +47,9 @@ class Branch:
         branches use the same numbers, so built-in players differ by the change alone.
         """
         original, numbers = self.point.game.setup, range(1, (1 if self.people else repeats) + 1)
-        seats = tuple(str(self.arena.seating(original, s).spec) for s in range(len(original.seats)))
+        seats = tuple(
+            str(self.loaded.seating(original, s).spec) for s in range(len(original.seats))
+        )
         return [
             replace(original, id=f"{self.label}-r{n}", cell=self.label, seats=seats, repeat=n)
             for n in (original.repeat + number for number in numbers)
@@ -56,7 +58,7 @@ class Branch:
     def ready_game(self, setup: Setup, person: Person | None = None) -> ReadyGame:
         players = []
         for view in self.point.start.openings:
-            seating = self.arena.seating(setup, view.seat)
+            seating = self.loaded.seating(setup, view.seat)
             if self.imposition and self.imposition.view.seat == view.seat:
                 mind = seating.mind()
                 assert mind is not None
@@ -66,11 +68,11 @@ class Branch:
                 )
             else:
                 players.append(seating.player(view, person))
-        return ReadyGame(self.arena.task, setup, self.point.start, players, self.people, self.past)
+        return ReadyGame(self.loaded.task, setup, self.point.start, players, self.people, self.past)
 
     def stored(self, origin: Origin) -> StoredCell:
         """The settings name the fork, so that no other fork's games can join its folder."""
-        stored = self.arena.stored()
+        stored = self.loaded.stored()
         cell = replace(stored.cell, label=self.label)
         return replace(stored, cell=cell, settings={**stored.settings, **origin.as_settings()})
 
@@ -81,16 +83,16 @@ def branches(run: Run, game: Game, request: Request, task: Task[Any] | None) -> 
         raise InputError(f"{run.folder} does not say how {game.id} was set up. Restore run.json.")
     # The record holds the scenario, so the corpus that it came from is not needed.
     cell = replace(stored.cell, data=None, repeats=1)
-    arena = Arena(cell, task)
-    point = Point(game, request.turn, arena.task)
-    unchanged = Branch(UNCHANGED, point, arena, point.past)
+    loaded = LoadedCell(cell, task)
+    point = Point(game, request.turn, loaded.task)
+    unchanged = Branch(UNCHANGED, point, loaded, point.past)
     changed, seat = replace(unchanged, label=CHANGED), point.seat_of(request.who)
     view = game.views[seat]
     if request.belief:
         about = seat if request.about is None else point.seat_of(request.about)
         moves = math.inf if request.hold == "all" else request.hold or 1
         imposition = Imposition.read(game, (seat, about), request.belief, moves)
-        imposition.require_reach(arena.seating(game.setup, seat))
+        imposition.require_reach(loaded.seating(game.setup, seat))
         return [unchanged, replace(changed, change=str(imposition), imposition=imposition)]
     if request.say is not None:
         past = point.with_words(request.say)
@@ -104,16 +106,16 @@ def branches(run: Run, game: Game, request: Request, task: Task[Any] | None) -> 
     if request.seat is not None:
         specs = list(cell.seats)
         specs[(seat - game.setup.rotation) % len(specs)] = request.seat
-        other = Arena(replace(cell, seats=tuple(specs)), task)
+        other = LoadedCell(replace(cell, seats=tuple(specs)), task)
         change = f"{other.seating(game.setup, seat).spec} takes {view.name}’s seat"
-        return [unchanged, replace(changed, change=change, arena=other)]
+        return [unchanged, replace(changed, change=change, loaded=other)]
     return [unchanged]
 
 
 def drift(run: Run, unchanged: Branch) -> list[str]:
     """What is no longer as the original game had it: a server, some code or weights."""
     then = run.manifest.cells[unchanged.point.game.setup.cell].settings
-    now = unchanged.arena.settings()
+    now = unchanged.loaded.settings()
     names = (
         name for name in differing(then, now) if name.startswith(("seat ", "task ", "option "))
     )

@@ -44,7 +44,7 @@ def placed_spec(folder: Path, text: str) -> SeatSpec:
 
 
 def spec_text(spec: SeatSpec) -> str:
-    """Unlike `str`, it keeps a server's login, which the arena needs and does not store."""
+    """Unlike `str`, it keeps a server's login, which the loaded cell needs and does not store."""
     return ",".join([spec.speaker, *(f"{key}={value}" for key, value in spec.keys.items())])
 
 

@@ -12,7 +12,7 @@ from minddial.environments.files import read_toml
 from minddial.environments.task import MAX_UTTERANCE
 
 from ..experiments.keys import known_keys, require_placed
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
 from ..records.cell import Cell
 
@@ -80,9 +80,9 @@ def read_design(path: Path) -> Design:
         raise InputError(f"{path}: {key} cannot be {problem['input']!r:.60}. {fix}.") from None
 
 
-def arenas_of(design: Design, path: Path, seed: int) -> dict[str, Arena]:
-    """An arena for each condition, with the participant in the first seat."""
-    folder, arenas = path.parent, {}
+def cells_of(design: Design, path: Path, seed: int) -> dict[str, LoadedCell]:
+    """An loaded for each condition, with the participant in the first seat."""
+    folder, loaded_cells = path.parent, {}
     try:
         task = placed_name(folder, design.task)
         options = placed_options(folder, task, design.options)
@@ -90,18 +90,18 @@ def arenas_of(design: Design, path: Path, seed: int) -> dict[str, Arena]:
         for name, text in design.conditions.items():
             agent = spec_text(placed_spec(folder, text))
             cell = Cell(task, ("human",), agent, options, design.max_turns, seed, data, label=name)
-            arena = arenas[name] = Arena(cell)
-            if any(seating.is_person for seating in arena.seatings[1:]):
+            loaded = loaded_cells[name] = LoadedCell(cell)
+            if any(seating.is_person for seating in loaded.seatings[1:]):
                 raise InputError(f"The condition '{name}' seats a person. Give it an agent.")
-            if arena.available is not None and arena.available < design.max_games:
+            if loaded.available is not None and loaded.available < design.max_games:
                 raise InputError(
                     f"A participant may play {design.max_games} games, and {design.data} has only "
-                    f"{arena.available} scenarios. Give a larger file, or fewer spare_games."
+                    f"{loaded.available} scenarios. Give a larger file, or fewer spare_games."
                 )
-            arena.check_models()
+            loaded.check_models()
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return arenas
+    return loaded_cells
 
 
 def _check_names(kind: str, entries: Mapping[str, object]) -> None:

@@ -41,13 +41,13 @@ class Games:
 
     def set_up(self, participant: Participant, entry: Entry) -> tuple[ReadyGame, Sitting]:
         """The participant's last game, as far as it has come."""
-        design, arena = self._study.design, self._study.arenas[entry.condition]
-        index = scenario_number(participant, design.max_games, arena.available, arena.cell.seed)
+        design, loaded = self._study.design, self._study.loaded_cells[entry.condition]
+        index = scenario_number(participant, design.max_games, loaded.available, loaded.cell.seed)
         # The first move changes sides once every order of conditions has been taken.
         block = participant.number // len(orders(len(design.conditions)))
-        setup = replace(arena.setup(index), id=entry.id, opener=block % arena.task.seats)
+        setup = replace(loaded.setup(index), id=entry.id, opener=block % loaded.task.seats)
         seat = self._seat(entry)
-        return replace(arena.ready_game(setup, seat), past=participant.past), Sitting(seat)
+        return replace(loaded.ready_game(setup, seat), past=participant.past), Sitting(seat)
 
     def recall(self, entry: Entry, game: Game) -> Sitting:
         """A game that had ended before the server was started."""
@@ -100,5 +100,5 @@ class Games:
             tell(f"The game {ready.setup.id} broke off: {sitting.outcome.detail}")
 
     def _seat(self, entry: Entry) -> BrowserSeat:
-        design, task = self._study.design, self._study.arenas[entry.condition].task
+        design, task = self._study.design, self._study.loaded_cells[entry.condition].task
         return BrowserSeat(task, 0, design.max_message, design.idle_minutes * 60)

@@ -10,11 +10,11 @@ from pydantic import JsonValue
 
 from minddial.environments import InputError
 
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from ..records.run import MANIFEST
 from ..records.settings import require_same
 from ..records.store import Store, open_store
-from .design import Design, arenas_of, read_design
+from .design import Design, cells_of, read_design
 from .folder import FORMAT, StoredStudy, is_study, read_participants, read_study, write_study
 
 _FIXED = ("title", "consent", "instructions", "max_message", "reply_seconds", "spare_games")
@@ -24,7 +24,7 @@ _FIXED = ("title", "consent", "instructions", "max_message", "reply_seconds", "s
 class Study:
     design: Design
     stored: StoredStudy
-    arenas: Mapping[str, Arena]
+    loaded_cells: Mapping[str, LoadedCell]
     """By condition."""
     folder: Path
 
@@ -40,26 +40,26 @@ def prepare(file: str | Path, out: str | Path | None) -> Study:
     # With a seed that can be guessed, a participant could work out the partner's table.
     seed = earlier.seed if earlier else secrets.randbits(48)
     seed = seed if design.seed is None else design.seed
-    arenas = arenas_of(design, path, seed)
-    questions = design.questions or dict(next(iter(arenas.values())).task.questions)
+    loaded_cells = cells_of(design, path, seed)
+    questions = design.questions or dict(next(iter(loaded_cells.values())).task.questions)
     if not questions:
         raise InputError(f"{path} has no [questions], and its task has none either. Add some.")
 
     settings: dict[str, JsonValue] = {name: getattr(design, name) for name in _FIXED}
-    settings["the list of conditions"] = ", ".join(arenas)
+    settings["the list of conditions"] = ", ".join(loaded_cells)
     settings["the list of questions"] = ", ".join(questions)
     settings |= {f"the question '{name}'": text for name, text in questions.items()}
-    for condition, arena in arenas.items():
-        settings |= {f"{name} of '{condition}'": value for name, value in arena.settings().items()}
+    for condition, loaded in loaded_cells.items():
+        settings |= {f"{name} of '{condition}'": value for name, value in loaded.settings().items()}
     if earlier and read_participants(folder):
         require_same(folder, "participants of a study", earlier.settings, settings)
-    stored = StoredStudy(FORMAT, design.title, seed, tuple(arenas), questions, settings)
-    return Study(design, stored, arenas, folder)
+    stored = StoredStudy(FORMAT, design.title, seed, tuple(loaded_cells), questions, settings)
+    return Study(design, stored, loaded_cells, folder)
 
 
 @contextmanager
 def opened(study: Study) -> Iterator[Store]:
-    cells = {name: arena.stored() for name, arena in study.arenas.items()}
+    cells = {name: loaded.stored() for name, loaded in study.loaded_cells.items()}
     with open_store(study.folder, cells) as store:
         write_study(study.folder, study.stored)
         yield store

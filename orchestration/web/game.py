@@ -10,7 +10,7 @@ from typing import Any
 
 from minddial.environments import InputError, Task
 
-from ..game.arena import Arena
+from ..game.loaded_cell import LoadedCell
 from ..records.cell import Cell
 from ..records.events import Event, Observer, Waiting
 from ..records.game import Game
@@ -26,14 +26,14 @@ MAX_MESSAGE = 1000
 _LINGER_SECONDS = 70
 
 
-def with_person(cell: Cell, task: Task[Any] | None = None) -> Arena:
-    """The cell's arena, with a person in the first free seat unless one is seated already."""
-    arena = Arena(cell, task)
-    if any(seating.is_person for seating in arena.seatings):
-        return arena
-    if len(cell.seats) == arena.task.seats:
+def with_person(cell: Cell, task: Task[Any] | None = None) -> LoadedCell:
+    """The cell's loaded cell, with a person in the first free seat unless one is seated already."""
+    loaded = LoadedCell(cell, task)
+    if any(seating.is_person for seating in loaded.seatings):
+        return loaded
+    if len(cell.seats) == loaded.task.seats:
         raise InputError("Every seat is taken, and none by a person. Make one --seat human.")
-    return Arena(replace(cell, seats=(*cell.seats, "human")), task)
+    return LoadedCell(replace(cell, seats=(*cell.seats, "human")), task)
 
 
 class SingleGame:
@@ -61,18 +61,18 @@ class SingleGame:
 
 
 async def play_in_browser(
-    arena: Arena,
+    loaded: LoadedCell,
     store: Store,
     listener: socket.socket,
     observers: Sequence[Observer] = (),
     concurrency: int = 8,
 ) -> Game:
-    setup = next_setup(arena, store)
-    seats = {n: BrowserSeat(arena.task, n, MAX_MESSAGE) for n in sorted(arena.people(setup))}
+    setup = next_setup(loaded, store)
+    seats = {n: BrowserSeat(loaded.task, n, MAX_MESSAGE) for n in sorted(loaded.people(setup))}
     keys = {n: secrets.token_hex(16) for n in seats}
-    ready = arena.ready_game(setup, People(seats))
+    ready = loaded.ready_game(setup, People(seats))
     site = SingleGame({keys[n]: seat for n, seat in seats.items()})
-    async with serving(site, listener, f"MindDial: {arena.task.name}", "link") as address:
+    async with serving(site, listener, f"MindDial: {loaded.task.name}", "link") as address:
         alone = len(seats) == 1
         print("Open this link to play:" if alone else "Give each player their own link:")
         for n, key in keys.items():

@@ -2,7 +2,7 @@
 
 from minddial.environments import Belief, Beliefs
 from minddial.environments.saving import dump_scenario
-from minddial.orchestration.game.arena import Arena
+from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.game.outcome import finished
 from minddial.orchestration.records.board import Board
 from minddial.orchestration.records.cell import Cell
@@ -22,7 +22,7 @@ def believing(seat, first=None, second=None):
 
 def told(task, steps, index=0, cell=""):
     """The game of `steps`, each a `Move` or a stored event. It ends with the last of them."""
-    setup = Arena(Cell(task.name, label=cell), task).setup(index)
+    setup = LoadedCell(Cell(task.name, label=cell), task).setup(index)
     state = task.start(task.generate(None))
     board, events = Board(state.openings), []
     for step in steps:
@@ -41,7 +41,7 @@ def told(task, steps, index=0, cell=""):
 
 def stored(folder, task, games):
     labels = dict.fromkeys(game.setup.cell for game in games)
-    cells = {label: Arena(Cell(task.name, label=label), task).stored() for label in labels}
+    cells = {label: LoadedCell(Cell(task.name, label=label), task).stored() for label in labels}
     with open_store(folder, cells) as store:
         for game in games:
             store.keep(game)

@@ -44,14 +44,14 @@ async def hosting(file):
 
 
 @asynccontextmanager
-async def single_game(arena):
-    """A visitor for each person in the arena's first game, and the job that yields its record."""
-    setup = arena.setup(0)
-    seats = {n: BrowserSeat(arena.task, n, 200) for n in sorted(arena.people(setup))}
+async def single_game(loaded):
+    """A visitor for each person in the loaded cell's first game, and the job that yields its record."""
+    setup = loaded.setup(0)
+    seats = {n: BrowserSeat(loaded.task, n, 200) for n in sorted(loaded.people(setup))}
     keys = {secrets.token_hex(16): seat for seat in seats.values()}
     site = SingleGame(keys)
     async with ModelPool() as pool:
-        ready = arena.ready_game(setup, People(seats))
+        ready = loaded.ready_game(setup, People(seats))
         job = asyncio.ensure_future(referee_game(ready, pool, list(seats.values())))
         try:
             yield [Visitor(site, key) for key in keys], job
@@ -99,13 +99,13 @@ class Visitor:
 
 
 @contextmanager
-def served(arena):
-    """The arena's first game on a server in a thread. Yields each person's link."""
+def served(loaded):
+    """The loaded's first game on a server in a thread. Yields each person's link."""
     ready, state = threading.Event(), {}
 
     async def serve(listener):
         async with (
-            single_game(arena) as (visitors, _),
+            single_game(loaded) as (visitors, _),
             serving(visitors[0].site, listener, "Test", "link") as address,
         ):
             state["links"] = [f"{address}#{visitor.key}" for visitor in visitors]

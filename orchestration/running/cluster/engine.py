@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from minddial.agents.models.pool import Budget, ModelPool, Spent
 from minddial.environments import InputError, MindDialError
 
-from ...game.arena import Arena
+from ...game.loaded_cell import LoadedCell
 from ...records.events import Event, Observer, Setup, Waiting
 from ...records.run import CACHE
 from ..batch import Keep
@@ -27,7 +27,7 @@ _PATIENCE_SECONDS = 30
 
 @asynccontextmanager
 async def ray_engine(
-    arenas: Sequence[Arena],
+    loaded_cells: Sequence[LoadedCell],
     folder: Path,
     concurrency: int,
     budget: Budget | None,
@@ -44,7 +44,7 @@ async def ray_engine(
         raise InputError(f"The number of workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     async with ModelPool(concurrency, folder / CACHE, budget) as pool:
         with connected(workers) as variables:
-            plan, share = Plan.of(arenas, variables), _share(arenas, workers)
+            plan, share = Plan.of(loaded_cells, variables), _share(loaded_cells, workers)
             engine = RayEngine(plan, share, pool, observers)
             try:
                 await engine.start(workers)
@@ -70,7 +70,7 @@ class RayEngine:
         """The calls, tokens and money of all the workers so far."""
         return self._pool.spent
 
-    async def __call__(self, arena: Arena, setup: Setup, keep: Keep) -> None:
+    async def __call__(self, loaded: LoadedCell, setup: Setup, keep: Keep) -> None:
         from .link import WorkerDied
 
         for _ in range(MOST_DEATHS_IN_A_GAME):
@@ -134,11 +134,13 @@ class RayEngine:
             observer(event)
 
 
-def _share(arenas: Sequence[Arena], workers: int) -> dict[str, float]:
+def _share(loaded_cells: Sequence[LoadedCell], workers: int) -> dict[str, float]:
     """A CPU for each worker, and a GPU if it holds a model; or a part of one, if they are few."""
     import ray
 
-    models = [m for arena in arenas for seating in arena.seatings for m in seating.models.values()]
+    models = [
+        m for loaded in loaded_cells for seating in loaded.seatings for m in seating.models.values()
+    ]
     wants_gpu = any(model.backend == "hf" and model.device != "cpu" for model in models)
     resources = ray.cluster_resources()
     cpus, gpus = resources.get("CPU", 0), resources.get("GPU", 0) if wants_gpu else 0

@@ -13,7 +13,7 @@ from pydantic import JsonValue
 from minddial.environments import InputError, Task
 from minddial.environments.registry import task_class
 
-from ...game.arena import Arena
+from ...game.loaded_cell import LoadedCell
 from ...game.paths import spec_text
 from ...records.cell import Cell
 from ...records.settings import differing
@@ -34,38 +34,38 @@ class Plan:
     variables: Mapping[str, str]
 
     @classmethod
-    def of(cls, arenas: Sequence[Arena], variables: Mapping[str, str]) -> "Plan":
-        return cls(tuple(map(_blueprint, arenas)), str(Path.cwd()), variables)
+    def of(cls, loaded_cells: Sequence[LoadedCell], variables: Mapping[str, str]) -> "Plan":
+        return cls(tuple(map(_blueprint, loaded_cells)), str(Path.cwd()), variables)
 
-    def arenas(self) -> dict[str, Arena]:
+    def loaded_cells(self) -> dict[str, LoadedCell]:
         """On a worker: each cell loaded afresh, and refused if it differs from the driver's."""
         os.environ.update(self.variables)
         # Another machine may lack the folder, which matters only if a path is relative to it.
         with suppress(OSError):
             os.chdir(self.working_folder)
-        arenas = {}
+        loaded_cells = {}
         for blueprint in self.blueprints:
-            arena = arenas[blueprint.cell.label] = Arena(blueprint.cell, blueprint.task)
-            if names := differing(blueprint.settings, _comparable(arena, blueprint.task)):
+            loaded = loaded_cells[blueprint.cell.label] = LoadedCell(blueprint.cell, blueprint.task)
+            if names := differing(blueprint.settings, _comparable(loaded, blueprint.task)):
                 raise InputError(f"Its {', '.join(names)} would differ from this machine's.")
-        return arenas
+        return loaded_cells
 
 
-def _blueprint(arena: Arena) -> _Blueprint:
+def _blueprint(loaded: LoadedCell) -> _Blueprint:
     try:
-        named = task_class(arena.cell.task) is type(arena.task)
+        named = task_class(loaded.cell.task) is type(loaded.task)
     except InputError:
         named = False
-    task = None if named else arena.task
+    task = None if named else loaded.task
     # The stored specs have lost any login, which the worker's calls must still name.
-    seats = tuple(spec_text(seating.spec) for seating in arena.seatings)
-    return _Blueprint(replace(arena.cell, seats=seats), task, _comparable(arena, task))
+    seats = tuple(spec_text(seating.spec) for seating in loaded.seatings)
+    return _Blueprint(replace(loaded.cell, seats=seats), task, _comparable(loaded, task))
 
 
-def _comparable(arena: Arena, sent: Task[Any] | None) -> dict[str, JsonValue]:
+def _comparable(loaded: LoadedCell, sent: Task[Any] | None) -> dict[str, JsonValue]:
     """Only the driver calls servers, and a task that was sent whole has no file to compare."""
     return {"MindDial version": version("minddial")} | {
         name: value
-        for name, value in arena.settings().items()
+        for name, value in loaded.settings().items()
         if not name.endswith(" base_url") and not (sent and name == "task code")
     }

@@ -12,7 +12,7 @@ from minddial.agents.models.pool import ModelPool
 from minddial.agents.models.protocol import Listener, Model, ModelSpec, Reply, Request
 from minddial.environments import MindDialError
 
-from ...game.arena import Arena
+from ...game.loaded_cell import LoadedCell
 from ...game.referee import referee_game
 from ...records.events import Event, Setup, Waiting
 from ...records.game import Game
@@ -40,7 +40,7 @@ class Worker:
     """Its methods return our errors, since Ray would wrap a raised one in a traceback."""
 
     def __init__(self) -> None:
-        self._arenas: dict[str, Arena] = {}
+        self._cells: dict[str, LoadedCell] = {}
         self._local_models = ModelPool(MAX_CONCURRENCY)
         self._post: asyncio.Queue[Ask | Waiting] = asyncio.Queue()
         self._open: dict[int, _Open] = {}
@@ -48,7 +48,7 @@ class Worker:
 
     async def prepare(self, plan: Plan) -> MindDialError | None:
         try:
-            self._arenas = plan.arenas()
+            self._cells = plan.loaded_cells()
         except MindDialError as error:
             return error
         return None
@@ -57,7 +57,7 @@ class Worker:
         """The game's record, if it has one, and the error that must stop the run, if any."""
         kept: list[Game] = []
         try:
-            ready = self._arenas[setup.cell].ready_game(setup)
+            ready = self._cells[setup.cell].ready_game(setup)
             await referee_game(ready, self, [self._pass_on], kept.append)
         except MindDialError as error:
             return kept, error

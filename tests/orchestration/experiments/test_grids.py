@@ -13,7 +13,9 @@ SHIPPED = ROOT / "examples" / "grids"
 
 
 def cells(path, **arguments):
-    return {arena.cell.label: arena for arena in prepare(Arguments(path, **arguments)).arenas}
+    return {
+        loaded.cell.label: loaded for loaded in prepare(Arguments(path, **arguments)).loaded_cells
+    }
 
 
 def test_level_none_is_played_once_under_several_minds(grid):
@@ -85,10 +87,10 @@ def test_paths_are_relative_to_the_file(grid, tmp_path):
         'speakers = "openai:org/m.py,prompts=prompts"\nminds = "digits.py:Sharp"\n'
         '[tasks.short]\ntask = "digits.py"\ndata = "ten.json"\noptions = { bonus = "bonus.txt" }'
     )
-    (arena,) = cells(path).values()
-    assert (arena.available, arena.task.bonus) == (10, folder / "bonus.txt")
-    assert arena.cell.label.startswith("short_")
-    assert arena.cell.seats[0] == (
+    (loaded,) = cells(path).values()
+    assert (loaded.available, loaded.task.bonus) == (10, folder / "bonus.txt")
+    assert loaded.cell.label.startswith("short_")
+    assert loaded.cell.seats[0] == (
         f"openai:org/m.py,prompts={folder / 'prompts'},mind={folder / 'digits.py'}:Sharp"
     )
 
@@ -96,18 +98,18 @@ def test_paths_are_relative_to_the_file(grid, tmp_path):
 def test_a_minds_settings_stay_with_the_mind_and_its_login_is_not_stored(grid):
     mind = "openai:b,temperature=0,base_url=http://me:hunter2@127.0.0.1:1/v1"
     path = grid(f'tasks = "casino"\nspeakers = "openai:a"\nminds = "{mind}"')
-    (arena,) = cells(path).values()
-    models = arena.seatings[0].models
+    (loaded,) = cells(path).values()
+    models = loaded.seatings[0].models
     assert (models["speaker"].temperature, models["speaker"].base_url) == (None, None)
     assert (models["mind"].temperature, "hunter2" in models["mind"].base_url) == (0, True)
-    assert "hunter2" not in repr(arena.stored())
+    assert "hunter2" not in repr(loaded.stored())
 
 
 def test_arguments_replace_the_files_speakers_seed_and_turn_limit():
-    arenas = cells(SHIPPED / "levels.toml", agent="openai:mine", seed=3, max_turns=6).values()
-    assert {(a.cell.seed, a.cell.max_turns, a.settings()["seat 2 speaker"]) for a in arenas} == {
-        (3, 6, "openai:mine")
-    }
+    loaded_cells = cells(SHIPPED / "levels.toml", agent="openai:mine", seed=3, max_turns=6).values()
+    assert {
+        (a.cell.seed, a.cell.max_turns, a.settings()["seat 2 speaker"]) for a in loaded_cells
+    } == {(3, 6, "openai:mine")}
 
 
 @pytest.mark.parametrize(
@@ -123,8 +125,8 @@ def test_a_file_as_windows_saves_it_reads_the_same(grid):
     text = 'Tasks = ["Casino"]\r\n\r\nMax-Turns = 6\r\nLEVELS = [" First "]\r\n'
     path.write_bytes((text + "[prices]\r\ngpt-3.5 = [1, 2.5]\r\n").encode("utf-8-sig"))
     experiment = prepare(Arguments(path))
-    (arena,) = experiment.arenas
-    assert (arena.cell.label, arena.cell.max_turns) == ("casino_planner_bayes_first", 6)
+    (loaded,) = experiment.loaded_cells
+    assert (loaded.cell.label, loaded.cell.max_turns) == ("casino_planner_bayes_first", 6)
     assert experiment.budget.prices == {"gpt-3.5": (1, 2.5)}
 
 

@@ -8,7 +8,7 @@ from io import StringIO
 import pytest
 
 from minddial.orchestration import Run, StudyReport
-from minddial.orchestration.game.arena import Arena
+from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.records.cell import Cell
 from support.browser import chromium
 from support.runs import running
@@ -54,8 +54,8 @@ def say(page, text):
 
 
 def test_two_people_find_their_friend_by_clicking_and_markup_stays_text():
-    arena = Arena(Cell("mutualfriend", seed=5))
-    tables = [view.table.rows for view in arena.ready_game(arena.setup(0)).state.openings]
+    loaded = LoadedCell(Cell("mutualfriend", seed=5))
+    tables = [view.table.rows for view in loaded.ready_game(loaded.setup(0)).state.openings]
     (friend,) = set(tables[0]) & set(tables[1])
     words = ["play", "mutualfriend", "--web", "--agent", "human", "--seed", "5", "--port", "0"]
     with running([*words, "--out", "run", "--json"]) as process, chromium() as browser:
@@ -135,13 +135,13 @@ def test_a_whole_study_with_a_reload_and_no_secret_in_its_traffic():
 
 
 def test_a_listed_value_is_picked_by_keyboard_on_a_narrow_screen():
-    arena = Arena(Cell("meeting", ("human",)))
-    with served(arena) as (link,), chromium() as browser, tab(browser, link) as (page, _):
+    loaded = LoadedCell(Cell("meeting", ("human",)))
+    with served(loaded) as (link,), chromium() as browser, tab(browser, link) as (page, _):
         page.set_viewport_size({"width": 360, "height": 700})
         page.locator(".md-yours").wait_for()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.get_by_role("radio").first.focus()
         for key in ("ArrowRight", "Tab", "Enter"):
             page.keyboard.press(key)
-        free = arena.task.start(arena.scenario(0)).openings[0].form("select").slots[0].values
+        free = loaded.task.start(loaded.scenario(0)).openings[0].form("select").slots[0].values
         assert free[1] in page.locator(".md-action.md-own").inner_text()

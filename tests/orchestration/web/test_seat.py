@@ -5,7 +5,7 @@ import pytest
 from pydantic_core import to_json
 
 from minddial.environments import Action, ActionForm, InputError, Slot
-from minddial.orchestration.game.arena import Arena
+from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.records.cell import Cell
 from minddial.orchestration.web.game import with_person
 from support.data import ROOT
@@ -16,12 +16,12 @@ WHODUNIT = str(ROOT / "examples" / "whodunit.py")
 
 
 def people(task):
-    return Arena(Cell(task.name, ("human", "human")), task)
+    return LoadedCell(Cell(task.name, ("human", "human")), task)
 
 
-def in_game(arena, play):
+def in_game(loaded, play):
     async def job():
-        async with single_game(arena) as (visitors, game):
+        async with single_game(loaded) as (visitors, game):
             return await play(*visitors, game)
 
     return asyncio.run(job())
@@ -86,9 +86,9 @@ def test_a_persons_own_mind_is_shown_and_the_partners_is_not():
     async def play(me, game):
         return (await me.move("I need water most.")).screen.beliefs, to_json(me.pages).decode()
 
-    beliefs, _ = in_game(Arena(Cell("casino", ("human,mind=bayes",)), Camp()), play)
+    beliefs, _ = in_game(LoadedCell(Cell("casino", ("human,mind=bayes",)), Camp()), play)
     assert [line.partition(":")[0] for line in beliefs] == ["You believe", "You think Bob believes"]
-    beliefs, sent = in_game(Arena(Cell("casino", ("human",)), Camp()), play)
+    beliefs, sent = in_game(LoadedCell(Cell("casino", ("human",)), Camp()), play)
     assert not beliefs and "believe" not in sent and CAMPERS[1].reasons[2] not in sent
 
 
@@ -118,7 +118,7 @@ def test_the_last_move_is_silent_and_may_be_passed():
         last = (await me.move("Hello")).screen
         return last, await me.move()
 
-    last, end = in_game(Arena(Cell("mutualfriend", ("human",), max_turns=2), Friends()), play)
+    last, end = in_game(LoadedCell(Cell("mutualfriend", ("human",), max_turns=2), Friends()), play)
     assert last.asked and not last.may_speak
     assert end.paragraphs[0] == "The turns ran out."
 

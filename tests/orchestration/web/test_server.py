@@ -6,7 +6,7 @@ import httpx2 as httpx
 import pytest
 
 from minddial.orchestration import Run
-from minddial.orchestration.game.arena import Arena
+from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.records.cell import Cell
 from support.games import CAMPERS, Camp
 from support.runs import running
@@ -21,7 +21,7 @@ def site(monkeypatch, tmp_path):
     """A client of a game behind a password, whose Gradio has been told to serve its folder."""
     monkeypatch.setenv("MINDDIAL_PASSWORD", "sésame")
     monkeypatch.setenv("GRADIO_ALLOWED_PATHS", str(tmp_path))
-    with served(Arena(Cell("casino", ("human",)), Camp())) as (link,):
+    with served(LoadedCell(Cell("casino", ("human",)), Camp())) as (link,):
         address, key = link.split("#")
         with httpx.Client(base_url=address, auth=("any", "sésame"), trust_env=False) as client:
             component = client.get("config").json()["components"][0]["id"]

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from minddial.environments import InputError
-from minddial.orchestration.game.arena import Arena
+from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.records.cell import Cell
 from minddial.orchestration.running.cluster import connection
 from minddial.orchestration.running.cluster.plan import Plan
@@ -112,9 +112,9 @@ def test_a_missing_extra_says_how_to_install_it(capsys, monkeypatch):
 def test_a_worker_whose_files_differ_refuses_to_play():
     Path("prompts").mkdir()
     Path("prompts/utterance.jinja").write_text("Say something.")
-    arena = Arena(Cell("casino", agent="hf:any,prompts=prompts"))
-    plan = pickle.loads(pickle.dumps(Plan.of([arena], {})))
-    assert plan.arenas()["casino"].settings() == arena.settings()
+    loaded = LoadedCell(Cell("casino", agent="hf:any,prompts=prompts"))
+    plan = pickle.loads(pickle.dumps(Plan.of([loaded], {})))
+    assert plan.loaded_cells()["casino"].settings() == loaded.settings()
     Path("prompts/utterance.jinja").write_text("Say something else.")
     with pytest.raises(InputError, match="seat 1 prompts, seat 2 prompts would differ"):
-        plan.arenas()
+        plan.loaded_cells()

@@ -1,4 +1,4 @@
-"""An arena: a cell made ready, from which its games are set up."""
+"""Loading a cell, so that its games can be set up."""
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,7 +30,7 @@ MAX_TURNS = 1000
 MAX_GAMES = 10_000_000
 
 
-class Arena:
+class LoadedCell:
     """A cell with its task, scenarios and seats loaded and checked."""
 
     def __init__(self, cell: Cell, task: Task[Any] | None = None) -> None:
