@@ -1,22 +1,36 @@
-"""The one place that reads the files that users hand us, however they were saved."""
+"""Reading the files that users give us, and writing files that are never left half done."""
 
-import codecs
 import json
-import re
+import os
+import shutil
+import time
 import tomllib
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from .errors import InputError
 
 MAX_BYTES = 256 * 2**20
-MAX_NESTING = 64
-_BRACKETS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]', re.DOTALL)
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1252")
+_RENAME_WAITS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
-def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    """A text file with plain line ends. UTF-8, UTF-16 with a BOM and Windows-1252 all read."""
+def read_text(path: str | Path, max_bytes: int = MAX_BYTES) -> str:
+    """Returns the text of a file, with every line ended by a plain line feed.
+
+    Args:
+        path: A file in UTF-8, Windows-1252, or UTF-16 with a byte order mark.
+        max_bytes: A larger file raises `InputError`, as does one that is missing or not text.
+
+    Example:
+        names = read_text("names.txt").splitlines()
+    """
+    from bs4 import UnicodeDammit  # It is slow to import, and most commands read no file.
+
+    path = Path(path)
     try:
         with path.open("rb") as file:
             too_large = path.stat().st_size > max_bytes
@@ -29,19 +43,23 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if too_large or len(data) > max_bytes:
         raise InputError(f"{path} is over the limit of {max_bytes / 2**20:g} MiB. Split it.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{path} is not text. Unpack it if it is an archive, or save it as UTF-8.")
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup or ""
+    guessed = decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS
+    if "\0" in text or (text and guessed):
+        raise InputError(f"{path} is not text. Unpack it if it is an archive, or save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_json(path: Path) -> Any:
-    """The value in a JSON file."""
+def read_json(path: str | Path) -> Any:
+    """Returns the value in a JSON file, or raises an `InputError` that names the faulty line.
+
+    Args:
+        path: A file that `read_text` can read.
+
+    Example:
+        scenarios = read_json("scenarios.json")
+    """
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{path} is empty. Give a file that holds JSON.")
@@ -65,12 +83,43 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from None
 
 
-def _parse_json(text: str, path: Path, first_line: int) -> Any:
-    depth = 0
-    for match in _BRACKETS.finditer(text):
-        depth += (match[0] in "[{") - (match[0] in "]}")
-        if depth > MAX_NESTING:
-            raise InputError(f"{path} is nested over {MAX_NESTING} levels deep. Check the file.")
+@contextmanager
+def atomic_write(path: Path) -> Iterator[Path]:
+    """Yields a temporary path, and renames the file or folder written there to `path`.
+
+    If the block fails or the power is cut, `path` is either as it was or complete.
+    """
+    draft = path.with_name(f".{path.name[:60]}.{uuid4().hex[:8]}.part")
+    try:
+        yield draft
+        if draft.is_file():
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+        for wait in _RENAME_WAITS:  # Windows refuses the rename while a reader has `path` open.
+            with suppress(PermissionError):
+                draft.replace(path)
+                break
+            time.sleep(wait)
+        else:
+            draft.replace(path)
+        sync_folder(path.parent)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a folder's new file names survive a power cut, on systems that allow it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _parse_json(text: str, path: str | Path, first_line: int) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -78,5 +127,7 @@ def _parse_json(text: str, path: Path, first_line: int) -> Any:
             f"{path} is not valid JSON at line {error.lineno + first_line - 1}, column "
             f"{error.colno}: {error.msg}. Mend it there, or get the file again if it is cut short."
         ) from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply. Check the file.") from None
     except ValueError:
         raise InputError(f"{path} holds a number that is far too long. Check the file.") from None

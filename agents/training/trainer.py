@@ -11,6 +11,7 @@ import torch
 from transformers import get_cosine_schedule_with_warmup
 
 from minddial.environments import InputError, MindDialError
+from minddial.environments.files import atomic_write
 
 from ..models.local.loading import out_of_memory
 from .batches import training_batches, validation_batch
@@ -159,17 +160,14 @@ class Trainer:
             "losses": {stage: losses.model_dump_json() for stage, losses in self._losses.items()},
             **parts,
         }
-        partial = self._checkpoint.with_suffix(".partial")
         try:
-            torch.save(state, partial)
-            partial.replace(self._checkpoint)
+            with atomic_write(self._checkpoint) as draft:
+                torch.save(state, draft)
         except (OSError, RuntimeError) as error:
             raise MindDialError(
                 f"Cannot write the checkpoint {self._checkpoint}: {str(error).splitlines()[0]}. "
                 "Make room on the disk, and run the command again to go on from the last one."
             ) from None
-        finally:
-            partial.unlink(missing_ok=True)
 
     def _resume(self) -> None:
         try:

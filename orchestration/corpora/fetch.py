@@ -2,9 +2,7 @@
 
 import hashlib
 import os
-import uuid
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -12,7 +10,7 @@ from platformdirs import user_cache_path
 
 from minddial.environments import InputError, MindDialError
 from minddial.environments.corpus import Download
-from minddial.environments.files import MAX_BYTES
+from minddial.environments.files import MAX_BYTES, atomic_write
 
 Progress = Callable[[str, int, int | None], None]
 """Hears a file's name, the bytes so far, and the bytes in all if the server says."""
@@ -86,10 +84,10 @@ def _download(download: Download, url: str, path: Path, progress: Progress) -> N
         )
 
     too_large = f"it is over the limit of {MAX_BYTES / 2**20:g} MiB"
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         with (
-            partial.open("wb") as file,
+            atomic_write(path) as draft,
+            draft.open("wb") as file,
             httpx2.stream(
                 "GET",
                 url,
@@ -114,16 +112,11 @@ def _download(download: Download, url: str, path: Path, progress: Progress) -> N
                 file.write(piece)
                 progress(download.name, file.tell(), total)
             file.flush()
-            os.fsync(file.fileno())
-        if not _is_right(partial, download):
-            raise failure("its checksum is not the official file's, so it was not kept")
-        partial.replace(path)
+            if not _is_right(draft, download):
+                raise failure("its checksum is not the official file's, so it was not kept")
     except httpx2.TimeoutException:
         raise failure(f"the server was silent for {SILENCE_SECONDS:g} s") from None
     except httpx2.ConnectError as error:
         raise failure(f"no connection ({error})") from None
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise failure(f"the transfer broke off ({str(error).rstrip('.')})") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()

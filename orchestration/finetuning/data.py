@@ -23,6 +23,7 @@ from minddial.agents.training.layout import write_input
 from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, State, Task
 from minddial.environments.errors import unknown_name
+from minddial.environments.files import atomic_write
 from minddial.environments.saving import load_scenario
 
 from ..records.run import GAMES, MANIFEST, Run
@@ -96,8 +97,7 @@ def export(data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
         if not part:
             continue
         path = folder / f"stage{data.number}{suffix}.jsonl"
-        draft = path.with_suffix(".partial")
-        with draft.open("w", encoding="utf-8") as file:
+        with atomic_write(path) as draft, draft.open("w", encoding="utf-8") as file:
             for example in (example for script in part for example in script):
                 prompt = write_input(recipe.layout, example.view, example.beliefs)
                 messages = [
@@ -105,7 +105,7 @@ def export(data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
                     {"role": "assistant", "content": example.response.strip()},
                 ]
                 file.write(json.dumps({"messages": messages}) + "\n")
-        yield draft.replace(path)
+        yield path
 
 
 def _is_run(path: Path) -> bool:

@@ -1,17 +1,16 @@
 """`minddial finetune --encoder`: from recorded dialogues to the folder of an encoder mind."""
 
 import math
-import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from typing import Any
-from uuid import uuid4
 
 from minddial.agents.minds.encoder.folder import MANIFEST, Manifest, Settings, curriculum_of
 from minddial.environments import InputError, MindDialError, Task, load_task
+from minddial.environments.files import atomic_write
 
 from ..corpora.dialogues import read_dialogues
 from .job import Progress
@@ -87,14 +86,11 @@ def _draft(folder: Path) -> Iterator[Path]:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} holds other files. Choose a new or empty folder.")
     target = folder.resolve()
-    draft = target.with_name(f".{target.name}.{uuid4().hex[:8]}")
     try:
-        draft.mkdir(parents=True)
-        yield draft
-        if target.exists():
-            target.rmdir()
-        draft.rename(target)
+        with atomic_write(target) as draft:
+            draft.mkdir(parents=True)
+            yield draft
+            if target.exists():
+                target.rmdir()
     except OSError as error:
         raise MindDialError(f"Cannot write {folder}: {error.strerror}. Choose another.") from None
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

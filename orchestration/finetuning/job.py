@@ -19,7 +19,7 @@ from minddial.agents.training.card import write_card
 from minddial.agents.training.manifest import MANIFEST, Manifest, Stage, read_manifest
 from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, MindDialError, Task
-from minddial.environments.files import read_json
+from minddial.environments.files import atomic_write, read_json
 
 from ..game.loaded_cell import LoadedCell
 from ..records.cell import Cell
@@ -72,6 +72,8 @@ class Finetuning:
         seating, stages = self._prepare()
         with self._folder():
             self._claim(seating, stages)
+            for stale in (self.out / WORK).glob(".checkpoint.pt.*"):  # A killed job left these.
+                stale.unlink()
             manifest = read_manifest(self.out) if (self.out / "config.json").exists() else None
             if manifest is None:
                 manifest = await self._train(seating, await self._annotated(seating, stages))
@@ -236,6 +238,5 @@ def _digest(stage: StageData) -> str:
 def _describe(manifest: Manifest, folder: Path) -> None:
     texts = {MANIFEST: manifest.model_dump_json(indent=2) + "\n", "README.md": write_card(manifest)}
     for name, text in texts.items():
-        draft = folder / f"{name}.partial"
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(folder / name)
+        with atomic_write(folder / name) as draft:
+            draft.write_text(text, encoding="utf-8")

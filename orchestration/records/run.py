@@ -13,8 +13,8 @@ from minddial.environments import InputError, Metric
 from minddial.environments.scores import Published
 
 from .cell import Cell
-from .durable import first_problem, read_versioned, require_known_format
 from .game import FORMAT, GAME, GAME_RESULT, Game, GameResult
+from .versioned import first_problem, read_versioned, require_known_format
 
 MANIFEST = "run.json"
 GAMES = "games.jsonl"

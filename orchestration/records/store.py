@@ -11,8 +11,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from minddial.environments import InputError, MindDialError
+from minddial.environments.files import atomic_write, sync_folder
 
-from .durable import sync_names, write_durably
 from .game import GAME, Game
 from .run import (
     CACHE,
@@ -64,7 +64,7 @@ def open_store(folder: Path, cells: Mapping[str, StoredCell]) -> Iterator["Store
             for name in (GAMES, UNFINISHED):
                 _mend_tail(folder / name)
             (folder / GAMES).touch()
-            sync_names(folder)
+            sync_folder(folder)
         yield Store(folder)
     finally:
         lock.release()
@@ -115,7 +115,8 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
             _refuse_changes(folder, stored.cells[label], cells[label])
     manifest = Manifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
     if manifest != stored:
-        write_durably(folder / MANIFEST, MANIFEST_TYPE.dump_json(manifest, indent=2))
+        with atomic_write(folder / MANIFEST) as draft:
+            draft.write_bytes(MANIFEST_TYPE.dump_json(manifest, indent=2) + b"\n")
 
 
 def _would_reuse_replies(folder: Path, stored: StoredCell, asked: StoredCell) -> bool:

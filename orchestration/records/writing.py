@@ -1,8 +1,10 @@
 """Writing a file that a user asked for."""
 
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from minddial.environments import InputError, MindDialError
+from minddial.environments.files import atomic_write
 
 _RUN_FILES = ("run.json", "games.jsonl", "unfinished.jsonl", "cache.sqlite")
 
@@ -16,12 +18,8 @@ def write_output(path: Path, content: str | bytes) -> None:
             path.write_bytes(data)  # A device or a pipe, which must not be replaced.
             return
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{path.name}.part")
-        try:
+        with atomic_write(path) as draft:
             draft.write_bytes(data)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise _unwritable(path, error) from None
 
@@ -30,11 +28,9 @@ def require_writable(path: Path) -> None:
     """Raises before a long job what `write_output` would raise after it."""
     _require_free(path)
     if path.is_file() or not path.exists():
-        trial = path.with_name(f"{path.name}.part")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            trial.touch()
-            trial.unlink()
+            TemporaryFile(dir=path.parent).close()
         except OSError as error:
             raise _unwritable(path, error) from None
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from pydantic import JsonValue, TypeAdapter
 
 from minddial.environments import InputError, MindDialError
+from minddial.environments.files import atomic_write
 
-from ..records.durable import read_versioned, write_durably
 from ..records.events import Stored
+from ..records.versioned import read_versioned
 
 FORMAT = 1
 STUDY = "study.json"
@@ -90,6 +91,7 @@ def write_participant(folder: Path, participant: Participant) -> None:
 def _write(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(exist_ok=True)
-        write_durably(path, content)
+        with atomic_write(path) as draft:
+            draft.write_bytes(content + b"\n")
     except OSError as error:
         raise MindDialError(f"Cannot write {path}: {error.strerror}. Make room there.") from None

@@ -1,7 +1,5 @@
-"""Small versioned files that are whole whatever kills the process, and reading them back."""
+"""Reading stored files that state the version of their format."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,27 +9,6 @@ from minddial.environments import InputError
 from minddial.environments.files import read_json
 
 T = TypeVar("T")
-
-
-def write_durably(path: Path, content: bytes) -> None:
-    """Returns once the file is on the disk."""
-    draft = path.with_suffix(".new")
-    with draft.open("wb") as file:
-        file.write(content + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    sync_names(path.parent)
-
-
-def sync_names(folder: Path) -> None:
-    """A new file outlasts a power cut only once its folder is synced, where a system allows it."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def read_versioned(path: Path, kind: TypeAdapter[T], newest: int) -> T:
