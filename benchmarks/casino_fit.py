@@ -14,8 +14,8 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from minddial.environments import load_task
-from minddial.environments.bargaining.reading import lines_in
-from minddial.environments.casino.priorities import EMPHASIS, VERSION, features
+from minddial.environments.bargaining.reader import lines_in
+from minddial.environments.casino.reader import EMPHASIS, VERSION, features
 from minddial.environments.casino.scenario import ITEMS, RANKINGS, neighbour_odds
 
 SHIPPED = Path(__file__).resolve().parents[1] / "environments" / "casino" / "priorities.json"

@@ -17,7 +17,7 @@ from casino_games import marks_of, ratio, table
 
 from minddial.agents.minds.encoder.mind import encoder_tracker
 from minddial.environments import load_task
-from minddial.environments.casino.priorities import CampReader
+from minddial.environments.casino.reader import CampReader
 
 FOLDS = 5
 COLUMNS = {

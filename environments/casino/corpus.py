@@ -26,7 +26,7 @@ _ANSWERS = {"accept-deal": "accept", "reject-deal": "reject", "walk-away": "walk
 _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 
-class _Fault(Exception):
+class _DialogueError(Exception):
     """Something is wrong inside one dialogue. The message starts with the field."""
 
 
@@ -45,8 +45,8 @@ def read_dialogues(path: Path) -> list[Dialogue[Campsite]]:
             campsite = Campsite((_camper(entry, _SEATS[0]), _camper(entry, _SEATS[1])))
             history = tuple(_moves(entry))
             if name is None:
-                raise _Fault("dialogue_id should be a number or text")
-        except _Fault as fault:
+                raise _DialogueError("dialogue_id should be a number or text")
+        except _DialogueError as fault:
             which = f"entry {number}" + ("" if name is None else f" (dialogue {name!s:.40})")
             raise InputError(
                 f"{path}, {which}: {fault}. Mend it, or get the official file with "
@@ -60,14 +60,14 @@ def _field(value: object, kind: type[T], *keys: str, at: str = "") -> T:
     """The value under `keys`, whatever their letter case."""
     for key in keys:
         if not isinstance(value, dict):
-            raise _Fault(f"{at or 'the dialogue'} should be an object")
+            raise _DialogueError(f"{at or 'the dialogue'} should be an object")
         at = f"{at}.{key}" if at else key
         found = key if key in value else next((k for k in value if k.lower() == key.lower()), None)
         if found is None:
-            raise _Fault(f"{at} is missing")
+            raise _DialogueError(f"{at} is missing")
         value = value[found]
     if not isinstance(value, kind):
-        raise _Fault(f"{at} should be {_KINDS[kind]}")
+        raise _DialogueError(f"{at} should be {_KINDS[kind]}")
     return value
 
 
@@ -78,7 +78,7 @@ def _camper(entry: object, seat: str) -> Camper:
 
     ranking = tuple(item.lower() for item in by_priority("value2issue"))
     if sorted(ranking) != sorted(ITEMS):
-        raise _Fault(
+        raise _DialogueError(
             f"participant_info.{seat}.value2issue should name each of Food, Water and Firewood once"
         )
     return Camper(ranking, by_priority("value2reason"))
@@ -90,14 +90,16 @@ def _moves(entry: object) -> Iterator[Played]:
         at = f"chat_logs[{index}]"
         speaker = _field(line, str, "id", at=at).strip().lower()
         if speaker not in _SEATS:
-            raise _Fault(f"{at}.id should be {' or '.join(_SEATS)}")
+            raise _DialogueError(f"{at}.id should be {' or '.join(_SEATS)}")
         seat, text = _SEATS.index(speaker), _tidy(_field(line, str, "text", at=at))
         if text.lower() == "submit-deal":
             proposer = seat
             yield Played(seat, action=Action("propose", {i: _share(line, i, at) for i in ITEMS}))
         elif answer := _ANSWERS.get(text.lower()):
             if answer != "walk" and proposer != 1 - seat:
-                raise _Fault(f"{at}.text is {text}, but the other side has submitted no deal")
+                raise _DialogueError(
+                    f"{at}.text is {text}, but the other side has submitted no deal"
+                )
             proposer = None
             yield Played(seat, action=Action(answer))
         elif text:
@@ -112,7 +114,7 @@ def _share(line: object, item: str, at: str) -> str:
     try:
         return Slot.share(item, 3).read(f"{own}/{other}")
     except IllegalMove:
-        raise _Fault(
+        raise _DialogueError(
             f"{at}.task_data should give {item.title()} as two whole numbers that add up to at "
             f"most 3, not {own!r:.20} and {other!r:.20}"
         ) from None

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from .. import Dialogue, Tracker
-from ..bargaining.reading import Evidence, Line, lines_in, parse
+from ..bargaining.reader import Evidence, SpokenLine, lines_in, parse
+from ..bargaining.reader.words import Goods, sentences
 from ..bargaining.tracker import BargainTracker
-from ..bargaining.words import Goods, sentences
 from ..curriculum import Clue, Lesson, Passage, Quiz, Scorer
-from .outlook import outlook
-from .priorities import EMPHASIS, GOODS, CampReader, freshness, hints_at_items
+from .reader import EMPHASIS, GOODS, CampReader, freshness, hints_at_items
 from .scenario import ITEMS, RANKINGS, STOCK, Campsite, neighbour_odds, values_of
+from .tracker import knowledge
 
 _HIGH, _LOW, _SHARE = 0, 1, 2
 _UNCHANGED = (0, 1, 2)
@@ -59,7 +59,7 @@ class CampCurriculum:
         return Lesson(passages, quizzes)
 
     def tracker(self, scorer: Scorer) -> Tracker:
-        return BargainTracker(outlook, EncoderReader(scorer))
+        return BargainTracker(knowledge, EncoderReader(scorer))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class EncoderReader:
     words: CampReader = field(default_factory=CampReader)
     weights: tuple[float, float] = (_ENCODER_WEIGHT, _WORDS_WEIGHT)
 
-    def read(self, goods: Goods, lines: Sequence[Line]) -> Evidence:
+    def read(self, goods: Goods, lines: Sequence[SpokenLine]) -> Evidence:
         ruled, text = self.words.read(goods, lines), lines[-1].text
         if not _is_business(text):
             return ruled
@@ -118,7 +118,7 @@ def _passage(text: str, names: Sequence[int] = _UNCHANGED) -> Passage:
 
 
 def _shares(
-    dialogue: Dialogue[Campsite], lines: Sequence[Line], at: int
+    dialogue: Dialogue[Campsite], lines: Sequence[SpokenLine], at: int
 ) -> Iterator[tuple[int, int]]:
     """Each item that has a label in a line, and the speaker's share of it; 4 is left open.
 

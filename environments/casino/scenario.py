@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import permutations
 from random import Random
 
-from ..bargaining.splits import Bargain, Stock, Values
+from ..bargaining.task.splits import Bargain, Stock, Values
 
 ITEMS = ("water", "firewood", "food")
 STOCK = Stock(ITEMS, (3, 3, 3))

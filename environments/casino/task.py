@@ -34,18 +34,17 @@ from .. import (
     Tracker,
     View,
 )
-from ..bargaining.grading import grade_deal, grade_priorities
-from ..bargaining.planner import BargainPlanner
-from ..bargaining.reading import MeaningReader
-from ..bargaining.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
-from ..bargaining.splits import Split, nash_split
-from ..bargaining.tracker import BargainTracker
+from ..bargaining.reader import MeaningReader
+from ..bargaining.task.grading import grade_deal, grade_priorities
+from ..bargaining.task.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
+from ..bargaining.task.splits import Split, nash_split
 from .corpus import DOWNLOADS, read_dialogues
 from .curriculum import CampCurriculum
-from .outlook import outlook
-from .priorities import GOODS, CampReader
+from .planner import make_planner
 from .published import PUBLISHED
+from .reader import GOODS
 from .scenario import ITEMS, NO_DEAL, POINTS, PRIORITIES, STOCK, Campsite, draw_camper
+from .tracker import make_tracker
 
 NO_TALK = 'No talk: "all of my High and one of my Medium", accepted'
 _ENDINGS = {"accept": "agreed", "reject": "rejected", "walk": "walked_away"}
@@ -149,10 +148,10 @@ class Casino(Task[Campsite]):
         return MeaningReader(lambda view: GOODS)
 
     def tracker(self) -> Tracker:
-        return BargainTracker(outlook, CampReader())
+        return make_tracker()
 
     def strategy(self) -> Strategy:
-        return BargainPlanner(outlook, CampReader(), "propose")
+        return make_planner()
 
     def curriculum(self) -> CampCurriculum:
         return CampCurriculum()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .. import Action, Dialogue, Download, InputError, Played, read_text
-from ..bargaining.splits import Counts, Split, Stock, Values, worth
+from ..bargaining.task.splits import Counts, Split, Stock, Values, worth
 from .scenario import ITEMS, TOTAL, Pool
 
 _SOURCE = (
@@ -25,7 +25,7 @@ MAX_COUNT = 10
 _NO_DEAL = {"<disagree>", "<no_agreement>", "<disconnect>"}
 
 
-class _Fault(Exception):
+class _LineError(Exception):
     """Something is wrong with one line."""
 
 
@@ -48,7 +48,7 @@ def read_scenarios(path: Path) -> list[Pool]:
             sides.append(_side(line, "the line"))
     if len(lines) % 2:
         with _at(path, lines[-1][0]):
-            raise _Fault("a scenario is a pair of lines, and this one has no partner")
+            raise _LineError("a scenario is a pair of lines, and this one has no partner")
     pools = []
     for own, other, (number, _) in zip(sides[::2], sides[1::2], lines[1::2], strict=True):
         with _at(path, number):
@@ -72,7 +72,7 @@ def _holds_scenarios(lines: list[tuple[int, str]]) -> bool:
 def _at(path: Path, number: int) -> Iterator[None]:
     try:
         yield
-    except _Fault as fault:
+    except _LineError as fault:
         raise InputError(
             f"{path}, line {number}: {fault}. Mend it, or get the official Deal or No Deal file "
             "with `minddial data fetch`."
@@ -94,25 +94,25 @@ def _dialogues(path: Path, lines: list[tuple[int, str]]) -> list[Dialogue[Pool]]
 def _tag(line: str, name: str) -> str:
     start, end = (re.search(tag, line, re.IGNORECASE) for tag in (f"<{name}>", f"</{name}>"))
     if not start or not end or end.start() < start.end():
-        raise _Fault(f"<{name}> … </{name}> is missing")
+        raise _LineError(f"<{name}> … </{name}> is missing")
     return line[start.end() : end.start()].strip()
 
 
 def _side(text: str, what: str) -> tuple[Counts, Values]:
     if not re.fullmatch(r"[0-9]{1,4}(?: [0-9]{1,4}){5}", text):
-        raise _Fault(f"{what} should hold a count and a value for books, hats and balls")
+        raise _LineError(f"{what} should hold a count and a value for books, hats and balls")
     numbers = tuple(map(int, text.split()))
     counts, values = numbers[::2], numbers[1::2]
     if not all(1 <= count <= MAX_COUNT for count in counts):
-        raise _Fault(f"each count in {what} should be from 1 to {MAX_COUNT}")
+        raise _LineError(f"each count in {what} should be from 1 to {MAX_COUNT}")
     if worth(counts, values) != TOTAL:
-        raise _Fault(f"{what} makes the pool worth {worth(counts, values)} points, not {TOTAL}")
+        raise _LineError(f"{what} makes the pool worth {worth(counts, values)} points, not {TOTAL}")
     return counts, values
 
 
 def _pool(own: tuple[Counts, Values], other: tuple[Counts, Values]) -> Pool:
     if own[0] != other[0]:
-        raise _Fault("the two sides should have the same counts")
+        raise _LineError("the two sides should have the same counts")
     return Pool(own[0], (own[1], other[1]))
 
 
@@ -120,7 +120,7 @@ def _talk(text: str) -> Iterator[Played]:
     for turn in filter(str.strip, re.split("<eos>", text, flags=re.IGNORECASE)):
         speaker, _, words = (part.strip() for part in turn.partition(":"))
         if speaker.upper() not in ("YOU", "THEM"):
-            raise _Fault("each turn of <dialogue> should start with YOU: or THEM:")
+            raise _LineError("each turn of <dialogue> should start with YOU: or THEM:")
         if words and words.lower() != "<selection>":
             yield Played(int(speaker.upper() == "THEM"), words)
 
@@ -132,7 +132,7 @@ def _selections(text: str, pool: Pool) -> Iterator[Played]:
     match = re.fullmatch(" ".join([r"item0=(\d\d?) item1=(\d\d?) item2=(\d\d?)"] * 2), text.lower())
     numbers = tuple(map(int, match.groups())) if match else ()
     if not match or any(n > count for n, count in zip(numbers, pool.counts * 2, strict=True)):
-        raise _Fault(
+        raise _LineError(
             "<output> should give both sides' shares of the pool, or say why there are none"
         )
     stock = Stock(ITEMS, pool.counts)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from random import Random
 
-from ..bargaining.splits import Bargain, Counts, Stock, Values, worth
+from ..bargaining.task.splits import Bargain, Counts, Stock, Values, worth
 
 ITEMS = ("books", "hats", "balls")
 TOTAL = 10

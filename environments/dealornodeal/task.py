@@ -28,15 +28,14 @@ from .. import (
     Task,
     Tracker,
 )
-from ..bargaining.grading import grade_deal
-from ..bargaining.planner import BargainPlanner
-from ..bargaining.reading import MeaningReader
-from ..bargaining.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
-from ..bargaining.splits import Split, nash_split
-from ..bargaining.tracker import BargainTracker
+from ..bargaining.reader import MeaningReader
+from ..bargaining.task.grading import grade_deal
+from ..bargaining.task.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
+from ..bargaining.task.splits import Split, nash_split
 from .corpus import DOWNLOADS, read_dialogues, read_scenarios
+from .planner import make_planner
 from .scenario import ITEMS, TOTAL, Pool, draw_pool, draw_values
-from .values import ValueReader, outlook
+from .tracker import knowledge, make_tracker
 
 
 class DealOrNoDeal(Task[Pool]):
@@ -107,13 +106,13 @@ class DealOrNoDeal(Task[Pool]):
         return Pool(scenario.counts, (kept, new) if seat else (new, kept))
 
     def reader(self) -> Reader:
-        return MeaningReader(lambda view: outlook(view).goods)
+        return MeaningReader(lambda view: knowledge(view).goods)
 
     def tracker(self) -> Tracker:
-        return BargainTracker(outlook, ValueReader())
+        return make_tracker()
 
     def strategy(self) -> Strategy:
-        return BargainPlanner(outlook, ValueReader(), "select")
+        return make_planner()
 
     def dialogues(self, path: Path) -> Sequence[Dialogue[Pool]]:
         return read_dialogues(path)

@@ -17,9 +17,9 @@ from dataclasses import dataclass
 from random import Random
 
 from .. import ActionForm, InputError, Metric, Score, Slot, State, Table, Task
-from .phrases import find_phrases
+from .planner import MeetingPlanner
 from .reader import MeetingReader
-from .strategy import MeetingStrategy
+from .reader.phrases import find_phrases
 from .tracker import MeetingTracker
 from .week import POINTS, SLOT, TIMES, Calendar, read_calendar, totals, write_calendar
 
@@ -124,8 +124,8 @@ class Meeting(Task[Calendars]):
     def tracker(self) -> MeetingTracker:
         return MeetingTracker()
 
-    def strategy(self) -> MeetingStrategy:
-        return MeetingStrategy()
+    def strategy(self) -> MeetingPlanner:
+        return MeetingPlanner()
 
 
 def _draw(rng: Random) -> Calendar:

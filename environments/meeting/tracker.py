@@ -10,20 +10,20 @@ from itertools import accumulate, product
 from math import prod
 
 from .. import Belief, Beliefs, Level, Posterior, View
-from .cues import Stance
-from .reader import Report, read
+from .reader import TimeStatement, read
+from .reader.cues import Availability
 from .week import POINTS, SLOT, TIMES, read_calendar
 
 _PRIOR = Posterior(Counter(POINTS))
 _LIKELIHOODS = {
-    Stance.BUSY: (1, 0, 0, 0),
-    Stance.POOR: (0, 1, 0, 0),
-    Stance.GOOD: (0, 0, 1, 0),
-    Stance.BEST: (0, 0, 0, 1),
-    Stance.FREE: (0, 1, 1, 1),
-    Stance.LIKES: (0, 0, 0.5, 1),
-    Stance.ASKS: (0.1, 0.6, 1, 1),
-    Stance.CHOOSES: (0, 1, 1, 1),
+    Availability.BUSY: (1, 0, 0, 0),
+    Availability.POOR: (0, 1, 0, 0),
+    Availability.GOOD: (0, 0, 1, 0),
+    Availability.BEST: (0, 0, 0, 1),
+    Availability.FREE: (0, 1, 1, 1),
+    Availability.LIKES: (0, 0, 0.5, 1),
+    Availability.ASKS: (0.1, 0.6, 1, 1),
+    Availability.CHOOSES: (0, 1, 1, 1),
 }
 """How likely each stance is from a seat that has 0, 1, 2 or 3 points for the time."""
 _SWEEPING = 0.05
@@ -43,7 +43,7 @@ class MeetingTracker:
         return infer(view, read(view), level)
 
 
-def infer(view: View, reports: Sequence[Report], level: Level) -> Beliefs:
+def infer(view: View, reports: Sequence[TimeStatement], level: Level) -> Beliefs:
     """The beliefs that follow from a seat's own calendar and from `reports`."""
     public = _public(reports, len(view.names))
     first = _first(view, public, reports) if level.has_first else None
@@ -53,7 +53,7 @@ def infer(view: View, reports: Sequence[Report], level: Level) -> Beliefs:
     return Beliefs(first, {seat: _second(seat, public, unbeaten, reports) for seat in view.others})
 
 
-def _public(reports: Iterable[Report], seats: int) -> Calendars:
+def _public(reports: Iterable[TimeStatement], seats: int) -> Calendars:
     """What anybody who has listened knows of each calendar."""
     calendars = [dict.fromkeys(TIMES, _PRIOR) for _ in range(seats)]
     for report in reports:
@@ -62,13 +62,13 @@ def _public(reports: Iterable[Report], seats: int) -> Calendars:
         known = calendars[report.seat][report.time]
         # A seat that contradicts itself is correcting itself.
         corrected = known.expect(likelihood) < 1.5 * _SWEEPING and (
-            report.exact or report.stance is Stance.BUSY
+            report.exact or report.stance is Availability.BUSY
         )
         calendars[report.seat][report.time] = (_PRIOR if corrected else known).update(likelihood)
     return calendars
 
 
-def _first(view: View, public: Calendars, reports: Sequence[Report]) -> Belief:
+def _first(view: View, public: Calendars, reports: Sequence[TimeStatement]) -> Belief:
     worth = {
         time: _total([Posterior({points: 1.0}), *(public[seat][time] for seat in view.others)])
         for time, points in read_calendar(view.table).items()
@@ -93,7 +93,10 @@ def _unbeaten(public: Calendars) -> dict[str, list[float]]:
 
 
 def _second(
-    seat: int, public: Calendars, unbeaten: Mapping[str, Sequence[float]], reports: Sequence[Report]
+    seat: int,
+    public: Calendars,
+    unbeaten: Mapping[str, Sequence[float]],
+    reports: Sequence[TimeStatement],
 ) -> Belief:
     """That seat knows its own points, which we may not, and of the others only what was said.
 
@@ -110,7 +113,7 @@ def _second(
     spoken = [report for report in reports if report.seat == seat]
     for report in spoken:
         latest = report.quote.move == spoken[-1].quote.move
-        if latest and report.stance is Stance.CHOOSES and _open(public, report.time):
+        if latest and report.stance is Availability.CHOOSES and _open(public, report.time):
             chances = {time: (1 - _SINCERE) * chance for time, chance in chances.items()}
             chances[report.time] += _SINCERE
             return _belief(chances, [report])
@@ -151,7 +154,7 @@ def _highest(worth: Mapping[str, Mapping[int, float] | Mapping[float, float]]) -
     return {time: chance / total if total else 0.0 for time, chance in chances.items()}
 
 
-def _belief(chances: Mapping[str, float], reports: Sequence[Report]) -> Belief:
+def _belief(chances: Mapping[str, float], reports: Sequence[TimeStatement]) -> Belief:
     """It quotes each seat's last words on the likeliest time, or else the last words of all."""
     if not any(chances.values()):
         return Belief.of({SLOT: None})

@@ -5,11 +5,7 @@ from math import prod
 from pathlib import Path
 from typing import TypeVar
 
-from ..corpus import Dialogue
-from ..errors import InputError
-from ..files import read_json
-from ..moves import Action, Played
-from ..slots import fold
+from .. import Action, Dialogue, InputError, Played, fold, read_json
 from .scenarios import ATTRIBUTES, ROWS, Row, Scenario, Vocabulary
 
 MAX_ROWS = 200
@@ -20,7 +16,7 @@ _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 T = TypeVar("T")
 
 
-class _Broken(Exception):
+class _FieldError(Exception):
     """A field is wrong. The reader that catches it adds the file and the dialogue."""
 
 
@@ -40,7 +36,7 @@ def read_dialogues(path: Path) -> list[Dialogue[Scenario]]:
             label += f" ({uuid[:60]})"
             scenario = _scenario(_field(record, "scenario", dict))
             history = _history(_field(record, "events", list), scenario)
-        except _Broken as error:
+        except _FieldError as error:
             raise InputError(
                 f"{path}, {label}: {error}. Mend it, or get the MutualFriends file again."
             ) from None
@@ -64,27 +60,27 @@ def read_schema(path: Path) -> Vocabulary:
             vocabulary.append((name, tuple(spellings.values())))
         sizes = sorted(len(values) for _, values in vocabulary)[: min(ATTRIBUTES)]
         if len(sizes) < min(ATTRIBUTES) or prod(sizes) < 4 * max(ROWS):
-            raise _Broken(
+            raise _FieldError(
                 f"it needs at least {min(ATTRIBUTES)} attributes, of which any "
                 f"{min(ATTRIBUTES)} make {4 * max(ROWS)} different rows"
             )
-    except _Broken as error:
+    except _FieldError as error:
         raise InputError(f"{path} is not a usable schema: {error}. Mend it.") from None
     return tuple(vocabulary)
 
 
 def _field(record: object, name: str, kind: type[T], within: str = "") -> T:
     if not isinstance(record, dict) or name not in record:
-        raise _Broken(f"the field {within}{name} is missing")
+        raise _FieldError(f"the field {within}{name} is missing")
     value = record[name]
     if not isinstance(value, kind):
-        raise _Broken(f"the field {within}{name} must be {_KINDS.get(kind, 'given')}")
+        raise _FieldError(f"the field {within}{name} must be {_KINDS.get(kind, 'given')}")
     return value
 
 
 def _value(cell: object, where: str) -> str:
     if not isinstance(cell, str) or not fold(cell) or len(cell) > MAX_VALUE or "|" in cell:
-        raise _Broken(f"{where} must be text of 1 to {MAX_VALUE} characters, without a '|'")
+        raise _FieldError(f"{where} must be text of 1 to {MAX_VALUE} characters, without a '|'")
     return " ".join(cell.split())
 
 
@@ -94,14 +90,14 @@ def _columns(attributes: Sequence[object], where: str) -> tuple[str, ...]:
         for index, attribute in enumerate(attributes)
     )
     if not 0 < len(names) <= MAX_COLUMNS or len(set(map(fold, names))) < len(names):
-        raise _Broken(f"{where} must name 1 to {MAX_COLUMNS} different attributes")
+        raise _FieldError(f"{where} must name 1 to {MAX_COLUMNS} different attributes")
     return names
 
 
 def _row(record: object, columns: Sequence[str], where: str) -> Row:
     cells = {fold(name): cell for name, cell in record.items()} if isinstance(record, dict) else {}
     if missing := [name for name in columns if fold(name) not in cells]:
-        raise _Broken(f"{where} has no value for the attribute {missing[0]!r}")
+        raise _FieldError(f"{where} has no value for the attribute {missing[0]!r}")
     return tuple(_value(cells[fold(name)], f"{where}.{name}") for name in columns)
 
 
@@ -109,7 +105,7 @@ def _scenario(record: object) -> Scenario:
     columns = _columns(_field(record, "attributes", list, "scenario."), "scenario.attributes")
     sides = _field(record, "kbs", list, "scenario.")
     if len(sides) != 2 or not all(isinstance(kb, list) and 0 < len(kb) <= MAX_ROWS for kb in sides):
-        raise _Broken(f"scenario.kbs must be two tables of 1 to {MAX_ROWS} rows")
+        raise _FieldError(f"scenario.kbs must be two tables of 1 to {MAX_ROWS} rows")
     # One spelling for each value, so that rows which differ only in case are the same row.
     spellings: dict[tuple[int, str], str] = {}
     tables = []
@@ -122,13 +118,15 @@ def _scenario(record: object) -> Scenario:
             )
         )
     if (common := len(set(tables[0]) & set(tables[1]))) != 1:
-        raise _Broken(f"the tables in scenario.kbs have {common} rows in common, not exactly one")
+        raise _FieldError(
+            f"the tables in scenario.kbs have {common} rows in common, not exactly one"
+        )
     return Scenario(columns, tuple(tables))
 
 
 def _history(events: Sequence[object], scenario: Scenario) -> tuple[Played, ...]:
     if len(events) > MAX_EVENTS:
-        raise _Broken(f"it has over {MAX_EVENTS} events")
+        raise _FieldError(f"it has over {MAX_EVENTS} events")
     history = []
     for index, event in enumerate(events):
         where = f"events[{index}]."
@@ -137,7 +135,7 @@ def _history(events: Sequence[object], scenario: Scenario) -> tuple[Played, ...]
             continue
         agent = str(_field(event, "agent", object, where))
         if agent not in ("0", "1", "0.0", "1.0"):
-            raise _Broken(f"{where}agent must be 0 or 1")
+            raise _FieldError(f"{where}agent must be 0 or 1")
         seat = int(agent[0])
         if action == "message":
             if utterance := " ".join(_field(event, "data", str, where).split()):
@@ -148,5 +146,5 @@ def _history(events: Sequence[object], scenario: Scenario) -> tuple[Played, ...]
             values = zip(scenario.columns, own.get(tuple(map(fold, row)), row), strict=True)
             history.append(Played(seat, action=Action("select", dict(values)), hidden=True))
         else:
-            raise _Broken(f"{where}action must be 'message' or 'select'")
+            raise _FieldError(f"{where}action must be 'message' or 'select'")
     return tuple(history)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..moves import Played
+from .. import Played
 
 
 def named(utterance: str, values: Iterable[str]) -> set[str]:

@@ -4,10 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import log
 
-from ..beliefs import Belief, Beliefs
-from ..corpus import Dialogue, Mention
-from ..errors import InputError
-from ..slots import fold
+from .. import Belief, Beliefs, Dialogue, InputError, Mention, fold
 from .scenarios import Scenario
 
 TURNS_SHOWN = 10

@@ -1,8 +1,6 @@
 """Results from the literature, and the official corpus files."""
 
-from ..beliefs import Level
-from ..corpus import Download
-from ..scores import Published
+from .. import Download, Level, Published
 
 # Success, turns and success per turn, at the levels none, first, second and both.
 _MINDDIAL = {

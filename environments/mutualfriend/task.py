@@ -19,21 +19,15 @@ from functools import cached_property
 from pathlib import Path
 from random import Random
 
-from ..beliefs import Beliefs
-from ..corpus import Dialogue
-from ..moves import ActionForm
-from ..scores import Metric, Score
-from ..slots import Slot
-from ..task import State, Task
-from ..view import Table
+from .. import ActionForm, Beliefs, Dialogue, Metric, Score, Slot, State, Table, Task
 from . import scenarios
 from .corpus import read_dialogues, read_schema
 from .disclosure import max_new_values
 from .grading import marks
+from .planner import FriendPlanner
 from .published import DOWNLOADS, PUBLISHED
 from .reader import FriendReader
 from .scenarios import Scenario, Vocabulary
-from .strategy import FriendStrategy
 from .tracker import FriendTracker
 
 
@@ -113,8 +107,8 @@ class MutualFriend(Task[Scenario]):
     def tracker(self) -> FriendTracker:
         return FriendTracker()
 
-    def strategy(self) -> FriendStrategy:
-        return FriendStrategy()
+    def strategy(self) -> FriendPlanner:
+        return FriendPlanner()
 
     def grade(
         self, dialogue: Dialogue[Scenario], beliefs: Sequence[Sequence[Beliefs]]

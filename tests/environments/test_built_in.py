@@ -2,6 +2,7 @@
 
 import ast
 import re
+from importlib.util import resolve_name
 
 import pytest
 
@@ -35,17 +36,25 @@ def test_nothing_outside_environments_names_a_task():
     assert {path: found for path, text in texts.items() if (found := NAMES.findall(text))} == {}
 
 
-@pytest.mark.parametrize("folder", ["meeting", "dealornodeal", "bargaining"])
+def imports_in(path):
+    """The full dotted name of everything that a source file imports."""
+    package = ".".join(["minddial", *path.relative_to(ROOT).parts[:-1]])
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", [*BUILT_IN, "bargaining"])
 def test_imports_only_the_public_interface(folder):
-    paths = list((ROOT / "environments" / folder).glob("*.py"))
+    allowed = {*environments.__all__, folder}
+    if folder in ("casino", "dealornodeal"):
+        allowed.add("bargaining")
+    paths = list((ROOT / "environments" / folder).rglob("*.py"))
     assert paths
     for path in paths:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                assert not any(alias.name.startswith("minddial") for alias in node.names), path
-            elif isinstance(node, ast.ImportFrom) and node.level < 2:
-                assert not (node.module or "").startswith("minddial"), path
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                assert (folder, node.module.split(".")[0]) == ("dealornodeal", "bargaining"), path
-            elif isinstance(node, ast.ImportFrom):
-                assert {alias.name for alias in node.names} <= set(environments.__all__), path
+        for name in imports_in(path):
+            if name.startswith("minddial"):
+                assert name.removeprefix("minddial.environments.").split(".")[0] in allowed, path

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minddial.environments import Action, Belief, Beliefs, Level, Move
-from minddial.environments.bargaining.wording import Wording
-from minddial.environments.casino.outlook import outlook
+from minddial.environments.bargaining.planner.wording import Wording
 from minddial.environments.casino.scenario import ITEMS
+from minddial.environments.casino.tracker import knowledge
 from support.camping import (
     ACCEPT,
     CASINO,
@@ -67,7 +67,7 @@ def test_it_argues_from_its_own_reasons(question, reason):
 def test_every_generated_reason_can_be_said():
     for seed in range(150):
         view = CASINO.view(CASINO.start(CASINO.generate(Random(seed))), 0)
-        words = Wording(outlook(view), Random(0))
+        words = Wording(knowledge(view), Random(0))
         for item, _, _, reason in view.table.rows:
             assert words.reason(ITEMS.index(item)) == reason
 

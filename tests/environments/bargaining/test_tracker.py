@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from minddial.environments import Belief, Beliefs, Level, Played
-from minddial.environments.bargaining.grading import grade_deal, grade_priorities
+from minddial.environments.bargaining.task.grading import grade_deal, grade_priorities
 from minddial.orchestration import beliefs
 from minddial.orchestration.cli import main
 from support.camping import CASINO, corpus_entry, heard, proposal, write_corpus

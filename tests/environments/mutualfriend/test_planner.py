@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from minddial.environments import Belief, Beliefs, Estimate, Level, Move, Played
 from minddial.environments.mutualfriend.disclosure import named
+from minddial.environments.mutualfriend.planner.wording import REMARKS
 from minddial.environments.mutualfriend.scenarios import Scenario
-from minddial.environments.mutualfriend.wording import REMARKS
 
 OMAR = ("Omar", "Glenrock State University", "Swimming", "evening")
 ASKED = "A: Do you know Omar, who went to Glenrock State, likes Swimming and prefers evening?"

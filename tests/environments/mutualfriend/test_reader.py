@@ -309,7 +309,7 @@ def test_counts_become_shares_of_the_speakers_six_rows(read, text, share):
         ("zumba?", None),
     ],
 )
-def test_a_foreign_value_gets_a_column_where_the_words_show_it(read, text, column):
+def test_an_unknown_value_gets_a_column_where_the_words_show_it(read, text, column):
     (term,) = [term for claim in read(text).claims for term in claim.terms if not term.own]
     assert term.column == column
 

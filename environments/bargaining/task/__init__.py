@@ -1,0 +1,1 @@
+"""The rules that negotiations share: splits of a stock, their scores, and marks for a mind."""

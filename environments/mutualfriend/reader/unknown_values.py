@@ -1,0 +1,199 @@
+"""Finding the values that the listener's table lacks, with no vocabulary to go by."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from . import english
+from .evidence import NamedValue
+from .lexicon import Lexicon
+from .linking import Span, cue, names_something
+from .spelling import TypedWord, kind_shown, mended
+
+MAX_WORDS = 12
+_OPENERS = (english.BEFORE_VALUE - {"is", "are"}).union(
+    english.GREETINGS,
+    english.SETTLE,
+    ("a", "an", "to", "on", "ok", "okay", "so", "then", "hmm", "sorry", "someone", "friend"),
+)
+_CLOSERS = english.AFTER_VALUE.union(
+    english.HAVE, english.SUBJECTS, english.AUXILIARIES, english.ANY, english.YOU, english.NO,
+    ("then", "maybe", "sorry", "lol", "how", "what", "also", "only", "just", "from", "prefers"),
+)  # fmt: skip
+_OF_FRIENDS = frozenset().union(
+    english.SHARES, english.NUMBERS, english.TOPICS, english.HAVE,
+    ("friend", "friends", "mine", "yours", "he", "she", "they", "who", "rest"),
+)  # fmt: skip
+_SELF = frozenset(("i", "im", "am", "we", "you", "u"))
+
+
+def find_unknown(
+    known: Lexicon,
+    text: str,
+    words: Sequence[TypedWord],
+    linked: Sequence[Span],
+    heard: Sequence[NamedValue],
+    topic: int | None,
+) -> list[Span]:
+    """The names among the words that `linked` leaves over.
+
+    Those `heard` before keep their column, and `topic` is the column that was just asked for.
+    """
+    taken = {at for span in linked for at in range(span.start, span.end)}
+    spans = []
+    for start, end in _chunks(text, words, taken):
+        typed = text[words[start].start : words[end - 1].end]
+        last = words[end - 1].text
+        plural = end - start == 1 and last not in english.SHAPES and kind_shown(last) == "name"
+        term = NamedValue(typed, None, (typed[:-1].rstrip("'’") if plural else typed,), False, 0.8)
+        if earlier := next((old for old in heard if old.key == term.key and not old.own), None):
+            spans.append(Span(start, end, replace(term, column=earlier.column)))
+        elif _is_value(known, words, start, end, taken):
+            column = _column(known, words, start, end)
+            spans.append(
+                Span(start, end, replace(term, column=topic if column is None else column))
+            )
+    return _by_elimination(known, words, spans, linked)
+
+
+def _is_value(
+    known: Lexicon, words: Sequence[TypedWord], start: int, end: int, taken: set[int]
+) -> bool:
+    """Whether unknown words stand where a value would, and are not just talk."""
+    inside = [word for word in words[start:end] if not word.mark]
+    if inside[0].text in english.NAME_PARTS and inside[-1].text in english.CLOSED["time"]:
+        return False
+    if len(inside) > MAX_WORDS or all(w.text in english.GENERIC | english.GLUE for w in inside):
+        return False
+    plain = english.EVERYDAY | english.NAME_PARTS | english.GLUE
+    rare = any(
+        w.capital or kind_shown(w.text) or not {w.text, w.text.removesuffix("s")} & plain
+        for w in inside
+    )
+    earlier = [mended(word.text) for word in words[max(0, start - 3) : start]]
+    if cued := cue(words, start, end):
+        # "I like turtles" is about no friend.
+        personal = any(a in _SELF and b in english.CUES_BEFORE for a, b in pairwise(earlier))
+        return not personal and (rare or cued in known.kinds)
+    if not rare or inside[0].capital:
+        return rare
+    comments = earlier[-2:-1] in (["was"], ["such"], ["what"], ["thats"]) and earlier[-1] == "a"
+    if _exclaimed(words, start, end) or (comments and not kind_shown(inside[0].text)):
+        return False
+    if len(inside) == 1 and not kind_shown(inside[0].text) and _inflected(inside[0].text):
+        return False
+    opened = not start or words[start - 1].mark or start - 1 in taken or earlier[-1] in _OPENERS
+    if not opened and earlier[-1] in ("is", "are", "the", "my", "your", "its", "be"):
+        opened = bool(taken) or any(word.text in _OF_FRIENDS for word in words)
+    opened |= end in taken or (len(inside) == 1 and kind_shown(inside[0].text) == "name")
+    closed = end == len(words) or words[end].mark or end in taken
+    return opened and (closed or mended(words[end].text) in _CLOSERS)
+
+
+def _exclaimed(words: Sequence[TypedWord], start: int, end: int) -> bool:
+    """Whether unknown words only colour a yes or a greeting, as in "duh yes" and "hi matey"."""
+    rest = [mended(word.text) for word in (*words[:start], *words[end:])]
+    beside = [mended(word.text) for word in (*words[:start][-1:], *words[end : end + 1])]
+    shaped = any(kind_shown(word.text) for word in words[start:end])
+    cry = english.YES | english.GREETINGS
+    return not shaped and not cry.isdisjoint(beside) and set(rest) <= cry | {"!", ".", ",", "lol"}
+
+
+def _inflected(word: str) -> bool:
+    """Whether a word is a form of some word of the talk, like "guessed" or "sadly"."""
+    roots = {word.removesuffix(ending) for ending in ("ed", "d", "ly", "ing", "s")}
+    base = word.removesuffix("est")
+    superlative = base != word and {base, base[:-1], base + "e"} & english.EVERYDAY
+    return bool(superlative) or any(len(root) > 4 and root in english.CHAT for root in roots)
+
+
+def _chunks(text: str, words: Sequence[TypedWord], taken: set[int]) -> Iterator[tuple[int, int]]:
+    def named(at: int) -> bool:
+        return 0 <= at < len(words) and at not in taken and names_something(words[at])
+
+    def free(at: int) -> bool:
+        if at >= len(words) or at in taken:
+            return False
+        word = words[at].text
+        if word in english.NAME_PARTS:
+            return named(at) or named(at + 1) or (word.endswith("ing") and named(at - 1))
+        introduced = at > 0 and words[at - 1].text in ("named", "called")
+        return named(at) or (introduced and word in ("bob", "alice", "will", "guy", "hope"))
+
+    start = 0
+    while start < len(words):
+        end = start + 1
+        if free(start):
+            while step := _continues(text, words, start, end, free(end), free(end + 1)):
+                end += step
+            yield start, end
+        start = end
+
+
+def _continues(
+    text: str, words: Sequence[TypedWord], start: int, end: int, here: bool, after: bool
+) -> int:
+    """How many more words belong to the name in `words[start:end]`."""
+    # A first name is a whole value, so "kathryn footbag" holds two.
+    alone = end - start == 1 and kind_shown(words[start].text) == "name"
+    if end == len(words) or (alone and here and not _institution(words, end)):
+        return 0
+    if here or (words[end].text == "studies" and not after):
+        return 1
+    if not after:
+        return 0
+    joint, following = text[words[end].start : words[end].end], words[end + 1]
+    school = any(english.SHAPES.get(word.text) == "school" for word in words[start:end])
+    joins = (
+        joint in ("-", "&", "of", "/")
+        or (school and joint in ("at", "and", ",", "in") and following.capital)
+        or (joint == "," and following.text in ("inc", "llc", "ltd"))
+    )
+    return 2 if joins else 0
+
+
+def _institution(words: Sequence[TypedWord], at: int) -> bool:
+    """Whether the words from `at` on make a school or a company of the first name before."""
+    ahead = {kind_shown(word.text) for word in words[at : at + 2]}
+    return words[at].capital or bool(ahead & {"school", "company"} or cue(words, at - 1, at))
+
+
+def _column(known: Lexicon, words: Sequence[TypedWord], start: int, end: int) -> int | None:
+    shapes = [kind_shown(word.text) for word in reversed(words[start:end])]
+    shapes = [kind for kind in shapes if kind != "name" or end - start == 1]
+    before = words[start - 1].text if start else ""
+    last = words[end - 1].text
+    guesses = [cue(words, start, end), *shapes]
+    if before == "at":
+        guesses += ["company", "school"]
+    if before == "in" or last.endswith(("ology", "ics")):
+        guesses.append("major")
+    if last.endswith("ing"):
+        guesses.append("hobby")
+    following = [word.text for word in words[end : end + 2]]
+    if end - start == 1 and (before in ("know", "a") or following == [",", "who"]):
+        guesses.append("name")
+    return next((known.kinds.index(k) for k in guesses if k and k in known.kinds), None)
+
+
+def _by_elimination(
+    known: Lexicon, words: Sequence[TypedWord], spans: list[Span], linked: Sequence[Span]
+) -> list[Span]:
+    """Gives a column to names that can only belong to one, or that are listed with its values."""
+    wide = {column for column, kind in enumerate(known.kinds) if kind not in english.CLOSED}
+    unplaced = [span for span in spans if span.term.column is None]
+    placed = [span.term.column for span in (*spans, *linked) if span.term.column in wide]
+    listed = len(placed) + len(unplaced) > len(wide) or any(word.text == "or" for word in words)
+    if listed and len(set(placed)) == 1:
+        wide &= set(placed)
+    elif len(wide) > 1 and len(unplaced) == 1:
+        wide -= set(placed)
+    if len(wide) != 1:
+        return spans
+    (column,) = wide
+    return [
+        replace(span, term=replace(span.term, column=column, sure=0.6))
+        if span in unplaced
+        else span
+        for span in spans
+    ]

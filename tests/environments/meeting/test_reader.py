@@ -1,0 +1,125 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from minddial.environments import Played, load_task
+from minddial.environments.meeting.planner.wording import word
+
+TASK = load_task("meeting")
+DAYS, HOURS = ["Mon", "Tue", "Wed", "Thu", "Fri"], ["10am", "11am", "2pm", "3pm"]
+TIMES = [f"{day} {hour}" for day in DAYS for hour in HOURS]
+JUMBLE = "mon fri 10 3 - , or not after pm ? #1 but İ ² morning"
+
+
+def meaning(utterance, after=""):
+    view = TASK.view(TASK.start(TASK.generate(Random(0))), 1)
+    view = replace(view, history=(Played(0, after),) if after else ())
+    return {(time, stance.name.lower()) for time, stance in TASK.reader().meaning(view, utterance)}
+
+
+def expand(**stances):
+    """A bare day or hour stands for all of its times."""
+    return {
+        (time, stance)
+        for stance, parts in stances.items()
+        for part in parts.split(",")
+        for time in TIMES
+        if part in (time, *time.split())
+    }
+
+
+@pytest.mark.parametrize(
+    ("utterance", "expected"),
+    [
+        (
+            "tue 10 or wed morning works, not fri",
+            expand(free="Tue 10am,Wed 10am,Wed 11am", busy="Fri"),
+        ),
+        ("cant do monday at all", expand(busy="Mon")),
+        ("THURS 14:00 is perfect", expand(best="Thu 2pm")),
+        ("wendsday 3 p.m. is good", expand(good="Wed 3pm")),
+        ("tue10 ok", expand(free="Tue 10am")),
+        ("I'm busy mon-wed", expand(busy="Mon,Tue,Wed")),
+        ("mornings are bad", expand(busy="10am,11am")),
+        ("free fri after lunch", expand(free="Fri 2pm,Fri 3pm")),
+        ("10 or 11 on thu works", expand(free="Thu 10am,Thu 11am")),
+        ("tue 2 is out but 3 works", expand(busy="Tue 2pm", free="Tue 3pm")),
+        ("mon or tue afternoon?", expand(asks="Mon 2pm,Mon 3pm,Tue 2pm,Tue 3pm")),
+        ("mon 10 works tue 11 doesnt", expand(free="Mon 10am", busy="Tue 11am")),
+        ("tue 10 works not fri", expand(free="Tue 10am", busy="Fri")),
+        ("can't do mon 10 or 11, wed 2 is fine", expand(busy="Mon 10am,Mon 11am", free="Wed 2pm")),
+        ("im not busy on wed 2", expand(free="Wed 2pm")),
+        ("wed 2 works but not great", expand(poor="Wed 2pm")),
+        ("fri 3? cant", expand(busy="Fri 3pm")),
+        ("thu 11 is a 3 for me", expand(best="Thu 11am")),
+        ("mon 2pm is 2 points", expand(good="Mon 2pm")),
+        ("anything but friday", expand(free="Mon,Tue,Wed,Thu", busy="Fri")),
+        ("i can only do tuesday", expand(free="Tue", busy="Mon,Wed,Thu,Fri")),
+        ("Carol, how about Tue 11am", expand(asks="Tue 11am")),
+        ("lets do thu 3", expand(chooses="Thu 3pm")),
+        ("lets not do thu 3", expand(busy="Thu 3pm")),
+        ("i'd rather do thu 2 than fri 3", expand(likes="Thu 2pm")),
+        ("wbu fri 11", expand(asks="Fri 11am")),
+        ("im in class tue morning", expand(busy="Tue 10am,Tue 11am")),
+        ("I am unable to attend on Tuesday at 11am.", expand(busy="Tue 11am")),
+        ("mon 10=3 tue 11=1", expand(best="Mon 10am", poor="Tue 11am")),
+        ("mon 10 (0), wed 2 (2)", expand(busy="Mon 10am", good="Wed 2pm")),
+        ("mon: 2 or 3 works", expand(free="Mon 2pm,Mon 3pm")),
+        ("best mon 10 busy wed 3", expand(best="Mon 10am", busy="Wed 3pm")),
+        ("no to mon 10 yes to tue 2", expand(busy="Mon 10am", free="Tue 2pm")),
+        ("mon 10 not possible tue 11 possible", expand(busy="Mon 10am", free="Tue 11am")),
+        ("no mon 10 is prefect", expand(best="Mon 10am")),
+        ("mon 10 dosent work", expand(busy="Mon 10am")),
+        ("mon 10 is my least favorite", expand(poor="Mon 10am")),
+        ("wed 2 o clock 👎", expand(busy="Wed 2pm")),
+        ("not free till wednesday", expand(busy="Mon,Tue")),
+        ("mon 10 doesn't work for Alice", set()),
+        ("Carol is busy on Monday", set()),
+        ("tue 9 works", set()),
+        ("hi all, I am one of the 3 of us, and a friend of money", set()),
+    ],
+)
+def test_reads_what_people_type(utterance, expected):
+    assert meaning(utterance) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "answer", "expected"),
+    [
+        ("Does Tue 10am work?", "yep", expand(free="Tue 10am")),
+        ("Does Tue 10am work?", "no, but 11 does", expand(busy="Tue 10am", free="Tue 11am")),
+        ("Let's meet on Tue 10am.", "sounds good", expand(chooses="Tue 10am")),
+        ("Let's meet on Tue 10am.", "no problem", expand(chooses="Tue 10am")),
+        ("Let's meet on Tue 10am.", "nope. fri 2?", expand(busy="Tue 10am", asks="Fri 2pm")),
+        ("Let's meet on Tue 10am.", "ok, how about fri 2", expand(asks="Fri 2pm")),
+        ("Let's meet on Tue 10am.", "+1", expand(chooses="Tue 10am")),
+        ("Let's meet on Tue 10am.", "n", expand(busy="Tue 10am")),
+        ("Let's meet on Tue 10am.", "same time on wed?", expand(asks="Wed 10am")),
+        ("Let's meet on Tue 10am.", "hmm no idea", set()),
+        ("Let's meet on Tue 10am.", "i don't know", set()),
+        ("Mon 2pm and Wed 3pm are good.", "neither", expand(busy="Mon 2pm,Wed 3pm")),
+    ],
+)
+def test_a_bare_answer_is_about_what_was_last_raised(before, answer, expected):
+    assert meaning(answer, after=before) == expected
+
+
+@given(
+    st.dictionaries(st.sampled_from(TIMES), st.integers(0, 3), min_size=1, max_size=3),
+    st.sampled_from([None, "propose", "agree", "select"]),
+    st.integers(0, 999),
+)
+def test_the_planners_words_mean_what_it_meant(ratings, act, seed):
+    names = ["busy", "poor", "good", "best"]
+    expected = {(time, names[points]) for time, points in ratings.items()}
+    for variant in range(10):
+        utterance = word(ratings, Random(seed + variant), act and (act, "Fri 3pm"))
+        assert meaning(utterance) == expected | ({("Fri 3pm", "chooses")} if act else set())
+
+
+@given(st.lists(st.sampled_from(JUMBLE.split())))
+def test_any_jumble_of_words_reads_as_times_of_the_week(words):
+    assert {time for time, _ in meaning(" ".join(words))} <= set(TIMES)
