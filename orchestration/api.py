@@ -4,26 +4,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from minddial.agents.models.pool import Budget
-from minddial.environments import InputError, MindDialError, Task, load_task
-from minddial.environments.registry import require_declared
+from minddial.agents.models.budget import Budget
+from minddial.environments import MindDialError
 
 from .corpora.dialogues import score_corpus
 from .corpora.marking import Marking
-from .display.text import make_console
-from .experiments.experiment import Arguments, prepare
-from .experiments.runner import Resources, open_runner
+from .experiments.experiment import prepare
+from .game.arguments import AnyTask, CellArguments, task_from
 from .game.blocking import run_blocking
-from .game.loaded_cell import LoadedCell
-from .records.cell import Cell
 from .records.game import Game
-from .running.playing import next_setup, play_one, store_for
-from .terminal.live import watching
-from .terminal.seat import TerminalSeat
-from .web.game import play_in_browser, with_person
-from .web.server import listening
-
-AnyTask = str | Path | Task[Any]
+from .running.evaluation import Resources
+from .single_game import play_game
 
 
 def play(
@@ -41,25 +32,28 @@ def play(
     host: str | None = None,
     port: int | None = None,
 ) -> Game:
-    """Plays one game, stores it in `out` (by default under `runs/`), and returns its record."""
-    if web:
-        loaded = with_person(*_cell(task, seats, agent, seed, max_turns, data, options))
-        with listening(host, port) as listener, store_for([loaded], out) as store:
-            return run_blocking(play_in_browser(loaded, store, listener))
-    loaded = LoadedCell(*_cell(task, seats, agent, seed, max_turns, data, options))
+    """Plays one game, stores it in a run, and returns its record.
 
-    async def job() -> Game:
-        with store_for([loaded], out) as store:
-            setup = next_setup(loaded, store)
-            if people := loaded.people(setup):
-                seat = TerminalSeat(make_console(), people)
-                return await play_one(loaded.ready_game(setup, seat), store, [seat])
-            if not show:
-                return await play_one(loaded.ready_game(setup), store)
-            async with watching(make_console()) as screen:
-                return await play_one(loaded.ready_game(setup), store, [screen], streams=True)
+    Args:
+        task: A task's name, the path of its `.py` file, or a task object.
+        seats: Seat specs, such as `"planner,level=first"`, which fill the seats in order.
+        agent: The spec for the seats that are left. By default it is the built-in player.
+        seed: Chooses the scenario.
+        max_turns: The most utterances in the game, in place of the task's own limit.
+        data: A corpus file to take the scenario from.
+        options: The task's options, by name.
+        out: The run's folder. By default a new one is made under `runs/`.
+        show: Whether to show the game in the terminal as it is played.
+        web: Whether to seat a person in the browser. `host` and `port` say where it is served.
 
-    return run_blocking(job())
+    Example:
+        >>> game = play("casino", ["planner", "baseline"], seed=3)
+        >>> print(game.outcome.score.summary)
+    """
+    arguments = CellArguments(task, seats, agent, seed, max_turns, data, options)
+    return play_game(arguments, out, "game" if show else "nothing", (host, port) if web else None)[
+        0
+    ]
 
 
 def evaluate(
@@ -83,36 +77,56 @@ def evaluate(
 ) -> dict[str, Any]:
     """Plays many games, or those that `out` lacks, and returns what `eval --json` prints.
 
-    `task` may be a grid's TOML file. What stops a run early, such as a spent budget, is raised.
+    Args:
+        task: As for `play`, or the path of a grid's TOML file.
+        seats, agent, seed, max_turns, data, options: As for `play`.
+        games: The number of scenarios for each cell. By default it is 100, or all of `data`.
+        concurrency: The most model calls in flight, and the most games at a time.
+        out: The run's folder. By default it is a new one under `runs/`, or `runs/GRID`.
+        dry_run: Whether to estimate the calls, tokens and cost, and play nothing.
+        budget_tokens, budget_money: The run stops once this much is spent.
+        prices: For each model's name, the price of a million input and of a million output tokens.
+        engine: `"local"`, or `"ray"` for a Ray cluster.
+        workers: The number of Ray's workers.
+
+    Raises:
+        MindDialError: The run stopped early, say because its budget was spent. Its finished games
+            are kept, and the same call with `out` goes on from there.
+
+    Example:
+        >>> result = evaluate("mutualfriend", agent="planner,level=first", games=20)
+        >>> print(result["success"], result["run"])
     """
     resources = Resources(concurrency, engine, workers)
-    budget = Budget(budget_tokens, budget_money, prices or {})
-    specs = (seats,) if isinstance(seats, str) else seats
-    experiment = prepare(
-        Arguments(task, specs, agent, games, seed, max_turns, data, options or {}, out, budget)
-    )
+    arguments = CellArguments(task, seats, agent, seed, max_turns, data, options)
+    experiment = prepare(arguments, games, out, Budget(budget_tokens, budget_money, prices or {}))
     if dry_run:
         from .experiments.dry_run import estimate  # It brings SciPy, which is slow to import.
 
         return run_blocking(estimate(experiment)).as_json()
-
-    async def job() -> dict[str, Any]:
-        with open_runner(experiment) as runner:
-            try:
-                await runner.play(resources)
-            except MindDialError as error:
-                error.add_note(f"{runner.games} games are kept. Go on with out='{runner.folder}'.")
-                raise
-            return runner.as_json()
-
-    return run_blocking(job())
+    with experiment.open(concurrency) as evaluation:
+        try:
+            run_blocking(evaluation.play(resources))
+        except MindDialError as error:
+            kept, folder = evaluation.scored, evaluation.folder
+            error.add_note(f"{kept} games are kept. Go on with out='{folder}'.")
+            raise
+    return experiment.result(evaluation)
 
 
 def score(
     task: AnyTask, corpus: str | Path, *, options: Mapping[str, object] | None = None
 ) -> dict[str, Any]:
-    """The task's metrics for a file of recorded dialogues: what `score --json` prints."""
-    return score_corpus(_task(task, options), corpus).as_json()
+    """Scores recorded dialogues by the task's rules, and returns what `score --json` prints.
+
+    Args:
+        task, options: As for `play`.
+        corpus: A corpus file of that task.
+
+    Example:
+        >>> score("casino", "data/casino/casino_test.json")["games"]
+    """
+    return score_corpus(task_from(task, options), corpus).as_json()
 
 
 def beliefs(
@@ -126,41 +140,22 @@ def beliefs(
     concurrency: int = 8,
     out: str | Path | None = None,
 ) -> dict[str, Any]:
-    """Runs a mind over recorded dialogues: what `beliefs --json` prints, with its `lines`."""
-    marking = Marking(_task(task, options), corpus, mind, labels, games, out)
+    """Runs a mind over recorded dialogues, and returns what `beliefs --json` prints.
+
+    The result also has `lines`, which holds each seat's beliefs after each utterance.
+
+    Args:
+        task, options: As for `play`.
+        corpus: A corpus file of that task, or a run's folder.
+        mind: A mind with its model's settings, such as `"openai:MODEL,temperature=0"`. By default
+            it is the task's built-in mind.
+        labels: A file of belief labels to mark the mind against.
+        games: The number of dialogues to read. By default it reads them all.
+        concurrency: The most model calls in flight.
+        out: A file to write the lines to, as JSON Lines.
+
+    Example:
+        >>> beliefs("casino", "data/casino/casino_test.json", "bayes")["marks"]
+    """
+    marking = Marking(task_from(task, options), corpus, mind, labels, games, out)
     return run_blocking(marking.run(concurrency)) | {"lines": marking.lines}
-
-
-def _task(task: AnyTask, options: Mapping[str, object] | None) -> Task[Any]:
-    return _given(task, options) or load_task(str(task), options)
-
-
-def _given(task: AnyTask, options: Mapping[str, object] | None) -> Task[Any] | None:
-    if not isinstance(task, Task):
-        return None
-    if options:
-        raise InputError("A task object has its options already. Pass them to its class instead.")
-    require_declared(task)
-    return task
-
-
-def _cell(
-    task: AnyTask,
-    seats: Sequence[str],
-    agent: str | None,
-    seed: int,
-    max_turns: int | None,
-    data: str | Path | None,
-    options: Mapping[str, Any] | None,
-) -> tuple[Cell, Task[Any] | None]:
-    given = _given(task, options)
-    cell = Cell(
-        task=given.name if given else str(task),
-        seats=(seats,) if isinstance(seats, str) else tuple(seats),
-        agent=agent,
-        options=options or {},
-        max_turns=max_turns,
-        seed=seed,
-        data=None if data is None else str(data),
-    )
-    return cell, given

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 from minddial.environments import InputError, MindDialError
 
 if TYPE_CHECKING:
-    from ..records.cell import Cell
+    from ..game.arguments import CellArguments
 
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 Result = Mapping[str, object]
@@ -129,15 +129,9 @@ def task_options(args: argparse.Namespace) -> dict[str, str]:
     return options
 
 
-def cell_from(args: argparse.Namespace, default_seed: int = 0) -> "Cell":
-    from ..records.cell import Cell
+def cell_arguments(args: argparse.Namespace) -> "CellArguments":
+    from ..game.arguments import CellArguments
 
-    return Cell(
-        task=args.task,
-        seats=tuple(args.seat),
-        agent=args.agent,
-        options=task_options(args),
-        max_turns=args.max_turns,
-        seed=default_seed if args.seed is None else args.seed,
-        data=args.data,
+    return CellArguments(
+        args.task, args.seat, args.agent, args.seed, args.max_turns, args.data, task_options(args)
     )

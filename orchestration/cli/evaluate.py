@@ -12,15 +12,15 @@ from .arguments import (
     Unfinished,
     add_cell,
     amount,
+    cell_arguments,
     command,
     positive,
-    task_options,
 )
 from .prices import add_prices
 
 if TYPE_CHECKING:
     from ..experiments.experiment import Experiment
-    from ..experiments.runner import Resources, Runner
+    from ..running.evaluation import Evaluation, Resources
 
 
 def add(commands: Commands) -> None:
@@ -44,38 +44,26 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     from minddial.agents.models.budget import Budget
 
-    from ..experiments.experiment import Arguments, prepare
-    from ..experiments.runner import Resources, open_runner
+    from ..experiments.experiment import prepare
+    from ..running.evaluation import Resources
 
     resources = Resources(args.concurrency, args.engine, args.workers)
-    arguments = Arguments(
-        args.task,
-        args.seat,
-        args.agent,
-        games=args.games,
-        seed=args.seed,
-        max_turns=args.max_turns,
-        data=args.data,
-        options=task_options(args),
-        out=args.out,
-        budget=Budget(args.budget_tokens, args.budget_money, dict(args.price)),
-    )
-    experiment = prepare(arguments)
+    budget = Budget(args.budget_tokens, args.budget_money, dict(args.price))
+    experiment = prepare(cell_arguments(args), args.games, args.out, budget)
     if args.dry_run:
         return _dry_run(experiment, args.json)
-    with open_runner(experiment) as runner:
-        stopped = _play(runner, resources)
-    if not args.json and (runner.games or not stopped):
-        _show(runner, in_full=not stopped)
-    evaluation = runner.evaluation
+    with experiment.open(args.concurrency) as evaluation:
+        stopped = _play(evaluation, resources, experiment.is_priced)
+    if not args.json and (evaluation.scored or not stopped):
+        _show(experiment, evaluation, in_full=not stopped)
     if not stopped and not evaluation.errors:
-        return runner.as_json()
+        return experiment.result(evaluation)
     problem = stopped or f"{evaluation.errors} games ended in an error. {evaluation.last_error}"
-    if runner.games or runner.spent.calls:
-        flag = "" if experiment.folder else f" with --out {shlex.quote(str(runner.folder))}"
-        problem += f" {runner.games} of {evaluation.total} games are kept"
+    if evaluation.scored or evaluation.pool.spent.calls:
+        flag = "" if experiment.folder else f" with --out {shlex.quote(str(evaluation.folder))}"
+        problem += f" {evaluation.scored} of {evaluation.total} games are kept"
         problem += f": run it again{flag} to go on." if flag or "again" not in stopped else "."
-    raise Unfinished(problem, runner.as_json())
+    raise Unfinished(problem, experiment.result(evaluation))
 
 
 def _dry_run(experiment: "Experiment", quiet: bool) -> Result:
@@ -91,22 +79,24 @@ def _dry_run(experiment: "Experiment", quiet: bool) -> Result:
     return forecast.as_json()
 
 
-def _play(runner: "Runner", resources: "Resources") -> str:
-    """Why it stopped early, if it did."""
+def _play(evaluation: "Evaluation", resources: "Resources", priced: bool) -> str:
+    """Plays under a progress bar, and returns why it stopped early, if it did."""
     import asyncio
 
     from ..display.text import make_console
     from ..terminal.plain import waits_on
     from ..terminal.results import progress_bar, running_lines
 
-    notes, evaluation = make_console(stderr=True), runner.evaluation
+    notes = make_console(stderr=True)
 
     def figures() -> str:
-        return running_lines(runner.summaries, runner.spent, runner.experiment.is_priced)
+        return running_lines(evaluation.summaries, evaluation.pool.spent, priced)
 
     try:
         with progress_bar(notes, evaluation.total, evaluation.resumed) as advance:
-            asyncio.run(runner.play(resources, [waits_on(notes)], lambda game: advance(figures)))
+            asyncio.run(
+                evaluation.play(resources, [waits_on(notes)], lambda game: advance(figures))
+            )
     except KeyboardInterrupt:
         return "Interrupted."
     except InputError:
@@ -116,25 +106,25 @@ def _play(runner: "Runner", resources: "Resources") -> str:
     return ""
 
 
-def _show(runner: "Runner", in_full: bool) -> None:
+def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> None:
     from ..display.text import make_console, safe
     from ..terminal.results import show_summary, spending
 
-    console, experiment = make_console(), runner.experiment
+    console = make_console()
     if not experiment.is_grid:
-        (loaded,), (summary,) = experiment.loaded_cells, runner.summaries.values()
+        (loaded,), (summary,) = experiment.cells, evaluation.summaries.values()
         show_summary(console, f"{loaded.task.name}: {' v '.join(loaded.cell.seats)}", summary)
     elif in_full:
         from ..reports import build_report
         from ..reports.formats import show
         from ..reports.results import results
 
-        tasks = build_report(runner.folder).tasks
+        tasks = build_report(evaluation.folder).tasks
         show(console, [results(title, cells) for title, cells in tasks.items()])
         console.print()
-    lines = [f"Saved in {runner.folder}"]
-    if runner.spent.calls:
-        lines.insert(0, f"Spent just now: {spending(runner.spent, experiment.is_priced)}")
-    folder = shlex.quote(str(runner.folder))
+    lines = [f"Saved in {evaluation.folder}"]
+    if evaluation.pool.spent.calls:
+        lines.insert(0, f"Spent just now: {spending(evaluation.pool.spent, experiment.is_priced)}")
+    folder = shlex.quote(str(evaluation.folder))
     lines.append(f"All tables and plots: minddial report {folder} --plots plots")
     console.print(*(safe(line, "dim") for line in lines), sep="\n", soft_wrap=True)

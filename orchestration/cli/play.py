@@ -3,20 +3,21 @@
 import shlex
 from argparse import SUPPRESS, Namespace
 from random import SystemRandom
-from typing import TYPE_CHECKING
 
 from minddial.environments import InputError
 from minddial.environments.registry import BUILT_IN, DEMO
 
-from .arguments import Commands, Parser, Result, Unfinished, add_cell, add_speed, cell_from, command
+from .arguments import (
+    Commands,
+    Parser,
+    Result,
+    Unfinished,
+    add_cell,
+    add_speed,
+    cell_arguments,
+    command,
+)
 from .study import add_address
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from ..game.loaded_cell import LoadedCell
-    from ..records.events import Observer
-    from ..records.store import Store
 
 
 def add(commands: Commands) -> None:
@@ -53,67 +54,30 @@ def demo(args: Namespace) -> Result:
 
 
 def run(args: Namespace) -> Result:
-    import asyncio
-    from contextlib import suppress
-
     from pydantic_core import to_jsonable_python
 
     from ..display.text import make_console, safe
-    from ..game.loaded_cell import LoadedCell
-    from ..records.game import Recorder
-    from ..running.playing import store_for
+    from ..single_game import play_game
 
-    # A fresh game each time, unless it joins a run, whose seed must stay the same.
-    cell = cell_from(args, 0 if args.out else SystemRandom().randrange(1_000_000))
-    console, recorder = make_console(), Recorder()
-    if args.web:
-        from ..web.game import play_in_browser, with_person
-        from ..web.server import listening
-
-        loaded = with_person(cell)
-        with (
-            listening(args.host, args.port) as listener,
-            store_for([loaded], args.out) as store,
-            suppress(KeyboardInterrupt),
-        ):
-            asyncio.run(play_in_browser(loaded, store, listener, [recorder], args.concurrency))
-    elif args.host or args.port is not None:
+    if not args.web and (args.host or args.port is not None):
         raise InputError("--host and --port are for the browser. Add --web.")
-    else:
-        loaded = LoadedCell(cell)
-        with store_for([loaded], args.out) as store, suppress(KeyboardInterrupt):
-            asyncio.run(_play(args, loaded, store, console, recorder))
-    if (game := recorder.game) is None:
-        raise KeyboardInterrupt
-    replay = shlex.join(["minddial", "replay", str(store.folder), "--game", game.id])
+    if args.seed is None and not args.out:
+        # A fresh game each time, unless it joins a run, whose seed must stay the same.
+        args.seed = SystemRandom().randrange(1_000_000)
+    game, folder = play_game(
+        cell_arguments(args),
+        args.out,
+        "waits" if args.json else "game",
+        (args.host, args.port) if args.web else None,
+        args.speed,
+        args.concurrency,
+        return_if_interrupted=True,
+    )
+    replay = shlex.join(["minddial", "replay", str(folder), "--game", game.id])
     if not args.json:
-        console.print(safe(f"Saved. To see it again: {replay}", "dim"), soft_wrap=True)
+        make_console().print(safe(f"Saved. To see it again: {replay}", "dim"), soft_wrap=True)
     outcome = to_jsonable_python(game.outcome)
-    result = {"id": game.id, "seed": game.setup.seed, "run": str(store.folder), **outcome}
+    result = {"id": game.id, "seed": game.setup.seed, "run": str(folder), **outcome}
     if game.outcome.status == "error":
         raise Unfinished(game.outcome.detail, result)
     return result
-
-
-async def _play(
-    args: Namespace, loaded: "LoadedCell", store: "Store", console: "Console", recorder: "Observer"
-) -> None:
-    from contextlib import AsyncExitStack
-
-    from ..running.playing import next_setup, play_one
-    from ..terminal.live import watching
-    from ..terminal.plain import waits_on
-    from ..terminal.seat import TerminalSeat
-
-    setup, person = next_setup(loaded, store), None
-    async with AsyncExitStack() as stack:
-        screen: Observer
-        if people := loaded.people(setup):
-            screen = person = TerminalSeat(console, people)
-        elif args.json:
-            screen = waits_on(console)
-        else:
-            screen = await stack.enter_async_context(watching(console, args.speed))
-        streams = console.is_terminal and not args.json
-        ready = loaded.ready_game(setup, person)
-        await play_one(ready, store, [recorder, screen], streams, args.concurrency)

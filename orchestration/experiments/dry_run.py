@@ -13,9 +13,9 @@ from ..records.settings import require_same
 from ..reports.spending import Prices, cost, priced_as, unpriced_notes, usage
 from ..reports.tables import ReportTable
 from .experiment import Experiment, called_models
-from .sample_prompts import Usage, has_own_code, rehearse
+from .sample_prompts import Usage, has_own_code, sample_usage
 
-_REHEARSALS = 4
+_SAMPLE_GAMES = 4
 _ENOUGH_TO_MEASURE = 5
 
 
@@ -51,7 +51,7 @@ class Forecast:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class DryRun:
     cells: Mapping[str, Forecast]
     notes: Sequence[str]
 
@@ -86,13 +86,15 @@ class _Stored:
     usage: defaultdict[str, Spent] = field(default_factory=lambda: defaultdict(Spent))
 
 
-async def estimate(experiment: Experiment) -> Estimate:
+async def estimate(experiment: Experiment) -> DryRun:
     stored, cells = _stored(experiment), {}
     prices = experiment.budget.prices
-    for loaded in experiment.loaded_cells:
+    for loaded in experiment.cells:
         held, scenarios = stored[loaded.cell.label], loaded.count(experiment.games)
         missing = scenarios * loaded.cell.repeats - held.games
-        games = [await rehearse(loaded, index) for index in range(min(_REHEARSALS, scenarios))]
+        games = [
+            await sample_usage(loaded, index) for index in range(min(_SAMPLE_GAMES, scenarios))
+        ]
         # One move more than the turns, for the action that closes a game.
         usual = (loaded.cell.max_turns or 0) // 2 + 1
         expected = _cost((move for g in games for move in g[:usual]), missing / len(games), prices)
@@ -100,22 +102,18 @@ async def estimate(experiment: Experiment) -> Estimate:
         if measured := held.games >= _ENOUGH_TO_MEASURE:
             expected = _cost([held.usage], missing / held.games, prices)
         cells[loaded.cell.label] = Forecast(missing, expected, longest, measured)
-    return Estimate(cells, _notes(experiment, cells))
+    return DryRun(cells, _notes(experiment, cells))
 
 
 def _stored(experiment: Experiment) -> dict[str, _Stored]:
-    loaded_cells = {loaded.cell.label: loaded for loaded in experiment.loaded_cells}
+    loaded_cells = {loaded.cell.label: loaded for loaded in experiment.cells}
     stored = {label: _Stored() for label in loaded_cells}
     if experiment.folder is None or not (experiment.folder / MANIFEST).is_file():
         return stored
     run = Run(experiment.folder)
     for game in run.games():
         setup, loaded = game.setup, loaded_cells.get(game.setup.cell)
-        if (
-            loaded
-            and setup.index < loaded.count(experiment.games)
-            and setup.repeat < loaded.cell.repeats
-        ):
+        if loaded and loaded.includes(setup, experiment.games):
             stored[setup.cell].games += 1
             for event in game.events:
                 if isinstance(event, Called):
@@ -145,7 +143,7 @@ def _roughly(count: int) -> str:
 
 
 def _notes(experiment: Experiment, cells: Mapping[str, Forecast]) -> list[str]:
-    seatings = [seating for loaded in experiment.loaded_cells for seating in loaded.seatings]
+    seatings = [seating for loaded in experiment.cells for seating in loaded.seatings]
     models = dict.fromkeys(model.name for seating in seatings for model in called_models(seating))
     notes = []
     if measured := sum(cell.measured for cell in cells.values()):

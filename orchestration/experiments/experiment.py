@@ -1,65 +1,79 @@
-"""An experiment: what `eval` was asked for, checked, whether it named a task or a grid."""
+"""An experiment: the cells that `eval` is to play, whether it was given a task or a grid."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from minddial.agents.models.budget import Budget
+from minddial.agents.models.budget import Budget, Spent
+from minddial.agents.models.pool import ModelPool
 from minddial.agents.models.protocol import ModelSpec
 from minddial.agents.seating import Seating
 from minddial.environments import InputError, Level, Task
 
+from ..game.arguments import CellArguments
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import placed_spec, spec_text
-from ..records.cell import Cell
+from ..records.run import CACHE
+from ..running.evaluation import Evaluation
+from ..running.playing import store_for
 from .grid import cells_of
 from .gridfile import Named, read_grid
 
 
 @dataclass(frozen=True)
-class Arguments:
-    """What `eval` is to play. What is None is left to the grid, or to the defaults."""
-
-    target: str | Path | Task[Any]
-    seats: Sequence[str] = ()
-    agent: str | None = None
-    games: int | None = None
-    seed: int | None = None
-    max_turns: int | None = None
-    data: str | Path | None = None
-    options: Mapping[str, Any] = field(default_factory=dict)
-    out: str | Path | None = None
-    budget: Budget = field(default_factory=Budget)
-
-
-@dataclass(frozen=True)
 class Experiment:
-    loaded_cells: Sequence[LoadedCell]
+    cells: Sequence[LoadedCell]
     games: int | None
-    """The scenarios for each cell."""
+    """The number of scenarios for each cell."""
     budget: Budget
     folder: Path | None
-    """None for a new one."""
+    """The run's folder, or None for a new one."""
     is_grid: bool
 
     @property
     def is_priced(self) -> bool:
-        seatings = (seating for loaded in self.loaded_cells for seating in loaded.seatings)
+        seatings = (seating for loaded in self.cells for seating in loaded.seatings)
         return all(m.name in self.budget.prices for s in seatings for m in called_models(s))
 
+    @contextmanager
+    def open(self, concurrency: int) -> Iterator[Evaluation]:
+        """Begins or resumes the run, and keeps other processes out of its folder meanwhile."""
+        with store_for(self.cells, self.folder) as store:
+            pool = ModelPool(concurrency, store.folder / CACHE, self.budget)
+            yield Evaluation(self.cells, self.games, store, pool)
 
-def prepare(arguments: Arguments) -> Experiment:
-    """Finds all that is wrong and can be told without a key or a network. It writes nothing."""
-    target = arguments.target
-    folder = None if arguments.out is None else Path(arguments.out).expanduser()
-    if not isinstance(target, Task) and str(target).lower().endswith(".toml"):
-        experiment = _from_grid(Path(target).expanduser(), arguments, folder)
+    def result(self, evaluation: Evaluation) -> dict[str, Any]:
+        """The object that `eval --json` prints."""
+        cells = {label: summary.as_json() for label, summary in evaluation.summaries.items()}
+        if self.is_grid:
+            result = {"games": evaluation.scored, "errors": evaluation.errors, "cells": cells}
+        else:
+            (result,) = cells.values()
+        if (spent := evaluation.pool.spent) != Spent():
+            result["spent"] = asdict(spent) | ({} if self.is_priced else {"money": None})
+        return result | {"run": str(evaluation.folder)}
+
+
+def prepare(
+    arguments: CellArguments,
+    games: int | None = None,
+    out: str | Path | None = None,
+    budget: Budget | None = None,
+) -> Experiment:
+    """Loads the cells, and finds every mistake that shows without a key or a network.
+
+    It writes nothing.
+    """
+    task, budget = arguments.task, budget or Budget()
+    folder = None if out is None else Path(out).expanduser()
+    if not isinstance(task, Task) and str(task).lower().endswith(".toml"):
+        experiment = _from_grid(Path(task).expanduser(), arguments, games, folder, budget)
     else:
-        experiment = Experiment(
-            [_loaded(arguments)], arguments.games, arguments.budget, folder, False
-        )
-    for loaded in experiment.loaded_cells:
+        loaded = LoadedCell(arguments.cell(), arguments.task_object)
+        experiment = Experiment([loaded], games, budget, folder, is_grid=False)
+    for loaded in experiment.cells:
         loaded.count(experiment.games)
         for seating in loaded.seatings:
             if seating.is_person:
@@ -74,23 +88,9 @@ def called_models(seating: Seating) -> list[ModelSpec]:
     return [model for role, model in seating.models.items() if role != "mind" or thinks]
 
 
-def _loaded(arguments: Arguments) -> LoadedCell:
-    given = arguments.target if isinstance(arguments.target, Task) else None
-    if given and arguments.options:
-        raise InputError("A task object has its options already. Pass them to its class instead.")
-    cell = Cell(
-        task=given.name if given else str(arguments.target),
-        seats=tuple(arguments.seats),
-        agent=arguments.agent,
-        options=arguments.options,
-        max_turns=arguments.max_turns,
-        seed=arguments.seed or 0,
-        data=None if arguments.data is None else str(arguments.data),
-    )
-    return LoadedCell(cell, given)
-
-
-def _from_grid(path: Path, arguments: Arguments, folder: Path | None) -> Experiment:
+def _from_grid(
+    path: Path, arguments: CellArguments, games: int | None, folder: Path | None, typed: Budget
+) -> Experiment:
     for name, given in (
         ("--seat", arguments.seats),
         ("--data", arguments.data),
@@ -108,11 +108,11 @@ def _from_grid(path: Path, arguments: Arguments, folder: Path | None) -> Experim
         grid = replace(grid, seed=arguments.seed)
     if arguments.max_turns is not None:
         grid = replace(grid, tasks=[replace(t, max_turns=arguments.max_turns) for t in grid.tasks])
-    typed, written = arguments.budget, grid.budget
+    written = grid.budget
     budget = Budget(
         written.tokens if typed.tokens is None else typed.tokens,
         written.money if typed.money is None else typed.money,
         {**written.prices, **typed.prices},
     )
-    games = grid.games if arguments.games is None else arguments.games
+    games = grid.games if games is None else games
     return Experiment(cells_of(grid), games, budget, folder or Path("runs", path.stem), True)

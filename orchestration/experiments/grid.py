@@ -31,7 +31,7 @@ def cells_of(grid: Grid) -> list[LoadedCell]:
     axes = (grid.tasks, grid.speakers, grid.minds, grid.levels, grid.partners)
     if (size := math.prod(len(axis) or 1 for axis in axes)) > MAX_CELLS:
         raise InputError(f"{grid.path} has {size:,} cells; the limit is {MAX_CELLS:,}. Split it.")
-    loaded_cells: dict[str, LoadedCell] = {}
+    cells: dict[str, LoadedCell] = {}
     played: set[str] = set()
     try:
         for entry in grid.tasks:
@@ -39,16 +39,16 @@ def cells_of(grid: Grid) -> list[LoadedCell]:
                 label, settings = loaded.cell.label, repr(sorted(loaded.settings().items()))
                 if settings in played:
                     continue
-                if label in loaded_cells:
+                if label in cells:
                     raise InputError(
                         f"Two different cells would both be called {label}. Give the entries "
                         'that differ names, in a table like: [speakers] local = "SPEC"'
                     )
                 played.add(settings)
-                loaded_cells[label] = loaded
+                cells[label] = loaded
     except InputError as error:
         raise InputError(f"{grid.path}: {error}") from None
-    return list(loaded_cells.values())
+    return list(cells.values())
 
 
 def _cells_for(grid: Grid, entry: GridTask) -> list[LoadedCell]:
@@ -70,7 +70,7 @@ def _cells_for(grid: Grid, entry: GridTask) -> list[LoadedCell]:
     )
     speakers = grid.speakers or [Named(default_speaker(task))]
     levels: list[Level | None] = [*grid.levels] or [None]
-    loaded_cells = []
+    cells = []
     for speaker, mind, level, partner in product(
         speakers, grid.minds or [DEFAULT], levels, partners
     ):
@@ -80,8 +80,8 @@ def _cells_for(grid: Grid, entry: GridTask) -> list[LoadedCell]:
             spec = placed_spec(folder, partner.spec)
             label, other = f"{label}_vs-{_slug(partner.name or _said(spec))}", spec_text(spec)
         loaded = LoadedCell(replace(common, seats=(player,), agent=other, label=label), task)
-        loaded_cells.append(loaded)
-    return loaded_cells
+        cells.append(loaded)
+    return cells
 
 
 def _player(

@@ -30,14 +30,14 @@ _GOING_ON = ("no", "wait", "unknown")
 _BUILT_IN = ("planner", "baseline", "bayes", "mentions")
 
 
-async def rehearse(loaded: LoadedCell, index: int) -> list[Usage]:
+async def sample_usage(loaded: LoadedCell, index: int) -> list[Usage]:
     """The usage of each move of a game that goes on to its turn limit."""
     task, setup = loaded.task, loaded.setup(index)
     state = task.start(loaded.scenario(index), loaded.cell.max_turns, setup.opener)
     moves = []
     for _ in range((loaded.cell.max_turns or 0) + task.seats):
         view, seating = task.view(state, state.seat), loaded.seating(setup, state.seat)
-        channel = _StandIn(view)
+        channel = _CountingChannel(view)
         if called_models(seating):
             with suppress(IllegalMove):
                 await _player(loaded, seating, view).move(Turn(view, channel))
@@ -48,7 +48,7 @@ async def rehearse(loaded: LoadedCell, index: int) -> list[Usage]:
 
 
 def has_own_code(seating: Seating, role: str) -> bool:
-    """Code of the user's own may call any model, so a rehearsal never runs it."""
+    """Code of the user's own may call any model, so a dry run never runs it."""
     if role == "speaker":
         return "speaker" not in seating.models and seating.spec.speaker not in _BUILT_IN
     mind = seating.settings.get("mind")
@@ -63,7 +63,7 @@ def _player(loaded: LoadedCell, seating: Seating, view: View) -> Player:
     return Player(view.name, None if own_mind else seating.mind(), seating.level, speaker)
 
 
-class _StandIn:
+class _CountingChannel:
     """A channel that counts each question, and answers it so that the game goes on."""
 
     def __init__(self, view: View) -> None:

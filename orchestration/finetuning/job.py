@@ -25,7 +25,7 @@ from ..game.loaded_cell import LoadedCell
 from ..records.cell import Cell
 from ..records.store import open_store
 from ..running.batch import require_concurrency
-from ..running.evaluation import Evaluation, local_engine
+from ..running.evaluation import Evaluation, Resources
 from .annotation import Annotator
 from .data import StageData, export, stage_data, unused_seed
 
@@ -213,17 +213,13 @@ class Finetuning:
         seed = unused_seed([*self.data, *self.stage2_data])
         loaded = LoadedCell(Cell(self.task.name, agent=spec, seed=seed), self.task)
         label, pool = loaded.cell.label, models.ModelPool(self.concurrency)
-        try:
-            with open_store(self.out / WORK / "self-play", {label: loaded.stored()}) as store:
-                evaluation = Evaluation([loaded], games, store)
-                summary = evaluation.summaries[label]
-                await evaluation.play(
-                    local_engine(pool),
-                    self.concurrency,
-                    lambda game: self.on_progress(Progress("Self-play", summary.games, games)),
-                )
-        finally:
-            await pool.close()
+        with open_store(self.out / WORK / "self-play", {label: loaded.stored()}) as store:
+            evaluation = Evaluation([loaded], games, store, pool)
+            summary = evaluation.summaries[label]
+            await evaluation.play(
+                Resources(self.concurrency),
+                on_game=lambda game: self.on_progress(Progress("Self-play", summary.games, games)),
+            )
         return {"seed": seed, **summary.as_json()}
 
 

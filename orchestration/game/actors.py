@@ -1,10 +1,9 @@
-"""The seat actor, its runtime, and the sealed envelopes in which actors' messages travel."""
+"""The AutoGen actor for a seat, and the wrapper that keeps its messages out of AutoGen's log."""
 
 import asyncio
-from contextlib import nullcontext
 from typing import Any, Generic, TypeVar
 
-from autogen_core import BaseAgent, MessageContext, SingleThreadedAgentRuntime
+from autogen_core import BaseAgent, MessageContext
 
 from minddial.agents.player import Player
 from minddial.agents.turn import Left, Turn
@@ -13,35 +12,13 @@ from minddial.environments import Move
 T = TypeVar("T")
 
 
-class Sealed(Generic[T]):
-    """The runtime logs whole payloads at INFO level. It cannot see into this."""
+class Opaque(Generic[T]):
+    """AutoGen logs every message, so we wrap each one in an object that it cannot print."""
 
     __slots__ = ("content",)
 
     def __init__(self, content: T) -> None:
         self.content = content
-
-
-class Runtime(SingleThreadedAgentRuntime):
-    """AutoGen's runtime without its tracing, which is slow and has only sealed payloads to show.
-
-    The names that it replaces are private, and are those of the pinned release.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._tracer_helper = _NoTracing()  # type: ignore[assignment]
-
-    async def _create_otel_attributes(self, *args: object, **options: object) -> dict[str, str]:
-        return {}
-
-    def _try_serialize(self, message: object) -> str:
-        return "sealed"
-
-
-class _NoTracing:
-    def trace_block(self, *args: object, **options: object) -> nullcontext[None]:
-        return nullcontext()
 
 
 class SeatActor(BaseAgent):
@@ -54,19 +31,19 @@ class SeatActor(BaseAgent):
         self._interrupted = False
 
     async def on_message_impl(
-        self, message: Sealed[Turn], ctx: MessageContext
-    ) -> Sealed[Move | Exception]:
+        self, message: Opaque[Turn], ctx: MessageContext
+    ) -> Opaque[Move | Exception]:
         if self._interrupted:
-            return Sealed(Left())
+            return Opaque(Left())
         self._working = asyncio.current_task()
         try:
-            return Sealed(await self._player.move(message.content))
+            return Opaque(await self._player.move(message.content))
         except (asyncio.CancelledError, KeyboardInterrupt):
-            return Sealed(Left())
+            return Opaque(Left())
         except SystemExit as stop:
-            return Sealed(RuntimeError(f"The player called exit({stop.code!r})."))
+            return Opaque(RuntimeError(f"The player called exit({stop.code!r})."))
         except Exception as problem:
-            return Sealed(problem)
+            return Opaque(problem)
         finally:
             self._working = None
 

@@ -31,7 +31,10 @@ MAX_GAMES = 10_000_000
 
 
 class LoadedCell:
-    """A cell with its task, scenarios and seats loaded and checked."""
+    """A cell whose task, scenarios and players are loaded and checked, so that games can begin.
+
+    Pass `task` to use a task object in place of the one that the cell names.
+    """
 
     def __init__(self, cell: Cell, task: Task[Any] | None = None) -> None:
         self.task = task = task or load_task(cell.task, _options_for(cell))
@@ -116,6 +119,10 @@ class LoadedCell:
                 "scenarios. Ask for fewer."
             )
         return games
+
+    def includes(self, setup: Setup, games: int | None) -> bool:
+        """Whether a stored game of this cell is among those that are asked for now."""
+        return setup.index < self.count(games) and setup.repeat < self.cell.repeats
 
     def setups(self, games: int | None) -> Iterator[Setup]:
         scenarios, repeats = range(self.count(games)), range(self.cell.repeats)

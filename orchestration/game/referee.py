@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from autogen_core import AgentId, BaseAgent, MessageContext
+from autogen_core import AgentId, BaseAgent, MessageContext, SingleThreadedAgentRuntime
 
 from minddial.agents.models.protocol import BudgetSpent, ModelError, Models, StopRun
 from minddial.agents.player import Player
@@ -31,7 +31,7 @@ from ..records.events import (
 from ..records.game import Game, Recorder
 from ..records.graph import belief_graph
 from ..records.secrets import without_keys
-from .actors import Runtime, Sealed, SeatActor
+from .actors import Opaque, SeatActor
 from .channel import SeatChannel
 from .outcome import finished
 
@@ -69,12 +69,12 @@ async def referee_game(
     recorder = Recorder()
     referee = Referee(ready, pool, [recorder, *observers], streams and not ready.people)
     seats = [SeatActor(player) for player in ready.players]
-    runtime = Runtime()
+    runtime = SingleThreadedAgentRuntime()
     await runtime.register_agent_instance(referee, _REFEREE)
     for seat, actor in enumerate(seats):
         await runtime.register_agent_instance(actor, AgentId("seat", str(seat)))
     runtime.start()
-    game = asyncio.ensure_future(runtime.send_message(Sealed(None), _REFEREE))
+    game = asyncio.ensure_future(runtime.send_message(Opaque(None), _REFEREE))
     try:
         await asyncio.shield(game)
     except asyncio.CancelledError:
@@ -109,7 +109,7 @@ class Referee(BaseAgent):
         self._seats = [AgentId("seat", str(seat)) for seat in range(len(ready.players))]
         self.fatal: MindDialError | None = None
 
-    async def on_message_impl(self, message: Sealed[None], ctx: MessageContext) -> None:
+    async def on_message_impl(self, message: Opaque[None], ctx: MessageContext) -> None:
         try:
             scenario = dump_scenario(self._task, self._state.scenario)
             self._emit(Started(self._ready.setup, scenario, self._state.openings))
@@ -165,7 +165,7 @@ class Referee(BaseAgent):
         key = f"{setup.seed}/{setup.id}/{seat}/{len(view.history)}/{attempt}"
         channel = SeatChannel(view, key, self._pool, self._emit, self._streams)
         turn = Turn(view, channel, objection, setup.repeat)
-        answer = await self.send_message(Sealed(turn), self._seats[seat])
+        answer = await self.send_message(Opaque(turn), self._seats[seat])
         channel.flush()
         return answer.content
 

@@ -1,4 +1,4 @@
-"""A cell: one set-up of task and players. A run has one, or a grid of them."""
+"""A cell is one combination of a task and its players. A run has one, or a grid of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,10 @@ from pydantic import JsonValue
 
 @dataclass(frozen=True)
 class Cell:
-    """Plain data, from which the same games can be set up again anywhere."""
+    """A combination such as CaSiNo with GPT-4 at level `both`.
+
+    It is plain data, so the same games can be set up from it again anywhere.
+    """
 
     task: str
     seats: tuple[str, ...] = ()

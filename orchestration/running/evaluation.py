@@ -1,11 +1,14 @@
 """Playing many games into a run, and picking up where it stopped."""
 
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
-from typing import Protocol
 
 from minddial.agents.models.pool import ModelPool
+from minddial.environments import InputError
+from minddial.environments.errors import unknown_name
 
 from ..game.loaded_cell import LoadedCell
 from ..game.referee import referee_game
@@ -14,38 +17,62 @@ from ..records.game import Game
 from ..records.store import Store
 from ..records.totals import Summary
 from .batch import Keep, play_batch, require_concurrency
+from .cluster import ray_engine, require_ray
+
+ENGINES = ("local", "ray")
+DEFAULT_RAY_WORKERS = 2
+
+PlayGame = Callable[[LoadedCell, Setup, Keep], Awaitable[object]]
+"""Plays one game, here or on a worker, and hands its record to `Keep` however it ends."""
 
 
-class Engine(Protocol):
-    """Where games are played."""
+@dataclass(frozen=True)
+class Resources:
+    """Where games are played, and how many at once. None of it changes a game."""
 
-    def __call__(self, loaded: LoadedCell, setup: Setup, keep: Keep) -> Awaitable[object]:
-        """Plays one game and hands its record to `keep`, as `referee_game` does."""
-        ...
+    concurrency: int = 8
+    engine: str = "local"
+    workers: int | None = None
 
-
-def local_engine(pool: ModelPool, observers: Sequence[Observer] = ()) -> Engine:
-    return lambda loaded, setup, keep: referee_game(loaded.ready_game(setup), pool, observers, keep)
+    def __post_init__(self) -> None:
+        require_concurrency(self.concurrency)
+        if self.engine not in ENGINES:
+            raise unknown_name("engine", self.engine, ENGINES)
+        if self.workers is not None and self.engine == "local":
+            raise InputError("Workers belong to --engine ray. Add that, or set --concurrency.")
+        if self.engine == "ray":
+            require_ray()
 
 
 class Evaluation:
-    """The games that were asked for, of which the store may hold some already."""
+    """The games that were asked for, of which the store may hold some already.
 
-    def __init__(self, loaded_cells: Sequence[LoadedCell], games: int | None, store: Store) -> None:
-        self._cells = {loaded.cell.label: loaded for loaded in loaded_cells}
+    Its summaries are up to date at any moment, however playing ends.
+    """
+
+    def __init__(
+        self, cells: Sequence[LoadedCell], games: int | None, store: Store, pool: ModelPool
+    ) -> None:
+        self._cells = {loaded.cell.label: loaded for loaded in cells}
         self._games = games
         self._store = store
         self._done: set[str] = set()
-        self.summaries = {label: Summary.of(a.task.metrics) for label, a in self._cells.items()}
-        self.total = sum(loaded.count(games) * loaded.cell.repeats for loaded in loaded_cells)
+        self.pool = pool
+        self.folder = store.folder
+        self.summaries = {label: Summary.of(c.task.metrics) for label, c in self._cells.items()}
+        self.total = sum(loaded.count(games) * loaded.cell.repeats for loaded in cells)
         self.last_error = ""
         for result in store.run.results():
             setup, loaded = result.setup, self._cells.get(result.setup.cell)
-            if loaded and setup.index < loaded.count(games) and setup.repeat < loaded.cell.repeats:
+            if loaded and loaded.includes(setup, games):
                 self._done.add(result.id)
                 self.summaries[setup.cell].add(result.outcome, setup.rotation)
         self.resumed = len(self._done)
         self._failed = {result.id for result in store.run.unfinished_results()}
+
+    @property
+    def scored(self) -> int:
+        return sum(summary.games for summary in self.summaries.values())
 
     @property
     def errors(self) -> int:
@@ -68,9 +95,12 @@ class Evaluation:
                     yield self._cells[setup.cell], setup
         yield from retries
 
-    async def play(self, engine: Engine, workers: int, on_game: Keep | None = None) -> None:
-        """Plays what is missing, `workers` games at a time. Raises what stopped it, if anything."""
-        require_concurrency(workers)
+    async def play(
+        self, resources: Resources, observers: Sequence[Observer] = (), on_game: Keep | None = None
+    ) -> None:
+        """Plays the missing games, and closes the pool. It raises whatever stops it early."""
+        if not (missing := self.total - self.resumed):
+            return
 
         def keep(game: Game) -> None:
             self._store.keep(game)
@@ -80,5 +110,19 @@ class Evaluation:
             if on_game:
                 on_game(game)
 
-        games = (partial(engine, loaded, setup) for loaded, setup in self.pending())
-        await play_batch(games, min(workers, self.total - self.resumed), keep)
+        at_once = min(max(resources.concurrency, resources.workers or 1), missing)
+        async with self.pool, self._engine(resources, observers) as play_game:
+            games = (partial(play_game, loaded, setup) for loaded, setup in self.pending())
+            await play_batch(games, at_once, keep)
+
+    @asynccontextmanager
+    async def _engine(
+        self, resources: Resources, observers: Sequence[Observer]
+    ) -> AsyncIterator[PlayGame]:
+        cells, pool = list(self._cells.values()), self.pool
+        if resources.engine == "ray":
+            workers = DEFAULT_RAY_WORKERS if resources.workers is None else resources.workers
+            async with ray_engine(cells, pool, workers, observers) as engine:
+                yield engine
+        else:
+            yield lambda c, setup, keep: referee_game(c.ready_game(setup), pool, observers, keep)

@@ -17,13 +17,13 @@ from ..records.store import Store, new_folder, open_store
 
 
 @contextmanager
-def store_for(loaded_cells: Sequence[LoadedCell], out: str | Path | None) -> Iterator[Store]:
+def store_for(cells: Sequence[LoadedCell], out: str | Path | None) -> Iterator[Store]:
     """The run in `out`, or a new one under `runs/`."""
-    for loaded in loaded_cells:
+    for loaded in cells:
         loaded.check_models()
-    cells = {loaded.cell.label: loaded.stored() for loaded in loaded_cells}
-    folder = new_folder(loaded_cells[0].task.name) if out is None else Path(out).expanduser()
-    with open_store(folder, cells) as store:
+    stored = {loaded.cell.label: loaded.stored() for loaded in cells}
+    folder = new_folder(cells[0].task.name) if out is None else Path(out).expanduser()
+    with open_store(folder, stored) as store:
         yield store
 
 

@@ -27,7 +27,7 @@ _LINGER_SECONDS = 70
 
 
 def with_person(cell: Cell, task: Task[Any] | None = None) -> LoadedCell:
-    """The cell's loaded cell, with a person in the first free seat unless one is seated already."""
+    """Loads the cell, with a person in the first free seat unless one is seated already."""
     loaded = LoadedCell(cell, task)
     if any(seating.is_person for seating in loaded.seatings):
         return loaded

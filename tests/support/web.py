@@ -45,7 +45,7 @@ async def hosting(file):
 
 @asynccontextmanager
 async def single_game(loaded):
-    """A visitor for each person in the loaded cell's first game, and the job that yields its record."""
+    """A visitor for each person in the cell's first game, and the job that yields its record."""
     setup = loaded.setup(0)
     seats = {n: BrowserSeat(loaded.task, n, 200) for n in sorted(loaded.people(setup))}
     keys = {secrets.token_hex(16): seat for seat in seats.values()}

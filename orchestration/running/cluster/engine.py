@@ -4,18 +4,16 @@ import asyncio
 import math
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minddial.agents.models.pool import Budget, ModelPool, Spent
+from minddial.agents.models.pool import ModelPool
 from minddial.environments import InputError, MindDialError
 
 from ...game.loaded_cell import LoadedCell
 from ...records.events import Event, Observer, Setup, Waiting
-from ...records.run import CACHE
 from ..batch import Keep
-from .connection import connected, require_ray
-from .plan import Plan
+from .assignment import Assignment
+from .connection import connected
 
 if TYPE_CHECKING:
     from .link import Link
@@ -27,48 +25,39 @@ _PATIENCE_SECONDS = 30
 
 @asynccontextmanager
 async def ray_engine(
-    loaded_cells: Sequence[LoadedCell],
-    folder: Path,
-    concurrency: int,
-    budget: Budget | None,
-    workers: int,
-    observers: Sequence[Observer] = (),
+    cells: Sequence[LoadedCell], pool: ModelPool, workers: int, observers: Sequence[Observer] = ()
 ) -> AsyncIterator["RayEngine"]:
-    """An engine for `Evaluation.play`, with the cache in `folder`.
+    """Starts the workers, and gives a function that plays one game on one of them.
 
-    `concurrency` and `budget` hold for all the workers together. Observers hear of a wait at
-    once, and get a game's other events when it is over.
+    All their model calls go through `pool`, so its concurrency and budget hold for them together.
+    Observers hear of a wait at once, and get a game's other events when it is over.
     """
-    require_ray()
     if not 1 <= workers <= MAX_WORKERS:
         raise InputError(f"The number of workers must be from 1 to {MAX_WORKERS}, not {workers}.")
-    async with ModelPool(concurrency, folder / CACHE, budget) as pool:
-        with connected(workers) as variables:
-            plan, share = Plan.of(loaded_cells, variables), _share(loaded_cells, workers)
-            engine = RayEngine(plan, share, pool, observers)
-            try:
-                await engine.start(workers)
-                yield engine
-            finally:
-                await engine.close()
+    with connected(workers) as variables:
+        engine = RayEngine(Assignment.of(cells, variables), _share(cells, workers), pool, observers)
+        try:
+            await engine.start(workers)
+            yield engine
+        finally:
+            await engine.close()
 
 
 class RayEngine:
     def __init__(
-        self, plan: Plan, share: dict[str, float], pool: ModelPool, observers: Sequence[Observer]
+        self,
+        assignment: Assignment,
+        share: dict[str, float],
+        pool: ModelPool,
+        observers: Sequence[Observer],
     ) -> None:
-        self._plan = plan
+        self._assignment = assignment
         self._share = share
         self._pool = pool
         self._observers = observers
         self._games_on: dict[Link, int] = {}
         """How many games each living worker has."""
         self._links: list[Link] = []
-
-    @property
-    def spent(self) -> Spent:
-        """The calls, tokens and money of all the workers so far."""
-        return self._pool.spent
 
     async def __call__(self, loaded: LoadedCell, setup: Setup, keep: Keep) -> None:
         from .link import WorkerDied
@@ -103,7 +92,7 @@ class RayEngine:
 
     async def start(self, workers: int) -> None:
         """Waits for all of them, or the first to be ready would take every game."""
-        waiting = {self._hire().ready for _ in range(workers)}
+        waiting = {self._start_worker().ready for _ in range(workers)}
         while waiting:
             done, waiting = await asyncio.wait(
                 waiting, timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_EXCEPTION
@@ -116,10 +105,10 @@ class RayEngine:
     async def close(self) -> None:
         await asyncio.gather(*(link.close() for link in self._links))
 
-    def _hire(self) -> "Link":
+    def _start_worker(self) -> "Link":
         from .link import Link
 
-        link = Link(self._plan, self._share, self._pool, self._emit)
+        link = Link(self._assignment, self._share, self._pool, self._emit)
         self._links.append(link)
         self._games_on[link] = 0
         return link
@@ -127,20 +116,18 @@ class RayEngine:
     def _replace(self, link: "Link") -> None:
         if self._games_on.pop(link, None) is not None:
             self._emit(Waiting(0, "A worker died. Another is starting, and its games start again."))
-            self._hire()
+            self._start_worker()
 
     def _emit(self, event: Event) -> None:
         for observer in self._observers:
             observer(event)
 
 
-def _share(loaded_cells: Sequence[LoadedCell], workers: int) -> dict[str, float]:
+def _share(cells: Sequence[LoadedCell], workers: int) -> dict[str, float]:
     """A CPU for each worker, and a GPU if it holds a model; or a part of one, if they are few."""
     import ray
 
-    models = [
-        m for loaded in loaded_cells for seating in loaded.seatings for m in seating.models.values()
-    ]
+    models = [m for loaded in cells for seating in loaded.seatings for m in seating.models.values()]
     wants_gpu = any(model.backend == "hf" and model.device != "cpu" for model in models)
     resources = ray.cluster_resources()
     cpus, gpus = resources.get("CPU", 0), resources.get("GPU", 0) if wants_gpu else 0

@@ -15,8 +15,8 @@ from minddial.environments import InputError, MindDialError
 from ...records.events import Observer, Setup, Waiting
 from ...records.game import Game
 from ...records.secrets import without_keys
-from .plan import Plan
-from .worker import Ask, Worker
+from .assignment import Assignment
+from .worker import ModelCall, Worker
 
 # Games wait inside the actor for answers that come through it, so it must never run out of room.
 _MOST_OPEN_METHODS = 1_000_000
@@ -28,14 +28,18 @@ class WorkerDied(MindDialError):
 
 class Link:
     def __init__(
-        self, plan: Plan, share: Mapping[str, float], pool: ModelPool, observer: Observer
+        self,
+        assignment: Assignment,
+        share: Mapping[str, float],
+        pool: ModelPool,
+        observer: Observer,
     ) -> None:
         self._pool = pool
         self._observer = observer
         options = {"max_concurrency": _MOST_OPEN_METHODS, "scheduling_strategy": "SPREAD"}
         self._actor = ray.remote(Worker).options(**options, **share).remote()
         self._calls: set[asyncio.Task[None]] = set()
-        self.ready = asyncio.create_task(self._prepare(plan))
+        self.ready = asyncio.create_task(self._prepare(assignment))
         self._listening = asyncio.create_task(self._listen())
 
     @property
@@ -61,8 +65,8 @@ class Link:
         ray.kill(self._actor)
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _prepare(self, plan: Plan) -> None:
-        if problem := await _result(self._actor.prepare.remote(plan)):
+    async def _prepare(self, assignment: Assignment) -> None:
+        if problem := await _result(self._actor.prepare.remote(assignment)):
             raise InputError(
                 f"A worker cannot set up the games. {problem} Every machine needs the same "
                 "MindDial, plug-ins and files, at the same paths."
@@ -71,7 +75,7 @@ class Link:
     async def _listen(self) -> None:
         try:
             while True:
-                for item in await _result(self._actor.post.remote()):
+                for item in await _result(self._actor.collect.remote()):
                     if isinstance(item, Waiting):
                         self._observer(item)
                     else:
@@ -82,7 +86,7 @@ class Link:
             # With nobody listening, its games would wait for ever.
             ray.kill(self._actor)
 
-    async def _serve(self, ask: Ask) -> None:
+    async def _serve(self, ask: ModelCall) -> None:
         there = _OnWorker(self._actor, ask.number)
         outcome: Reply | Exception
         try:

@@ -1,7 +1,8 @@
 """A worker: the Ray actor that plays games and holds the local models.
 
 Every model call goes by way of the driver, which has the run's one cache, budget and limit on
-concurrency. Ray offers no way to call a driver, so the driver keeps asking for the worker's post.
+concurrency. Ray offers no way to call a driver, so the driver keeps asking the worker for
+its new calls and notices.
 """
 
 import asyncio
@@ -17,11 +18,11 @@ from ...game.referee import referee_game
 from ...records.events import Event, Setup, Waiting
 from ...records.game import Game
 from ..batch import MAX_CONCURRENCY
-from .plan import Plan
+from .assignment import Assignment
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class ModelCall:
     """A model call that a game is waiting for."""
 
     number: int
@@ -31,7 +32,7 @@ class Ask:
 
 @dataclass(frozen=True, slots=True)
 class _Open:
-    ask: Ask
+    ask: ModelCall
     listener: Listener
     reply: "asyncio.Future[Reply]"
 
@@ -42,13 +43,13 @@ class Worker:
     def __init__(self) -> None:
         self._cells: dict[str, LoadedCell] = {}
         self._local_models = ModelPool(MAX_CONCURRENCY)
-        self._post: asyncio.Queue[Ask | Waiting] = asyncio.Queue()
+        self._outbox: asyncio.Queue[ModelCall | Waiting] = asyncio.Queue()
         self._open: dict[int, _Open] = {}
         self._numbers = count()
 
-    async def prepare(self, plan: Plan) -> MindDialError | None:
+    async def prepare(self, assignment: Assignment) -> MindDialError | None:
         try:
-            self._cells = plan.loaded_cells()
+            self._cells = assignment.cells()
         except MindDialError as error:
             return error
         return None
@@ -63,10 +64,10 @@ class Worker:
             return kept, error
         return kept, None
 
-    async def post(self) -> list[Ask | Waiting]:
+    async def collect(self) -> list[ModelCall | Waiting]:
         """All that the driver has yet to hear, as soon as there is anything."""
-        first = await self._post.get()
-        return [first, *(self._post.get_nowait() for _ in range(self._post.qsize()))]
+        first = await self._outbox.get()
+        return [first, *(self._outbox.get_nowait() for _ in range(self._outbox.qsize()))]
 
     async def generate(self, number: int) -> Reply | MindDialError:
         """Runs a call on this worker's own copy of a local model."""
@@ -94,15 +95,15 @@ class Worker:
         return _Relayed(self, spec)
 
     def ask(self, spec: ModelSpec, request: Request, listener: Listener) -> "asyncio.Future[Reply]":
-        ask = Ask(next(self._numbers), spec, request)
+        ask = ModelCall(next(self._numbers), spec, request)
         call = _Open(ask, listener, asyncio.get_running_loop().create_future())
         self._open[ask.number] = call
-        self._post.put_nowait(ask)
+        self._outbox.put_nowait(ask)
         return call.reply
 
     def _pass_on(self, event: Event) -> None:
         if isinstance(event, Waiting):
-            self._post.put_nowait(event)
+            self._outbox.put_nowait(event)
 
 
 @dataclass(frozen=True)

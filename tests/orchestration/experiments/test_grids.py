@@ -5,7 +5,8 @@ import pytest
 
 from minddial.environments import InputError
 from minddial.orchestration import Run, evaluate
-from minddial.orchestration.experiments.experiment import Arguments, prepare
+from minddial.orchestration.experiments.experiment import prepare
+from minddial.orchestration.game.arguments import CellArguments
 from support.data import ROOT
 from support.games import call
 
@@ -13,9 +14,7 @@ SHIPPED = ROOT / "examples" / "grids"
 
 
 def cells(path, **arguments):
-    return {
-        loaded.cell.label: loaded for loaded in prepare(Arguments(path, **arguments)).loaded_cells
-    }
+    return {loaded.cell.label: loaded for loaded in prepare(CellArguments(path, **arguments)).cells}
 
 
 def test_level_none_is_played_once_under_several_minds(grid):
@@ -124,8 +123,8 @@ def test_a_file_as_windows_saves_it_reads_the_same(grid):
     path = grid("")
     text = 'Tasks = ["Casino"]\r\n\r\nMax-Turns = 6\r\nLEVELS = [" First "]\r\n'
     path.write_bytes((text + "[prices]\r\ngpt-3.5 = [1, 2.5]\r\n").encode("utf-8-sig"))
-    experiment = prepare(Arguments(path))
-    (loaded,) = experiment.loaded_cells
+    experiment = prepare(CellArguments(path))
+    (loaded,) = experiment.cells
     assert (loaded.cell.label, loaded.cell.max_turns) == ("casino_planner_bayes_first", 6)
     assert experiment.budget.prices == {"gpt-3.5": (1, 2.5)}
 

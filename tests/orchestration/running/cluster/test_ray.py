@@ -14,7 +14,7 @@ from minddial.environments import InputError
 from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.records.cell import Cell
 from minddial.orchestration.running.cluster import connection
-from minddial.orchestration.running.cluster.plan import Plan
+from minddial.orchestration.running.cluster.assignment import Assignment
 from support.games import call
 
 HERE = Path(__file__).parent
@@ -113,8 +113,8 @@ def test_a_worker_whose_files_differ_refuses_to_play():
     Path("prompts").mkdir()
     Path("prompts/utterance.jinja").write_text("Say something.")
     loaded = LoadedCell(Cell("casino", agent="hf:any,prompts=prompts"))
-    plan = pickle.loads(pickle.dumps(Plan.of([loaded], {})))
-    assert plan.loaded_cells()["casino"].settings() == loaded.settings()
+    assignment = pickle.loads(pickle.dumps(Assignment.of([loaded], {})))
+    assert assignment.cells()["casino"].settings() == loaded.settings()
     Path("prompts/utterance.jinja").write_text("Say something else.")
     with pytest.raises(InputError, match="seat 1 prompts, seat 2 prompts would differ"):
-        plan.loaded_cells()
+        assignment.cells()

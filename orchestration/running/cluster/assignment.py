@@ -20,7 +20,7 @@ from ...records.settings import differing
 
 
 @dataclass(frozen=True)
-class _Blueprint:
+class _SentCell:
     cell: Cell
     task: Task[Any] | None
     """The task itself, if no name or path leads to it, as with a class in a notebook."""
@@ -28,30 +28,30 @@ class _Blueprint:
 
 
 @dataclass(frozen=True)
-class Plan:
-    blueprints: tuple[_Blueprint, ...]
+class Assignment:
+    sent_cells: tuple[_SentCell, ...]
     working_folder: str
     variables: Mapping[str, str]
 
     @classmethod
-    def of(cls, loaded_cells: Sequence[LoadedCell], variables: Mapping[str, str]) -> "Plan":
-        return cls(tuple(map(_blueprint, loaded_cells)), str(Path.cwd()), variables)
+    def of(cls, cells: Sequence[LoadedCell], variables: Mapping[str, str]) -> "Assignment":
+        return cls(tuple(map(_to_send, cells)), str(Path.cwd()), variables)
 
-    def loaded_cells(self) -> dict[str, LoadedCell]:
+    def cells(self) -> dict[str, LoadedCell]:
         """On a worker: each cell loaded afresh, and refused if it differs from the driver's."""
         os.environ.update(self.variables)
         # Another machine may lack the folder, which matters only if a path is relative to it.
         with suppress(OSError):
             os.chdir(self.working_folder)
-        loaded_cells = {}
-        for blueprint in self.blueprints:
-            loaded = loaded_cells[blueprint.cell.label] = LoadedCell(blueprint.cell, blueprint.task)
-            if names := differing(blueprint.settings, _comparable(loaded, blueprint.task)):
+        cells = {}
+        for sent in self.sent_cells:
+            loaded = cells[sent.cell.label] = LoadedCell(sent.cell, sent.task)
+            if names := differing(sent.settings, _comparable(loaded, sent.task)):
                 raise InputError(f"Its {', '.join(names)} would differ from this machine's.")
-        return loaded_cells
+        return cells
 
 
-def _blueprint(loaded: LoadedCell) -> _Blueprint:
+def _to_send(loaded: LoadedCell) -> _SentCell:
     try:
         named = task_class(loaded.cell.task) is type(loaded.task)
     except InputError:
@@ -59,7 +59,7 @@ def _blueprint(loaded: LoadedCell) -> _Blueprint:
     task = None if named else loaded.task
     # The stored specs have lost any login, which the worker's calls must still name.
     seats = tuple(spec_text(seating.spec) for seating in loaded.seatings)
-    return _Blueprint(replace(loaded.cell, seats=seats), task, _comparable(loaded, task))
+    return _SentCell(replace(loaded.cell, seats=seats), task, _comparable(loaded, task))
 
 
 def _comparable(loaded: LoadedCell, sent: Task[Any] | None) -> dict[str, JsonValue]:
