@@ -51,9 +51,8 @@ def play(
         >>> print(game.outcome.score.summary)
     """
     arguments = CellArguments(task, seats, agent, seed, max_turns, data, options)
-    return play_game(arguments, out, "game" if show else "nothing", (host, port) if web else None)[
-        0
-    ]
+    address = (host, port) if web else None
+    return play_game(arguments, out, "game" if show else "nothing", address)[0]
 
 
 def evaluate(
