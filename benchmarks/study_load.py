@@ -72,7 +72,6 @@ class Script:
     number: int
     server: Server
     client: httpx.AsyncClient
-    component: int
     key: str = field(default_factory=lambda: secrets.token_hex(16))
     screens: dict = field(default_factory=dict)
     """The last screen of each game."""
@@ -85,9 +84,7 @@ class Script:
     code: str = ""
 
     async def send(self, **click):
-        body = {"data": {"key": self.key, **click}, "component_id": self.component}
-        body |= {"fn_name": "answer", "session_hash": "load"}
-        url = f"http://127.0.0.1:{self.server.port}/gradio_api/component_server/"
+        body, url = {"key": self.key, **click}, f"http://127.0.0.1:{self.server.port}/click"
         while True:
             began, starts = time.perf_counter(), self.server.starts
             try:
@@ -138,7 +135,7 @@ class Script:
         if screen["may_speak"]:
             click["text"] = f"Script{self.number} here. Do you know anybody with {row[0]}?"
         if screen["at"] >= 4:
-            names = [blank["name"] for blank in control["blanks"]]
+            names = [field["name"] for field in control["fields"]]
             click |= {"action": control["name"], "values": dict(zip(names, row, strict=True))}
         return click
 
@@ -149,9 +146,7 @@ async def load(folder, participants, kills):
     try:
         limits = httpx.Limits(max_connections=None)
         async with httpx.AsyncClient(timeout=None, trust_env=False, limits=limits) as client:
-            config = (await client.get(f"http://127.0.0.1:{server.port}/config")).json()
-            component = config["components"][0]["id"]
-            scripts = [Script(n, server, client, component) for n in range(participants)]
+            scripts = [Script(n, server, client) for n in range(participants)]
             async with (
                 asyncio.timeout(PATIENCE_SECONDS * (kills + 1)),
                 asyncio.TaskGroup() as group,

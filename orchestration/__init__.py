@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from .records.game import Game
     from .records.run import Run
     from .reports import build_report, game_rows
+    from .study.api import run_study
     from .study.report import StudyReport
-    from .study.running import run_study
     from .viewer import view
 
 # Imported on first use, so that the command line starts without the heavy libraries.
@@ -30,7 +30,7 @@ _HOMES = {
     "finetune_encoder": ".finetuning.encoder",
     "fork": ".forking.api",
     "play": ".api",
-    "run_study": ".study.running",
+    "run_study": ".study.api",
     "score": ".api",
     "view": ".viewer",
 }

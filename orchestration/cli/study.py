@@ -24,7 +24,7 @@ def add_address(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from ..study.running import run_study
+    from ..study.api import run_study
 
     result = run_study(
         args.file, out=args.out, host=args.host, port=args.port, concurrency=args.concurrency

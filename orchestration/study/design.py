@@ -15,13 +15,9 @@ from ..experiments.keys import known_keys, require_placed
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
 from ..records.cell import Cell
+from .rows import COLUMNS
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50_000)]
-COLUMNS = (
-    *("participant", "code", "completed", "position", "condition", "game", "status"),
-    *("success", "points", "turns"),
-)
-"""Those of the ratings' CSV, before a column for each question."""
 _NAME = re.compile(r"\w[\w. -]{0,59}")
 _MISSING = {
     "task": 'task = "TASK"',

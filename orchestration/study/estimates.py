@@ -1,4 +1,4 @@
-"""Means and paired differences in which the participant is the unit of independence."""
+"""Means and paired differences in which each participant counts as one independent observation."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,23 +18,23 @@ class Scale(Enum):
 
 
 @dataclass(frozen=True)
-class Estimate:
+class ConditionMean:
     value: float
     interval: tuple[float, float] | None
     participants: int
 
 
-def estimate(values: Mapping[str, float], scale: Scale) -> Estimate | None:
+def estimate(values: Mapping[str, float], scale: Scale) -> ConditionMean | None:
     if not values:
         return None
     numbers = list(values.values())
     mean, error = _mean_and_error(numbers)
     if scale is Scale.PERCENT or not error:
-        return Estimate(mean, interval(_sample(numbers, scale)), len(numbers))
+        return ConditionMean(mean, interval(_sample(numbers, scale)), len(numbers))
     low, high = _t_interval(mean, error, len(numbers))
     low = max(low, 0.0) if min(numbers) >= 0 else low
     high = min(high, HIGHEST) if scale is Scale.RATING else high
-    return Estimate(mean, (low, high), len(numbers))
+    return ConditionMean(mean, (low, high), len(numbers))
 
 
 def paired(one: Mapping[str, float], other: Mapping[str, float], scale: Scale) -> Difference | None:

@@ -15,6 +15,8 @@ from ..records.versioned import read_versioned
 FORMAT = 1
 STUDY = "study.json"
 PARTICIPANTS = "participants"
+EXPIRED = "expired"
+"""The reason in the outcome of a game whose participant was idle for too long."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class StoredStudy:
 
 
 @dataclass(frozen=True)
-class Entry:
+class AssignedGame:
     """A game that a participant has begun."""
 
     id: str
@@ -47,15 +49,15 @@ class Participant:
     number: int
     """The order of joining, from 0. It decides the order of conditions, and the scenarios."""
     key_hash: str
-    """Enough to know the participant's browser again, and not enough to pose as it."""
+    """A hash of the browser's key. It recognises the browser, but cannot be used as the key."""
     code: str
     completed: bool = False
-    games: tuple[Entry, ...] = ()
+    games: tuple[AssignedGame, ...] = ()
     past: tuple[Stored, ...] = ()
     """The events of the last game, until the participant moves on."""
 
     @property
-    def open_game(self) -> Entry | None:
+    def open_game(self) -> AssignedGame | None:
         return self.games[-1] if self.games and self.games[-1].ratings is None else None
 
 

@@ -12,17 +12,15 @@ from ..game.referee import ReadyGame, referee_game
 from ..records.events import Believed, Called, Counted, Event, Moved, Outcome, Refused, Stored
 from ..records.game import Game
 from ..records.store import Store
+from ..web.log import tell
 from ..web.seat import BrowserSeat
-from ..web.server import tell
-from .folder import Entry, Participant
+from .folder import EXPIRED, AssignedGame, Participant
 from .opening import Study
 from .schedule import orders, scenario_number
 
-EXPIRED = "expired"
-
 
 @dataclass
-class Sitting:
+class LiveGame:
     """A participant's game, from its beginning until the participant moves on."""
 
     seat: BrowserSeat
@@ -31,7 +29,7 @@ class Sitting:
     job: asyncio.Task[None] | None = None
 
 
-class Games:
+class GameHost:
     def __init__(self, study: Study, store: Store, pool: ModelPool) -> None:
         self._study = study
         self._store = store
@@ -39,7 +37,7 @@ class Games:
         self._jobs: set[asyncio.Task[None]] = set()
         self._closing = False
 
-    def set_up(self, participant: Participant, entry: Entry) -> tuple[ReadyGame, Sitting]:
+    def set_up(self, participant: Participant, entry: AssignedGame) -> tuple[ReadyGame, LiveGame]:
         """The participant's last game, as far as it has come."""
         design, loaded = self._study.design, self._study.loaded_cells[entry.condition]
         index = scenario_number(participant, design.max_games, loaded.available, loaded.cell.seed)
@@ -47,21 +45,21 @@ class Games:
         block = participant.number // len(orders(len(design.conditions)))
         setup = replace(loaded.setup(index), id=entry.id, opener=block % loaded.task.seats)
         seat = self._seat(entry)
-        return replace(loaded.ready_game(setup, seat), past=participant.past), Sitting(seat)
+        return replace(loaded.ready_game(setup, seat), past=participant.past), LiveGame(seat)
 
-    def recall(self, entry: Entry, game: Game) -> Sitting:
+    def recall(self, entry: AssignedGame, game: Game) -> LiveGame:
         """A game that had ended before the server was started."""
         seat = self._seat(entry)
         for event in game.stream():
             seat(event)
-        return Sitting(seat, game.outcome)
+        return LiveGame(seat, game.outcome)
 
     def start(
-        self, ready: ReadyGame, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
+        self, ready: ReadyGame, live: LiveGame, save: Callable[[tuple[Stored, ...]], None]
     ) -> None:
-        sitting.job = asyncio.create_task(self._play(ready, sitting, save))
-        self._jobs.add(sitting.job)
-        sitting.job.add_done_callback(self._jobs.discard)
+        live.job = asyncio.create_task(self._play(ready, live, save))
+        self._jobs.add(live.job)
+        live.job.add_done_callback(self._jobs.discard)
 
     async def close(self) -> None:
         """Stops every game without ending it, so that the next start takes it up."""
@@ -71,7 +69,7 @@ class Games:
         await asyncio.gather(*self._jobs, return_exceptions=True)
 
     async def _play(
-        self, ready: ReadyGame, sitting: Sitting, save: Callable[[tuple[Stored, ...]], None]
+        self, ready: ReadyGame, live: LiveGame, save: Callable[[tuple[Stored, ...]], None]
     ) -> None:
         events: list[Stored] = []
 
@@ -84,21 +82,21 @@ class Games:
         def keep(game: Game) -> None:
             if game.outcome.status == "abandoned" and self._closing:
                 return
-            if game.outcome.status == "abandoned" and sitting.seat.expired:
+            if game.outcome.status == "abandoned" and live.seat.expired:
                 game = replace(game, outcome=replace(game.outcome, reason=EXPIRED))
             self._store.keep(game)
-            sitting.outcome = game.outcome
+            live.outcome = game.outcome
 
         try:
-            await referee_game(ready, self._pool, [journal, sitting.seat], keep)
+            await referee_game(ready, self._pool, [journal, live.seat], keep)
         except MindDialError as error:
-            sitting.outcome = sitting.outcome or Outcome("error", "error", 0, str(error))
+            live.outcome = live.outcome or Outcome("error", "error", 0, str(error))
             if isinstance(error, StopRun):
                 # The study goes on, and a model that is back must not fail every later game.
                 self._pool.try_again()
-        if sitting.outcome and sitting.outcome.status == "error":
-            tell(f"The game {ready.setup.id} broke off: {sitting.outcome.detail}")
+        if live.outcome and live.outcome.status == "error":
+            tell(f"The game {ready.setup.id} broke off: {live.outcome.detail}")
 
-    def _seat(self, entry: Entry) -> BrowserSeat:
+    def _seat(self, entry: AssignedGame) -> BrowserSeat:
         design, task = self._study.design, self._study.loaded_cells[entry.condition].task
         return BrowserSeat(task, 0, design.max_message, design.idle_minutes * 60)

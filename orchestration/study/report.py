@@ -12,9 +12,8 @@ from ..records.run import Run
 from ..reports.formats import render, table_json
 from ..reports.statistics import Difference, holm
 from ..reports.tables import ReportTable, figure_entry
-from .estimates import Estimate, Scale, estimate, paired
-from .folder import StoredStudy, read_participants, read_study
-from .games import EXPIRED
+from .estimates import ConditionMean, Scale, estimate, paired
+from .folder import EXPIRED, StoredStudy, read_participants, read_study
 from .rows import as_csv, read_rows
 
 _OUTCOMES = {"success": Scale.PERCENT, "points": Scale.OPEN, "turns": Scale.OPEN}
@@ -38,6 +37,21 @@ class Contrast:
 
 
 class StudyReport:
+    """The results of a human study: mean ratings and outcomes, and paired tests between conditions.
+
+    Printing it gives the tables of `minddial report`.
+
+    Args:
+        folder: The study's folder. The study may still be running.
+        baseline: The condition that the others are compared with. The default is the first.
+
+    Example:
+        >>> report = StudyReport("runs/casino", baseline="without-mind")
+        >>> report.as_json()["conditions"]["with-mind"]["skilful"]["value"]
+        7.0
+        >>> Path("ratings.csv").write_text(report.as_csv())
+    """
+
     def __init__(self, folder: str | Path, baseline: str | None = None) -> None:
         run = Run(folder)
         self._study: StoredStudy = read_study(run.folder)
@@ -63,6 +77,7 @@ class StudyReport:
         return render(self.tables, "text")
 
     def as_json(self) -> dict[str, Any]:
+        """Returns what `minddial report --json` prints."""
         return {
             "participants": len(self._participants),
             "completed": sum(participant.completed for participant in self._participants),
@@ -87,7 +102,7 @@ class StudyReport:
         }
 
     def as_csv(self) -> str:
-        """A line for each game that was begun."""
+        """Returns a CSV text with a line for each game that was begun."""
         return as_csv(self._rows, list(self._study.questions))
 
     def _values(self, condition: str, name: str) -> dict[str, float]:
@@ -152,7 +167,7 @@ class StudyReport:
         return ReportTable("Games", ["Status", *conditions], rows, [note])
 
 
-def _written(figure: Estimate | Difference | None, sign: str = "") -> str:
+def _written(figure: ConditionMean | Difference | None, sign: str = "") -> str:
     return figure_entry(figure.value, figure.interval, 2, sign) if figure else "n/a"
 
 

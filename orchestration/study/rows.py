@@ -8,26 +8,30 @@ from io import StringIO
 from ..records.events import Outcome
 from ..records.run import Run
 from ..reports.formats import inert
-from .design import COLUMNS
-from .folder import Entry, Participant
-from .games import EXPIRED
+from .folder import EXPIRED, AssignedGame, Participant
+
+COLUMNS = (
+    *("participant", "code", "completed", "position", "condition", "game", "status"),
+    *("success", "points", "turns"),
+)
+"""The columns of the CSV, which are followed by one for each question."""
 
 
 @dataclass(frozen=True)
-class Row:
+class GameRow:
     participant: Participant
-    entry: Entry
+    entry: AssignedGame
     status: str
     figures: Mapping[str, float]
 
 
-def read_rows(run: Run, participants: Sequence[Participant]) -> list[Row]:
+def read_rows(run: Run, participants: Sequence[Participant]) -> list[GameRow]:
     """One for each game that was begun."""
     outcomes = {game.id: game.outcome for game in (*run.results(), *run.unfinished())}
     return [_row(who, entry, outcomes.get(entry.id)) for who in participants for entry in who.games]
 
 
-def as_csv(rows: Sequence[Row], questions: Sequence[str]) -> str:
+def as_csv(rows: Sequence[GameRow], questions: Sequence[str]) -> str:
     text = StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(inert, [*COLUMNS, *questions]))
@@ -43,7 +47,7 @@ def as_csv(rows: Sequence[Row], questions: Sequence[str]) -> str:
     return text.getvalue()
 
 
-def _row(participant: Participant, entry: Entry, outcome: Outcome | None) -> Row:
+def _row(participant: Participant, entry: AssignedGame, outcome: Outcome | None) -> GameRow:
     figures: dict[str, float] = dict(entry.ratings or {})
     if outcome and outcome.score:
         figures |= {"success": 100 * outcome.score.success, "turns": outcome.turns}
@@ -56,4 +60,4 @@ def _row(participant: Participant, entry: Entry, outcome: Outcome | None) -> Row
         status = "unrated"
     else:
         status = EXPIRED if outcome.reason == EXPIRED else outcome.status
-    return Row(participant, entry, status, figures)
+    return GameRow(participant, entry, status, figures)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from random import Random
 
-from .folder import Entry, Participant
+from .folder import AssignedGame, Participant
 
 
 @cache
@@ -34,7 +34,7 @@ def scenario_number(participant: Participant, games: int, available: int | None,
     return numbers[place * games + game]
 
 
-def position(games: Sequence[Entry], spare_games: int) -> int:
+def position(games: Sequence[AssignedGame], spare_games: int) -> int:
     """How many conditions lie behind a participant.
 
     A game that broke off is made up for while spare games last. After that its condition is lost.

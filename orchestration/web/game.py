@@ -16,10 +16,11 @@ from ..records.events import Event, Observer, Waiting
 from ..records.game import Game
 from ..records.store import Store
 from ..running.playing import next_setup, play_one
+from .log import tell
 from .pages import UNKNOWN_LINK, Click, Page
 from .screens import verdict
-from .seat import BrowserSeat, People
-from .server import serving, tell
+from .seat import BrowserSeat, BrowserSeats
+from .server import serving
 
 MAX_MESSAGE = 1000
 # A browser asks seldom for news while its tab is in the background.
@@ -37,7 +38,12 @@ def with_person(cell: Cell, task: Task[Any] | None = None) -> LoadedCell:
 
 
 class SingleGame:
-    def __init__(self, seats: Mapping[str, BrowserSeat]) -> None:
+    """The `Site` of one game. `seats` maps the key in each link to its seat."""
+
+    keys = "link"
+
+    def __init__(self, title: str, seats: Mapping[str, BrowserSeat]) -> None:
+        self.title = title
         self._seats = seats
         self._unaware = set(seats)
         self.seen = asyncio.Event()
@@ -70,9 +76,9 @@ async def play_in_browser(
     setup = next_setup(loaded, store)
     seats = {n: BrowserSeat(loaded.task, n, MAX_MESSAGE) for n in sorted(loaded.people(setup))}
     keys = {n: secrets.token_hex(16) for n in seats}
-    ready = loaded.ready_game(setup, People(seats))
-    site = SingleGame({keys[n]: seat for n, seat in seats.items()})
-    async with serving(site, listener, f"MindDial: {loaded.task.name}", "link") as address:
+    ready = loaded.ready_game(setup, BrowserSeats(seats))
+    site = SingleGame(f"MindDial: {loaded.task.name}", {keys[n]: seat for n, seat in seats.items()})
+    async with serving(site, listener) as address:
         alone = len(seats) == 1
         print("Open this link to play:" if alone else "Give each player their own link:")
         for n, key in keys.items():

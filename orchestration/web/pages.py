@@ -1,4 +1,4 @@
-"""All that passes between a browser and the server. No other type is ever sent."""
+"""The messages between a browser and the server: a `Click` comes in, and a `Page` goes out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,6 +31,8 @@ class Click(BaseModel):
 
 @dataclass(frozen=True)
 class Choice:
+    """One value that a field of a form can take."""
+
     value: str
     label: str
     rest: int | None = None
@@ -39,7 +41,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Blank:
+class FormField:
     name: str
     kind: Literal["share", "choice", "text"]
     choices: Sequence[Choice]
@@ -51,16 +53,16 @@ class Control:
 
     name: str
     help: str
-    blanks: Sequence[Blank]
+    fields: Sequence[FormField]
     rows: Sequence[Sequence[str]]
-    """If there are any, one of them fills all the blanks."""
+    """If there are any, one of them fills all the fields."""
     in_table: bool
     """The rows are those of the private table, and are picked there."""
     quits: bool
 
 
 @dataclass(frozen=True)
-class Line:
+class ChatLine:
     who: str
     own: bool
     kind: Literal["words", "action", "note"]
@@ -76,7 +78,7 @@ class Screen:
     others: str
     rules: str
     table: Table
-    lines: Sequence[Line]
+    lines: Sequence[ChatLine]
     beliefs: Sequence[str]
     """Those of the person's own mind, if the seat has one."""
     turns: str
@@ -110,6 +112,12 @@ class Page:
 
 
 class Site(Protocol):
+    """What the server serves: a single game, or a study."""
+
+    title: str
+    keys: str
+    """Where a visitor's key comes from: a `link` that we hand out, or their own `browser`."""
+
     async def answer(self, click: Click) -> Page:
         """Does what was clicked, if it still applies, and returns the visitor's page."""
         ...

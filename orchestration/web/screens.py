@@ -6,7 +6,7 @@ from minddial.agents.prompting.transcript import belief_words
 from minddial.environments import ActionForm, Beliefs, Played, Slot, View
 
 from ..records.events import Outcome
-from .pages import Blank, Choice, Control, Line
+from .pages import ChatLine, Choice, Control, FormField
 
 UnitPoints = Mapping[str, float]
 
@@ -15,39 +15,39 @@ def control(view: View, form: ActionForm, worth: UnitPoints) -> Control:
     return Control(
         name=form.name,
         help=form.help,
-        blanks=[_blank(slot, worth) for slot in form.slots],
+        fields=[_field(slot, worth) for slot in form.slots],
         rows=form.rows,
         in_table=bool(form.rows) and form.rows == view.table.rows,
         quits=form.quits,
     )
 
 
-def _blank(slot: Slot, worth: UnitPoints) -> Blank:
+def _field(slot: Slot, worth: UnitPoints) -> FormField:
     if slot.total is None:
         choices = [Choice(value, value) for value in slot.values]
-        return Blank(slot.name, "text" if slot.open else "choice", choices)
+        return FormField(slot.name, "text" if slot.open else "choice", choices)
     total, unit = slot.total, worth.get(slot.name)
     shares = [
         Choice(f"{own}/{total - own}", str(own), total - own, None if unit is None else own * unit)
         for own in range(total + 1)
     ]
-    return Blank(slot.name, "share", shares)
+    return FormField(slot.name, "share", shares)
 
 
-def dialogue(view: View, worth: UnitPoints) -> Iterator[Line]:
+def dialogue(view: View, worth: UnitPoints) -> Iterator[ChatLine]:
     for played in view.history:
         own = played.seat == view.seat
         who = "You" if own else view.names[played.seat]
         if played.utterance:
-            yield Line(who, own, "words", played.utterance)
+            yield ChatLine(who, own, "words", played.utterance)
         if played.action:
             secret = " (only you see this)" if played.hidden else ""
             title = f"{played.action.name.capitalize()}{secret}"
-            yield Line(who, own, "action", title, _details(view, played, worth))
+            yield ChatLine(who, own, "action", title, _details(view, played, worth))
         if played.feedback:
-            yield Line(who, own, "note", f"Only you are told: {played.feedback}")
+            yield ChatLine(who, own, "note", f"Only you are told: {played.feedback}")
         if not (played.utterance or played.action):
-            yield Line(who, own, "note", f"{who} said nothing.")
+            yield ChatLine(who, own, "note", f"{who} said nothing.")
 
 
 def _details(view: View, played: Played, worth: UnitPoints) -> list[str]:

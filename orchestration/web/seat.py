@@ -122,7 +122,7 @@ class BrowserSeat:
 
 
 @dataclass(frozen=True)
-class People:
+class BrowserSeats:
     """The one `Person` that a game is given, for several who each have a browser."""
 
     seats: Mapping[int, BrowserSeat]

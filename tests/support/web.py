@@ -9,12 +9,12 @@ from pathlib import Path
 
 from minddial.agents.models.pool import ModelPool
 from minddial.orchestration.game.referee import referee_game
-from minddial.orchestration.study.games import Games
-from minddial.orchestration.study.host import Host
+from minddial.orchestration.study.games import GameHost
 from minddial.orchestration.study.opening import opened, prepare
+from minddial.orchestration.study.site import StudySite
 from minddial.orchestration.web.game import SingleGame
 from minddial.orchestration.web.pages import Click
-from minddial.orchestration.web.seat import BrowserSeat, People
+from minddial.orchestration.web.seat import BrowserSeat, BrowserSeats
 from minddial.orchestration.web.server import listening, serving
 
 CONDITIONS = {"zebra": "planner,level=none", "walrus": "planner"}
@@ -34,8 +34,8 @@ async def hosting(file):
     study = prepare(file, "run")
     with opened(study) as store:
         async with ModelPool() as pool:
-            games = Games(study, store, pool)
-            host = Host(study, games)
+            games = GameHost(study, store, pool)
+            host = StudySite(study, games)
             try:
                 host.resume(store.run)
                 yield host
@@ -49,9 +49,9 @@ async def single_game(loaded):
     setup = loaded.setup(0)
     seats = {n: BrowserSeat(loaded.task, n, 200) for n in sorted(loaded.people(setup))}
     keys = {secrets.token_hex(16): seat for seat in seats.values()}
-    site = SingleGame(keys)
+    site = SingleGame("Test", keys)
     async with ModelPool() as pool:
-        ready = loaded.ready_game(setup, People(seats))
+        ready = loaded.ready_game(setup, BrowserSeats(seats))
         job = asyncio.ensure_future(referee_game(ready, pool, list(seats.values())))
         try:
             yield [Visitor(site, key) for key in keys], job
@@ -106,7 +106,7 @@ def served(loaded):
     async def serve(listener):
         async with (
             single_game(loaded) as (visitors, _),
-            serving(visitors[0].site, listener, "Test", "link") as address,
+            serving(visitors[0].site, listener) as address,
         ):
             state["links"] = [f"{address}#{visitor.key}" for visitor in visitors]
             state["stop"] = (asyncio.get_running_loop(), asyncio.current_task().cancel)

@@ -8,7 +8,7 @@ from support.data import ROOT, corpus
 from support.games import call, model_at, script, spawn
 from support.server import Fail, FakeServer, dead_url
 
-HEAVY = ("torch", "transformers", "gradio", "ray", "openai", "networkx", "scipy", "matplotlib")
+HEAVY = ("torch", "transformers", "uvicorn", "ray", "openai", "networkx", "scipy", "matplotlib")
 
 
 def imported_by(*words):

@@ -20,7 +20,7 @@ MARKUP = "<img src=x onerror=document.title='hit'><b>hi</b> **a** ${1+1} {{value
 
 @contextmanager
 def tab(browser, link):
-    """A page, and all that it was sent except the files of Gradio's own package."""
+    """A page, and all that it was sent except its scripts and styles."""
     with browser.new_context(viewport={"width": 1100, "height": 800}) as context:
         traffic, faults = [], []
 
@@ -35,7 +35,7 @@ def tab(browser, link):
         home = link.partition("#")[0]
         page.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
         page.on("dialog", lambda dialog: dialog.accept())
-        page.route(re.compile(rf"^{re.escape(home)}(?!assets/|static/|favicon)"), record)
+        page.route(re.compile(rf"^{re.escape(home)}(?!static/)"), record)
         page.goto(link)
         yield page, traffic
         page.unroute_all(behavior="ignoreErrors")

@@ -32,8 +32,8 @@ def test_any_task_can_be_finished_with_its_controls_alone(task):
     async def play(me, game):
         while (page := await me.turn()).stage == "playing":
             control = next(c for c in page.screen.controls if not c.quits)
-            row = control.rows[0] if control.rows else [b.choices[-1].value for b in control.blanks]
-            values = {blank.name: value for blank, value in zip(control.blanks, row, strict=True)}
+            row = control.rows[0] if control.rows else [b.choices[-1].value for b in control.fields]
+            values = {field.name: value for field, value in zip(control.fields, row, strict=True)}
             text = "Here is my move." * page.screen.may_speak
             assert not (await me.move(text, control.name, **values)).screen.notice
         return await game
@@ -53,7 +53,7 @@ def test_a_split_is_shown_from_each_side_with_that_sides_own_points():
         return form, offer, await bob.move(action="accept"), await alice.turn()
 
     form, offer, bobs, alices = in_game(people(Camp()), play)
-    points = {blank.name: [choice.points for choice in blank.choices] for blank in form.blanks}
+    points = {field.name: [choice.points for choice in field.choices] for field in form.fields}
     assert points == {"water": [0, 5, 10, 15], "firewood": [0, 4, 8, 12], "food": [0, 3, 6, 9]}
     assert offer.lines[-1].details == [
         "You get firewood × 2, food × 3.",
@@ -130,7 +130,7 @@ def test_a_value_that_no_command_could_spell_reaches_the_referee_whole():
             return [*super().actions(table), ActionForm("note", "note", [Slot("w", open=True)])]
 
     async def play(alice, bob, game):
-        assert (await alice.turn()).screen.controls[1].blanks[0].kind == "text"
+        assert (await alice.turn()).screen.controls[1].fields[0].kind == "text"
         await alice.click("move", action="note", values={"w": "a|b /select 1"})
         await bob.turn()
         await bob.click("leave")

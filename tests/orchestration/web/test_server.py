@@ -13,22 +13,18 @@ from support.runs import running
 from support.web import next_link, served
 
 pytestmark = pytest.mark.slow
-CLICKS = "gradio_api/component_server/"
 
 
 @pytest.fixture
-def site(monkeypatch, tmp_path):
-    """A client of a game behind a password, whose Gradio has been told to serve its folder."""
+def site(monkeypatch):
+    """A client of a game behind a password."""
     monkeypatch.setenv("MINDDIAL_PASSWORD", "sésame")
-    monkeypatch.setenv("GRADIO_ALLOWED_PATHS", str(tmp_path))
     with served(LoadedCell(Cell("casino", ("human",)), Camp())) as (link,):
         address, key = link.split("#")
         with httpx.Client(base_url=address, auth=("any", "sésame"), trust_env=False) as client:
-            component = client.get("config").json()["components"][0]["id"]
 
             def click(auth=client.auth, **data):
-                body = {"component_id": component, "fn_name": "answer", "session_hash": "s"}
-                return client.post(CLICKS, json=body | {"data": {"key": key} | data}, auth=auth)
+                return client.post("click", json={"key": key} | data, auth=auth)
 
             yield client, click
 
@@ -38,17 +34,14 @@ def test_only_the_page_is_served_and_it_names_no_game(site):
     Path("private.txt").write_text("a private file")
     assert client.base_url.host == "127.0.0.1"
     assert CAMPERS[0].reasons[0] in click().text
-    for path in ("", "config"):
-        response = client.get(path)
-        assert response.status_code == 200
-        assert not any(word in response.text for word in (*CAMPERS[0].reasons, "planner"))
-    assert client.get("config").json()["analytics_enabled"] is False
-    file = Path("private.txt").absolute()
-    for path in (f"gradio_api/file={file}", "gradio_api/info", "static/%2e%2e/index.html", "docs"):
+    page = client.get("")
+    assert page.status_code == 200
+    assert not any(word in page.text for word in (*CAMPERS[0].reasons, "planner"))
+    policy = page.headers["content-security-policy"]
+    assert "script-src 'self';" in policy and "unsafe" not in policy
+    for path in ("private.txt", "static/private.txt", "static/%2e%2e/app.py", "docs"):
         assert client.get(path).status_code == 404
-    upload = {"files": ("a.txt", b"text")}
-    assert client.post("gradio_api/upload", files=upload).status_code == 404
-    assert client.post(CLICKS, files=upload).status_code == 415
+    assert client.post("click", files={"files": ("a.txt", b"text")}).status_code == 415
 
 
 def test_a_click_needs_the_password_a_key_and_a_sane_shape(site):

@@ -1,4 +1,6 @@
-// Gradio gives this script `element`, and `server.answer`, which yields nothing if it fails.
+import { el, fill, paragraphs } from "./elements.js";
+import { gameScreen } from "./game.js";
+
 const RETRY_MS = 1500;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -20,13 +22,24 @@ function visitorKey(home) {
   }
 }
 
-function open(home) {
-  const key = visitorKey(home);
-  const offline = el("p.md-offline", { role: "alert", hidden: true },
-    "The connection is lost. Keep this page open, and it will carry on by itself.");
-  const [progress, body] = [el("span.md-progress"), el(".md-body")];
-  const header = el("header.md-spread", {}, el("h1", {}, window.gradio_config.title), progress);
-  element.querySelector(".md").replaceChildren(offline, header, body);
+// The server's answer to a click, or null if there was none.
+async function post(click) {
+  // Unlike the page's own address, `origin` holds no password, which `fetch` would refuse.
+  const address = new URL("click", location.origin + location.pathname);
+  const headers = { "Content-Type": "application/json" };
+  try {
+    const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(click) });
+    return response.ok ? await response.json() : null;
+  } catch {
+    return null;
+  }
+}
+
+function start(root) {
+  const key = visitorKey(root.dataset.keys);
+  const [offline, progress, body] =
+    [".md-offline", ".md-progress", ".md-body"].map((name) => root.querySelector(name));
+  offline.textContent = "The connection is lost. Keep this page open, and it will carry on by itself.";
   window.addEventListener("hashchange", () => location.reload());
 
   let [page, game, timer, latest] = [{ game: 0 }, null, null, 0];
@@ -35,11 +48,11 @@ function open(home) {
   async function send(click) {
     clearTimeout(timer);
     const [mine, whole] = [++latest, { key, game: page.game, ...click }];
-    let answer = await server.answer(whole);
+    let answer = await post(whole);
     while (!answer && mine === latest) {
       offline.hidden = false;
       await sleep(RETRY_MS);
-      answer = await server.answer(whole);
+      answer = await post(whole);
     }
     if (mine !== latest) return;
     offline.hidden = true;
@@ -75,3 +88,5 @@ function open(home) {
 
   send({ do: "look" });
 }
+
+start(document.querySelector(".md"));

@@ -1,5 +1,5 @@
 // Every text enters the page as a text node, so that no markup in it is ever obeyed.
-function el(tag, properties = {}, ...children) {
+export function el(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const node = document.createElement(name || "div");
   if (classes.length) node.className = classes.join(" ");
@@ -12,7 +12,7 @@ function el(tag, properties = {}, ...children) {
 }
 
 // Rebuilds a part only when its data has changed, which keeps focus, scrolling and choices.
-function fill(node, data, build) {
+export function fill(node, data, build) {
   const mark = JSON.stringify(data);
   if (node.mark === mark) return false;
   node.mark = mark;
@@ -20,13 +20,14 @@ function fill(node, data, build) {
   return true;
 }
 
-const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
-let groups = 0;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
+let ids = 0;
+export const newId = () => `id-${ids++}`;
 
 // A row of radio buttons, with none chosen.
-function chips(label, labels, onPick) {
-  const name = `group-${groups++}`;
+export function chips(label, labels, onPick) {
+  const name = newId();
   const chip = (text, index) =>
     el("label.md-chip", {},
       el("input", { type: "radio", name, onchange: () => onPick(index) }),
@@ -35,8 +36,8 @@ function chips(label, labels, onPick) {
 }
 
 // With `onPick`, a click on a row picks it.
-function table(columns, rows, onPick) {
-  const name = `group-${groups++}`;
+export function table(columns, rows, onPick) {
+  const name = newId();
   const line = (row, index) => {
     const cells = row.map((cell) => el("td", {}, cell));
     if (!onPick) return el("tr", {}, cells);

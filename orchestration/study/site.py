@@ -11,11 +11,11 @@ from minddial.environments import MindDialError
 
 from ..game.referee import ReadyGame
 from ..records.run import Run
+from ..web.log import tell
 from ..web.pages import Click, Page
 from ..web.screens import verdict
-from ..web.server import tell
-from .folder import FORMAT, Entry, Participant, read_participants, write_participant
-from .games import EXPIRED, Games, Sitting
+from .folder import EXPIRED, FORMAT, AssignedGame, Participant, read_participants, write_participant
+from .games import GameHost, LiveGame
 from .opening import Study
 from .schedule import orders, position
 
@@ -29,21 +29,24 @@ _TROUBLE = Page(
 )
 
 
-class Host:
-    """The study's `Site`. Nothing is awaited between a check and its write, so none races."""
+class StudySite:
+    """The study's `Site`. It awaits nothing between a check and a write, so clicks cannot race."""
 
-    def __init__(self, study: Study, games: Games) -> None:
+    keys = "browser"
+
+    def __init__(self, study: Study, games: GameHost) -> None:
+        self.title = study.design.title
         self._study = study
         self._design = study.design
         self._games = games
-        self._sittings: dict[str, Sitting] = {}
+        self._live: dict[str, LiveGame] = {}
         self.participants = {p.key_hash: p for p in read_participants(study.folder)}
 
     def resume(self, run: Run) -> None:
         waiting = {p.open_game.id: p for p in self.participants.values() if p.open_game}
         for game in chain(run.games(), run.unfinished()) if waiting else ():
             if participant := waiting.pop(game.id, None):
-                self._sittings[participant.id] = self._games.recall(participant.games[-1], game)
+                self._live[participant.id] = self._games.recall(participant.games[-1], game)
         for participant in waiting.values():
             self._start(participant, *self._games.set_up(participant, participant.games[-1]))
 
@@ -56,22 +59,22 @@ class Host:
                 return Page("consent", "Consent", _paragraphs(self._design.consent), "Continue")
             self._join(who)
         participant = self.participants[who]
-        sitting = self._sittings.get(participant.id)
+        live = self._live.get(participant.id)
         if click.game == len(participant.games):
-            if click.do == "begin" and not sitting and not participant.completed:
+            if click.do == "begin" and not live and not participant.completed:
                 if not self._begin(participant):
                     return _TROUBLE
-            elif click.do == "move" and sitting:
-                await sitting.seat.take(click)
-            elif click.do == "rate" and sitting and sitting.outcome:
-                self._rate(participant, click, scored=sitting.outcome.score is not None)
-        while sitting := self._sittings.get(participant.id):
-            await sitting.seat.settled()
-            if sitting.job and sitting.seat.outcome and not sitting.outcome:
-                await asyncio.wait([sitting.job])
+            elif click.do == "move" and live:
+                await live.seat.take(click)
+            elif click.do == "rate" and live and live.outcome:
+                self._rate(participant, click, scored=live.outcome.score is not None)
+        while live := self._live.get(participant.id):
+            await live.seat.settled()
+            if live.job and live.seat.outcome and not live.outcome:
+                await asyncio.wait([live.job])
             # Another tab of the same participant may have moved on meanwhile.
-            if sitting is self._sittings.get(participant.id):
-                return self._game_page(self.participants[who], sitting)
+            if live is self._live.get(participant.id):
+                return self._game_page(self.participants[who], live)
         return self._between_games(self.participants[who])
 
     def _join(self, who: str) -> None:
@@ -84,20 +87,20 @@ class Host:
         conditions = self._study.stored.conditions
         rows, place = orders(len(conditions)), self._position(participant)
         condition = conditions[rows[participant.number % len(rows)][place]]
-        entry = Entry(f"{participant.id}-{len(participant.games) + 1}", condition, place + 1)
+        entry = AssignedGame(f"{participant.id}-{len(participant.games) + 1}", condition, place + 1)
         participant = replace(participant, games=(*participant.games, entry))
         try:
-            ready, sitting = self._games.set_up(participant, entry)
+            ready, live = self._games.set_up(participant, entry)
         except MindDialError as error:
             tell(str(error))
             return False
         self._save(participant)
-        self._start(participant, ready, sitting)
+        self._start(participant, ready, live)
         return True
 
-    def _start(self, participant: Participant, ready: ReadyGame, sitting: Sitting) -> None:
-        self._sittings[participant.id] = sitting
-        self._games.start(ready, sitting, lambda past: self._save(replace(participant, past=past)))
+    def _start(self, participant: Participant, ready: ReadyGame, live: LiveGame) -> None:
+        self._live[participant.id] = live
+        self._games.start(ready, live, lambda past: self._save(replace(participant, past=past)))
 
     def _rate(self, participant: Participant, click: Click, scored: bool) -> None:
         questions = list(self._study.stored.questions) if scored else []
@@ -112,7 +115,7 @@ class Host:
             code = self._design.completion_code or participant.code
             participant = replace(participant, completed=True, code=code)
         self._save(participant)
-        del self._sittings[participant.id]
+        del self._live[participant.id]
         if participant.completed:
             done = sum(p.completed for p in self.participants.values())
             tell(f"A participant finished: {done} so far.")
@@ -127,17 +130,17 @@ class Host:
     def _progress(self, participant: Participant) -> str:
         return f"Game {self._position(participant) + 1} of {len(self._design.conditions)}"
 
-    def _game_page(self, participant: Participant, sitting: Sitting) -> Page:
+    def _game_page(self, participant: Participant, live: LiveGame) -> Page:
         page = Page(
             "playing",
             progress=self._progress(participant),
             game=len(participant.games),
-            screen=sitting.seat.screen(),
+            screen=live.seat.screen(),
             pause=self._design.reply_seconds,
         )
-        if (outcome := sitting.outcome) is None:
+        if (outcome := live.outcome) is None:
             return page
-        heading, sentences = verdict(sitting.seat.view, outcome)
+        heading, sentences = verdict(live.seat.view, outcome)
         if outcome.reason == EXPIRED:
             heading = "This game has expired"
             sentences = [f"There was no move for {self._design.idle_minutes:g} minutes."]

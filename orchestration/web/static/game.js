@@ -1,5 +1,8 @@
+import { actionForm, ratingForm } from "./controls.js";
+import { el, fill, paragraphs, table } from "./elements.js";
+
 // The screen of one game. It is made once, and `show(page)` keeps it up to date.
-function gameScreen(send) {
+export function gameScreen(send) {
   let screen;
   let forms = [];
   let sending = false;
