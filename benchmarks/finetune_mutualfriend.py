@@ -12,7 +12,7 @@ import numpy as np
 from scipy import stats
 
 from minddial.orchestration import Run
-from minddial.orchestration.reports.statistics import difference, mean_sample
+from minddial.orchestration.records.statistics import difference, mean_sample
 
 
 def outcomes(run):

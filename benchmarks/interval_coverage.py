@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from minddial.orchestration.reports.statistics import (
+from minddial.orchestration.records.statistics import (
     Numbers,
     Sample,
     difference,

@@ -23,8 +23,8 @@ Scorer = Callable[[Passage], Sequence[Sequence[float]]]
 """A trained encoder: the scores of a passage, by subject and then by label."""
 
 
-class Clue(NamedTuple):
-    """One score of a lesson's passages, by its three indices, and what it is multiplied by."""
+class Feature(NamedTuple):
+    """Points to one of the encoder's scores for an example, and gives the weight it counts with."""
 
     passage: int
     subject: int
@@ -33,21 +33,21 @@ class Clue(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Quiz:
-    """A choice. An option's log-odds are the sum of its clues and of its `priors` entry."""
+class Choice:
+    """A question with one right option. An option's log-odds are its features plus its prior."""
 
-    options: Sequence[Sequence[Clue]]
+    options: Sequence[Sequence[Feature]]
     answer: int
     weight: float = 1.0
     priors: Sequence[float] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
-    """What one dialogue teaches."""
+class EncoderExample:
+    """The passages of one dialogue, and the choices that the encoder should get right."""
 
     passages: Sequence[Passage]
-    quizzes: Sequence[Quiz]
+    choices: Sequence[Choice]
 
 
 class Curriculum(Protocol[ScenarioT]):
@@ -56,8 +56,8 @@ class Curriculum(Protocol[ScenarioT]):
     subjects: tuple[str, ...]
     labels: tuple[str, ...]
 
-    def lesson(self, dialogue: Dialogue[ScenarioT], rng: Random | None) -> Lesson:
-        """The lesson in a dialogue. With `rng` it may be varied, afresh for each epoch."""
+    def example(self, dialogue: Dialogue[ScenarioT], rng: Random | None) -> EncoderExample:
+        """Makes a training example of a dialogue. With `rng` it may vary from epoch to epoch."""
         ...
 
     def tracker(self, scorer: Scorer) -> Tracker:

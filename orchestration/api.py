@@ -8,7 +8,7 @@ from minddial.agents.models.budget import Budget
 from minddial.environments import MindDialError
 
 from .corpora.dialogues import score_corpus
-from .corpora.marking import Marking
+from .corpora.marking import BeliefsJob
 from .experiments.experiment import prepare
 from .game.arguments import AnyTask, CellArguments, task_from
 from .game.blocking import run_blocking
@@ -156,5 +156,5 @@ def beliefs(
     Example:
         >>> beliefs("casino", "data/casino/casino_test.json", "bayes")["marks"]
     """
-    marking = Marking(task_from(task, options), corpus, mind, labels, games, out)
+    marking = BeliefsJob(task_from(task, options), corpus, mind, labels, games, out)
     return run_blocking(marking.run(concurrency)) | {"lines": marking.lines}

@@ -13,7 +13,7 @@ from ..parsing.replies import answer_in
 from ..prompting.grammar import room_for
 from ..training.budget import saved_budget
 from ..training.layout import Layout, write_input
-from ..training.manifest import MANIFEST, Manifest, read_manifest
+from ..training.manifest import MANIFEST, SpeakerManifest, read_manifest
 from ..training.responses import read_response, response_pattern
 from ..turn import Question, Turn
 
@@ -26,7 +26,7 @@ class TunedSpeaker:
 
     model: ModelSpec
     layout: Layout
-    manifest: Manifest | None = None
+    manifest: SpeakerManifest | None = None
     """A model that was trained elsewhere, on exported examples, has none."""
 
     async def speak(self, turn: Turn, beliefs: Beliefs) -> Move:

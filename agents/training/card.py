@@ -4,10 +4,10 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from .manifest import Manifest
+from .manifest import SpeakerManifest
 
 
-def write_card(manifest: Manifest) -> str:
+def write_card(manifest: SpeakerManifest) -> str:
     source = Path(__file__).with_name("card.jinja").read_text(encoding="utf-8")
     environment = Environment(undefined=StrictUndefined, trim_blocks=True)
     base = manifest.stages[0].recipe.model

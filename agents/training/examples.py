@@ -14,7 +14,7 @@ from .responses import write_response
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Demonstration:
     """A finished dialogue, and the seats whose moves are to be learned."""
 
     state: State[Any]
@@ -33,65 +33,69 @@ class Example:
     beliefs: Beliefs = field(default_factory=Beliefs)
 
 
-Script = tuple[Example, ...]
+Trajectory = tuple[Example, ...]
 """One seat's examples from one dialogue, in order, or from all dialogues on one scenario."""
 
 
-def with_outcome(lessons: Sequence[Lesson], outcome: str) -> list[Lesson]:
+def with_outcome(demonstrations: Sequence[Demonstration], outcome: str) -> list[Demonstration]:
     """`auto` keeps the won games of a cooperative task, and every game of a negotiation."""
     if outcome == "auto":
-        outcome = "all" if any(lesson.scored_apart for lesson in lessons) else "success"
+        outcome = "all" if any(demo.scored_apart for demo in demonstrations) else "success"
     return [
-        lesson
-        for lesson in lessons
-        if outcome == "all" or lesson.success == (outcome == "success")
-        if any(played.seat in lesson.teachers for played in lesson.state.history)
+        demo
+        for demo in demonstrations
+        if outcome == "all" or demo.success == (outcome == "success")
+        if any(played.seat in demo.teachers for played in demo.state.history)
     ]
 
 
 def split(
-    task: Task[Any], lessons: Sequence[Lesson], percent: float
-) -> tuple[list[Lesson], list[Lesson]]:
-    """Lessons to train on, and lessons held out.
+    task: Task[Any], demonstrations: Sequence[Demonstration], percent: float
+) -> tuple[list[Demonstration], list[Demonstration]]:
+    """Demonstrations to train on, and demonstrations held out.
 
     A scenario's side depends on that scenario alone, so it is the same in every file and stage.
     """
-    training: list[Lesson] = []
-    held_out: list[Lesson] = []
-    for lesson in lessons:
-        place = int.from_bytes(_scenario_key(task, lesson)[:8]) / 2**64
-        (held_out if place < percent / 100 else training).append(lesson)
+    training: list[Demonstration] = []
+    held_out: list[Demonstration] = []
+    for demo in demonstrations:
+        place = int.from_bytes(_scenario_key(task, demo)[:8]) / 2**64
+        (held_out if place < percent / 100 else training).append(demo)
     return training, held_out
 
 
-def sample(lessons: Sequence[Lesson], percent: float, seed: int) -> list[Lesson]:
-    """A share of the lessons, and at least one. A larger share holds every smaller one."""
-    shuffled = Random(seed).sample(list(lessons), len(lessons))
-    return shuffled[: max(1, round(len(lessons) * percent / 100))]
+def sample(
+    demonstrations: Sequence[Demonstration], percent: float, seed: int
+) -> list[Demonstration]:
+    """A share of the demonstrations, and at least one. A larger share holds every smaller one."""
+    shuffled = Random(seed).sample(list(demonstrations), len(demonstrations))
+    return shuffled[: max(1, round(len(demonstrations) * percent / 100))]
 
 
-def scripts(task: Task[Any], lessons: Sequence[Lesson]) -> Iterator[Script]:
-    for lesson in lessons:
-        for seat in lesson.teachers:
-            if script := tuple(_examples(task, lesson.state, seat)):
-                yield script
+def trajectories(task: Task[Any], demonstrations: Sequence[Demonstration]) -> Iterator[Trajectory]:
+    for demo in demonstrations:
+        for seat in demo.teachers:
+            if trajectory := tuple(_examples(task, demo.state, seat)):
+                yield trajectory
 
 
-def scenario_scripts(task: Task[Any], lessons: Sequence[Lesson]) -> Iterator[Script]:
-    """A script for each seat of each scenario. A move that its dialogues share is in it once.
+def scenario_trajectories(
+    task: Task[Any], demonstrations: Sequence[Demonstration]
+) -> Iterator[Trajectory]:
+    """A trajectory for each seat of each scenario. A move that its dialogues share is in it once.
 
     Dialogues that part late then cost little more than one, and a step sees where they differ.
     """
     groups: dict[tuple[bytes, int], dict[str, Example]] = {}
-    for lesson in lessons:
-        for script in scripts(task, [lesson]):
-            group = groups.setdefault((_scenario_key(task, lesson), script[0].view.seat), {})
-            group.update((repr(example), example) for example in script)
+    for demo in demonstrations:
+        for trajectory in trajectories(task, [demo]):
+            group = groups.setdefault((_scenario_key(task, demo), trajectory[0].view.seat), {})
+            group.update((repr(example), example) for example in trajectory)
     return (tuple(group.values()) for group in groups.values())
 
 
-def _scenario_key(task: Task[Any], lesson: Lesson) -> bytes:
-    text = json.dumps(dump_scenario(task, lesson.state.scenario), sort_keys=True)
+def _scenario_key(task: Task[Any], demo: Demonstration) -> bytes:
+    text = json.dumps(dump_scenario(task, demo.state.scenario), sort_keys=True)
     return sha256(text.encode()).digest()
 
 

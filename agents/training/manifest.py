@@ -34,7 +34,7 @@ class Stage(BaseModel):
     losses: Losses
 
 
-class Manifest(BaseModel):
+class SpeakerManifest(BaseModel):
     version: Literal[1] = 1
     """It covers the text of the layouts too: a model depends on every character of its input."""
     task: str
@@ -47,13 +47,13 @@ class Manifest(BaseModel):
     """The object that `minddial eval` prints, and the seed."""
 
 
-def read_manifest(folder: Path) -> Manifest | None:
+def read_manifest(folder: Path) -> SpeakerManifest | None:
     """The manifest, or None if this is not the folder of a fine-tuned speaker."""
     path = folder.expanduser() / MANIFEST
     if not path.is_file():
         return None
     try:
-        return Manifest.model_validate(read_json(path))
+        return SpeakerManifest.model_validate(read_json(path))
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"])) or "the top"

@@ -15,7 +15,7 @@ from minddial.environments.files import atomic_write
 
 from ..models.local.loading import out_of_memory
 from .batches import training_batches, validation_batch
-from .examples import Script
+from .examples import Trajectory
 from .layout import write_input
 from .learner import Learner
 from .manifest import Losses
@@ -68,7 +68,7 @@ class Trainer:
             self._resume()
 
     async def train(
-        self, stage: int, training: Sequence[Script], held_out: Sequence[Script]
+        self, stage: int, training: Sequence[Trajectory], held_out: Sequence[Trajectory]
     ) -> Losses:
         recipe = self._recipe
         batches = training_batches(training, recipe, stage)
@@ -141,16 +141,18 @@ class Trainer:
         if (loss := self.learner.mean_loss(packs)) is not None:
             losses.validation[len(losses.training)] = round(loss, 4)
 
-    def _packs(self, batch: Sequence[Script]) -> list[Pack]:
+    def _packs(self, batch: Sequence[Trajectory]) -> list[Pack]:
         room, branching = self._recipe.max_length, self.learner.branching
-        return [one for script in batch for one in pack(self._encoded(script), room, branching)]
+        return [
+            one for trajectory in batch for one in pack(self._encoded(trajectory), room, branching)
+        ]
 
-    def _encoded(self, script: Script) -> list[Encoded]:
+    def _encoded(self, trajectory: Trajectory) -> list[Encoded]:
         recipe, learner = self._recipe, self.learner
         fits = learner.budget.fits
         return [
             learner.encode(write_input(recipe.layout, one.view, one.beliefs, fits), one.response)
-            for one in script
+            for one in trajectory
         ]
 
     def _save(self, parts: dict[str, object]) -> None:

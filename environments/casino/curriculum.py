@@ -9,7 +9,7 @@ from .. import Dialogue, Tracker
 from ..bargaining.reader import Evidence, SpokenLine, lines_in, parse
 from ..bargaining.reader.words import Goods, sentences
 from ..bargaining.tracker import BargainTracker
-from ..curriculum import Clue, Lesson, Passage, Quiz, Scorer
+from ..curriculum import Choice, EncoderExample, Feature, Passage, Scorer
 from .reader import EMPHASIS, GOODS, CampReader, freshness, hints_at_items
 from .scenario import ITEMS, RANKINGS, STOCK, Campsite, neighbour_odds, values_of
 from .tracker import knowledge
@@ -26,14 +26,14 @@ class CampCurriculum:
     subjects: tuple[str, ...] = ITEMS
     labels: tuple[str, ...] = ("High", "Low", "gets 0", "gets 1", "gets 2", "gets 3")
 
-    def lesson(self, dialogue: Dialogue[Campsite], rng: Random | None) -> Lesson:
+    def example(self, dialogue: Dialogue[Campsite], rng: Random | None) -> EncoderExample:
         lines = lines_in(dialogue.history)
         passages: list[Passage] = []
-        quizzes: list[Quiz] = []
+        choices: list[Choice] = []
         for seat, camper in enumerate(dialogue.scenario.campers):
             odds = neighbour_odds(dialogue.scenario.campers[1 - seat].ranking)
             priors = [math.log(odds[ranking]) for ranking in RANKINGS]
-            so_far: list[list[Clue]] = [[] for _ in RANKINGS]
+            so_far: list[list[Feature]] = [[] for _ in RANKINGS]
             spoken = [at for at, line in enumerate(lines) if line.seat == seat]
             for at, emphasis in zip(spoken, EMPHASIS[:_TAUGHT], strict=False):
                 if not _is_business(lines[at].text):
@@ -41,22 +41,22 @@ class CampCurriculum:
                 names, here = _renaming(lines[at].text, rng), len(passages)
                 passages.append(_passage(lines[at].text, names))
                 weight = freshness(lines[: at + 1])
-                for clues, ranking in zip(so_far, RANKINGS, strict=True):
+                for features, ranking in zip(so_far, RANKINGS, strict=True):
                     high, _, low = (names[ITEMS.index(item)] for item in ranking)
-                    clues += Clue(here, high, _HIGH, weight), Clue(here, low, _LOW, weight)
-                options = [tuple(clues) for clues in so_far]
-                quizzes.append(Quiz(options, RANKINGS.index(camper.ranking), emphasis, priors))
+                    features += Feature(here, high, _HIGH, weight), Feature(here, low, _LOW, weight)
+                options = [tuple(features) for features in so_far]
+                choices.append(Choice(options, RANKINGS.index(camper.ranking), emphasis, priors))
                 for item, answer in _shares(dialogue, lines, at):
-                    shares = [(Clue(here, names[item], _SHARE + n),) for n in range(4)]
-                    quizzes.append(Quiz([*shares, ()], answer, _OFFER_WEIGHT))
+                    shares = [(Feature(here, names[item], _SHARE + n),) for n in range(4)]
+                    choices.append(Choice([*shares, ()], answer, _OFFER_WEIGHT))
             if rng:
                 # A camper's written reasons are more examples of how people speak of a priority.
                 place, here = rng.randrange(3), len(passages)
                 item = ITEMS.index(camper.ranking[place])
                 passages.append(_passage(camper.reasons[place]))
-                options = [(Clue(here, item, _HIGH),), (), (Clue(here, item, _LOW),)]
-                quizzes.append(Quiz(options, place, _REASON_WEIGHT))
-        return Lesson(passages, quizzes)
+                options = [(Feature(here, item, _HIGH),), (), (Feature(here, item, _LOW),)]
+                choices.append(Choice(options, place, _REASON_WEIGHT))
+        return EncoderExample(passages, choices)
 
     def tracker(self, scorer: Scorer) -> Tracker:
         return BargainTracker(knowledge, EncoderReader(scorer))

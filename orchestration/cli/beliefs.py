@@ -24,13 +24,13 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     import asyncio
 
-    from ..corpora.marking import Marking
+    from ..corpora.marking import BeliefsJob
     from ..display.text import make_console
     from ..terminal.plain import waits_on
     from ..terminal.results import progress_bar
 
     task = load_task(args.task, task_options(args))
-    marking = Marking(task, args.file, args.mind, args.labels, args.games, args.out)
+    marking = BeliefsJob(task, args.file, args.mind, args.labels, args.games, args.out)
     notes = make_console(stderr=True)
     with progress_bar(notes, len(marking.dialogues)) as advance:
         job = marking.run(args.concurrency, waits_on(notes), lambda: advance(lambda: "dialogues"))

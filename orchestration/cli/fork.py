@@ -52,11 +52,11 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     from ..display.text import make_console, safe
     from ..forking.api import fork_game
-    from ..forking.request import Request
+    from ..forking.request import ForkRequest
     from ..records.run import Run
 
     belief = _belief(args.belief)
-    request = Request(
+    request = ForkRequest(
         args.turn, args.repeats, belief, args.say, args.seat, args.who, args.about, args.hold
     )
     stored = Run(args.folder)

@@ -71,10 +71,9 @@ def _write_plots(report: "Report", folder: Path) -> list[str]:
     from matplotlib import rc_context
 
     from ..display.text import make_console, safe
-    from ..reports import plots
 
     written = []
-    for name, figure in plots(report).items():
+    for name, figure in report.plots().items():
         for kind in ("png", "pdf"):
             image = BytesIO()
             with rc_context({"pdf.fonttype": 42}):  # Publishers refuse the default, Type 3.

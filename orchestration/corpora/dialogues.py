@@ -1,26 +1,46 @@
 """Recorded dialogues: reading them, from a corpus file or a run, and scoring them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+from pydantic import ValidationError
 
 from minddial.environments import Dialogue, InputError, Task
 from minddial.environments.saving import load_scenario
 
 from ..game.outcome import finished
 from ..records.game import Game
-from ..records.run import GAMES, Run
+from ..records.run import GAMES, MANIFEST, Run
 from ..records.totals import Summary
 
 
+def is_run(path: Path) -> bool:
+    return path.is_dir() or path.name in (GAMES, MANIFEST)
+
+
+def played_dialogues(task: Task[Any], run: Run) -> Iterator[tuple[Game, Dialogue[Any]]]:
+    """The run's finished games of this task, each with the dialogue that it makes."""
+    tasks: set[str] = set()
+    for game in run.games():
+        tasks.add(game.setup.task)
+        if game.setup.task == task.name:
+            yield game, Dialogue(game.id, _scenario(task, run, game), game.history)
+    if tasks and task.name not in tasks:
+        raise InputError(
+            f"{run.folder} holds games of {', '.join(sorted(tasks))}, and none of '{task.name}'. "
+            "Give another run, or name that task."
+        )
+
+
 def read_dialogues(task: Task[Any], path: str | Path) -> Sequence[Dialogue[Any]]:
+    """The dialogues of a corpus file or of a run."""
     path = Path(path).expanduser()
-    if path.is_dir() or path.name == GAMES:
+    if is_run(path):
         run = Run(path)
-        games = (game for game in run.games() if game.setup.task == task.name)
-        dialogues: Sequence[Dialogue[Any]] = [_dialogue(task, run, game) for game in games]
+        dialogues = [_fitting(task, run, *played) for played in played_dialogues(task, run)]
     else:
-        dialogues = task.dialogues(path)
+        dialogues = list(task.dialogues(path))
     if not dialogues:
         raise InputError(f"{path} holds no dialogue of '{task.name}'. Give a corpus file of it.")
     return dialogues
@@ -28,7 +48,7 @@ def read_dialogues(task: Task[Any], path: str | Path) -> Sequence[Dialogue[Any]]
 
 def score_corpus(task: Task[Any], path: str | Path) -> Summary:
     """By the rules that people played under: no turn limit, and no fixed order of speakers."""
-    if Path(path).is_dir() or Path(path).name == GAMES:
+    if is_run(Path(path)):
         raise InputError(f"{path} is no corpus file. For a run, use: minddial report {path}")
     states = (task.recorded(dialogue) for dialogue in read_dialogues(task, path))
     summary = Summary.of(task.metrics, (finished(task, state, "recorded") for state in states))
@@ -36,9 +56,18 @@ def score_corpus(task: Task[Any], path: str | Path) -> Summary:
     return summary
 
 
-def _dialogue(task: Task[Any], run: Run, game: Game) -> Dialogue[Any]:
+def _scenario(task: Task[Any], run: Run, game: Game) -> object:
+    try:
+        return load_scenario(task, game.scenario)
+    except ValidationError:
+        raise InputError(
+            f"The scenario of {game.id} in {run.folder} does not fit '{task.name}'. Give the "
+            "task that the run was played with."
+        ) from None
+
+
+def _fitting(task: Task[Any], run: Run, game: Game, dialogue: Dialogue[Any]) -> Dialogue[Any]:
     """Refuses a game whose seats or slots this task would not have, as with other options."""
-    dialogue = Dialogue(game.id, load_scenario(task, game.scenario), game.history)
     if len(game.views) == task.seats:
         openings = task.recorded(dialogue).openings
         if [view.slots for view in openings] == [view.slots for view in game.views]:

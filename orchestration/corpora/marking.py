@@ -1,8 +1,8 @@
 """The job behind `beliefs`: from a corpus file or a run to a mind's marks and lines."""
 
 import json
-from collections.abc import Callable
-from contextlib import aclosing
+import math
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,17 @@ from minddial.agents.models.pool import ModelPool
 from minddial.environments import InputError, Task
 
 from ..records.events import Observer
+from ..records.statistics import interval, pooled_sample
 from ..records.writing import require_writable, write_output
+from ..running.batch import run_each
 from .dialogues import read_dialogues
 from .labels import with_labels
-from .tracking import Marks, mind_seating, track
+from .tracking import marks_of, mind_seating, track
+
+Parts = Mapping[str, tuple[float, float]]
 
 
-class Marking:
+class BeliefsJob:
     """Everything is checked on creation, so that no model is paid for a job that cannot end."""
 
     def __init__(
@@ -50,17 +54,41 @@ class Marking:
         advance: Callable[[], object] = lambda: None,
     ) -> dict[str, Any]:
         """Fills `lines`, writes them, and returns the marks. `advance` follows each dialogue."""
-        task, seating, out, marks = self._task, self._seating, self._out, Marks(self._task)
+        task, seating, out = self._task, self._seating, self._out
+        lines, marks = dict[int, list[dict[str, object]]](), dict[int, Parts]()
         # Replies are kept beside the output, so that a broken-off job is not paid for twice.
         cache = out.with_suffix(".cache.sqlite") if out and seating.models else None
-        async with (
-            ModelPool(concurrency, cache) as pool,
-            aclosing(track(task, self.dialogues, seating, pool, concurrency, observer)) as results,
-        ):
-            async for tracked in results:
-                marks.add(tracked)
-                self.lines += tracked.lines()
+        places = range(len(self.dialogues))
+        async with ModelPool(concurrency, cache) as pool:
+
+            async def mark(place: int) -> None:
+                tracked = await track(task, self.dialogues[place], seating, pool, observer)
+                lines[place], marks[place] = list(tracked.lines()), marks_of(task, tracked)
                 advance()
+
+            await run_each(mark, places, concurrency)
+        self.lines = [line for place in places for line in lines[place]]
         if out:
             write_output(out, "".join(f"{json.dumps(line)}\n" for line in self.lines))
-        return marks.as_json()
+        turns = sum(bool(played.utterance) for one in self.dialogues for played in one.history)
+        return {"dialogues": len(places), "turns": turns, **_pooled([marks[n] for n in places])}
+
+
+def _pooled(by_dialogue: Sequence[Parts]) -> dict[str, object]:
+    """Each mark over the whole corpus, with an interval in which dialogues are the units."""
+    marks, intervals = dict[str, float | None](), dict[str, list[float]]()
+    for name in dict.fromkeys(name for one in by_dialogue for name in one):
+        parts = [one.get(name, (0, 0)) for one in by_dialogue]
+        sample = pooled_sample(parts, _is_percentage(parts))
+        marks[name] = sample.value if sample else None
+        if limits := sample and interval(sample):
+            intervals[name] = list(limits)
+    return {"marks": marks, "intervals": intervals}
+
+
+def _is_percentage(parts: Sequence[tuple[float, float]]) -> bool:
+    """A task states no mark's range. Taking one for a percentage widens its interval."""
+    if not all(0 <= above <= 100 * below + 1e-9 for above, below in parts):
+        return False
+    full = any(below and math.isclose(above, 100 * below) for above, below in parts)
+    return full or all(above % 100 == 0 for above, _ in parts)

@@ -1,26 +1,19 @@
 """Running a mind over recorded dialogues, and marking it."""
 
-import asyncio
-from collections import deque
-from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.seating import Seating
-from minddial.agents.turn import Turn, Unusable
-from minddial.environments import Belief, Beliefs, Dialogue, InputError, Level, Task, View
+from minddial.environments import Belief, Beliefs, Dialogue, InputError, Level, Task
 
-from ..game.channel import SeatChannel
+from ..game.channel import ask_mind
 from ..records.events import Observer
-
-_RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
-class Tracked:
+class TrackedDialogue:
     dialogue: Dialogue[Any]
     beliefs: Sequence[Sequence[Beliefs]]
     """By utterance and seat: what the seat held just after it."""
@@ -47,31 +40,9 @@ def mind_seating(task: Task[Any], mind: str | None) -> Seating:
 
 
 async def track(
-    task: Task[Any],
-    dialogues: Sequence[Dialogue[Any]],
-    seating: Seating,
-    pool: ModelPool,
-    concurrency: int,
-    observer: Observer = lambda event: None,
-) -> AsyncGenerator[Tracked, None]:
-    """Each dialogue's beliefs, in the corpus's order."""
-    running: deque[asyncio.Task[Tracked]] = deque()
-    try:
-        for dialogue in dialogues:
-            running.append(asyncio.create_task(_track(task, dialogue, seating, pool, observer)))
-            if len(running) >= concurrency:
-                yield await running.popleft()
-        while running:
-            yield await running.popleft()
-    finally:
-        for job in running:
-            job.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
-
-
-async def _track(
     task: Task[Any], dialogue: Dialogue[Any], seating: Seating, pool: ModelPool, observer: Observer
-) -> Tracked:
+) -> TrackedDialogue:
+    """Asks each seat's mind for its beliefs after every utterance."""
     state = task.recorded(dialogue)
     minds = [seating.mind() for _ in state.openings]
     beliefs = []
@@ -84,47 +55,17 @@ async def _track(
         for seat, mind in enumerate(minds):
             assert mind is not None
             view = task.view(replace(state, history=so_far), seat)
-            channel = SeatChannel(view, f"{dialogue.id}/{seat}/{end}", pool, observer)
-            try:
-                by_seat.append(await mind.believe(Turn(view, channel), seating.level))
-            except Unusable:
-                by_seat.append(_unreadable(view, seating.level))
-            channel.flush()
+            key = f"{dialogue.id}/{seat}/{end}"
+            by_seat.append(await ask_mind(mind, view, seating.level, key, pool, observer))
         beliefs.append(by_seat)
-    return Tracked(dialogue, beliefs)
+    return TrackedDialogue(dialogue, beliefs)
 
 
-class Marks:
-    """A mind's marks over a corpus, with intervals from resampling whole dialogues."""
-
-    def __init__(self, task: Task[Any]) -> None:
-        self._task = task
-        self._by_dialogue: list[Mapping[str, tuple[float, float]]] = []
-        self.turns = 0
-
-    def add(self, tracked: Tracked) -> None:
-        held = [b for by_seat in tracked.beliefs for one in by_seat for _, b in _orders(one)]
-        unreadable = (100 * sum(belief.unreadable for belief in held), len(held))
-        marks = self._task.grade(tracked.dialogue, tracked.beliefs)
-        self._by_dialogue.append({**marks, "unreadable": unreadable})
-        self.turns += len(tracked.beliefs)
-
-    def as_json(self) -> dict[str, Any]:
-        marks: dict[str, float | None] = {}
-        intervals: dict[str, list[float]] = {}
-        size = len(self._by_dialogue)
-        for name in dict.fromkeys(name for one in self._by_dialogue for name in one):
-            parts = np.array([one.get(name, (0, 0)) for one in self._by_dialogue], dtype=float)
-            above, below = parts.sum(axis=0)
-            marks[name] = float(above / below) if below else None
-            if np.count_nonzero(parts[:, 1]) > 1:
-                rng = np.random.default_rng(0)
-                sums = np.array(
-                    [parts[rng.integers(size, size=size)].sum(0) for _ in range(_RESAMPLES)]
-                )
-                ratios = np.divide(*sums[sums[:, 1] > 0].T)
-                intervals[name] = np.percentile(ratios, [2.5, 97.5]).tolist()
-        return {"dialogues": size, "turns": self.turns, "marks": marks, "intervals": intervals}
+def marks_of(task: Task[Any], tracked: TrackedDialogue) -> Mapping[str, tuple[float, float]]:
+    """The numerator and the denominator of each mark, for one dialogue."""
+    held = [b for by_seat in tracked.beliefs for one in by_seat for _, b in _orders(one)]
+    unreadable = (100 * sum(belief.unreadable for belief in held), len(held))
+    return {**task.grade(tracked.dialogue, tracked.beliefs), "unreadable": unreadable}
 
 
 def _orders(beliefs: Beliefs) -> Iterator[tuple[str, Belief]]:
@@ -136,9 +77,3 @@ def _orders(beliefs: Beliefs) -> Iterator[tuple[str, Belief]]:
 
 def _values(belief: Belief | None) -> dict[str, str | None] | None:
     return None if belief is None or belief.unreadable else belief.values
-
-
-def _unreadable(view: View, level: Level) -> Beliefs:
-    lost = Belief(unreadable=True)
-    others = view.others if level.has_second else ()
-    return Beliefs(lost if level.has_first else None, dict.fromkeys(others, lost))

@@ -7,7 +7,7 @@ that it is a picture of. Four or more stand two abreast.
 
 from dataclasses import dataclass
 
-from ..records.board import Key
+from ..records.current_beliefs import Key
 from ..records.graph import belief_label
 from ..records.timeline import Timeline
 from .shapes import width_of, wrapped

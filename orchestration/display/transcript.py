@@ -10,7 +10,7 @@ from rich.text import Text
 from minddial.agents.prompting.transcript import action_words
 from minddial.environments import Played, View
 
-from ..records.board import Board, Change
+from ..records.current_beliefs import Change, CurrentBeliefs
 from ..records.events import Outcome
 from .text import is_plain, safe, seat_style
 
@@ -79,7 +79,7 @@ def dialogue_lines(view: View) -> Iterator[TranscriptLine]:
         yield from move_lines(view, played, turn)
 
 
-def change_lines(board: Board) -> list[TranscriptLine]:
+def change_lines(board: CurrentBeliefs) -> list[TranscriptLine]:
     """A line for each belief that has just changed, with the words that changed it."""
     names = board.views[0].names
     by_belief: dict[tuple[int, int], list[Change]] = {}

@@ -1,6 +1,5 @@
 """Annotation: a mind's beliefs before each move, each kept on disk as soon as it is known."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,11 +11,12 @@ from pydantic_core import to_json
 
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.seating import Seating
-from minddial.agents.training.examples import Example, Script
-from minddial.agents.turn import Mind, Turn, Unusable
-from minddial.environments import Belief, Beliefs, Estimate, Level, View
+from minddial.agents.training.examples import Example, Trajectory
+from minddial.agents.turn import Mind
+from minddial.environments import Belief, Beliefs, Estimate, View
 
-from ..game.channel import SeatChannel
+from ..game.channel import ask_mind
+from ..running.batch import run_each
 
 FORMAT = 1
 
@@ -47,27 +47,20 @@ class Annotator:
                     self._known[entry.key] = entry.beliefs
 
     async def annotate(
-        self, scripts: Sequence[Script], on_progress: Callable[[int, int], None]
-    ) -> list[Script]:
-        results = list(scripts)
-        pending = iter(enumerate(scripts))
+        self, trajectories: Sequence[Trajectory], on_progress: Callable[[int, int], None]
+    ) -> list[Trajectory]:
+        results = list(trajectories)
         done = 0
 
-        async def work() -> None:
+        async def annotate(index: int) -> None:
             nonlocal done
-            for index, script in pending:
-                if mind := self._seating.mind():
-                    results[index] = tuple([await self._annotated(mind, one) for one in script])
-                done += 1
-                on_progress(done, len(scripts))
-                await asyncio.sleep(0)  # A model-free mind never waits, and Ctrl-C would.
+            if mind := self._seating.mind():
+                examples = trajectories[index]
+                results[index] = tuple([await self._annotated(mind, one) for one in examples])
+            done += 1
+            on_progress(done, len(trajectories))
 
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(self._workers):
-                    group.create_task(work())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
+        await run_each(annotate, range(len(trajectories)), self._workers)
         return results
 
     async def _annotated(self, mind: Mind, example: Example) -> Example:
@@ -81,17 +74,10 @@ class Annotator:
         return replace(example, beliefs=self._known[key])
 
     async def _believe(self, mind: Mind, view: View, key: str) -> Beliefs:
-        level: Level = self._seating.level
-        channel = SeatChannel(view, f"annotation/{key}", self._pool, lambda event: None)
-        try:
-            beliefs = await mind.believe(Turn(view, channel), level)
-        except Unusable:
-            unreadable = Belief(unreadable=True)
-            beliefs = Beliefs(unreadable, dict.fromkeys(view.others, unreadable))
-        first = beliefs.first if level.has_first else None
-        second = beliefs.second if level.has_second else {}
-        second = {seat: _bare(belief) for seat, belief in second.items()}
-        return Beliefs(first and _bare(first), second, beliefs.posteriors)
+        level = self._seating.level
+        beliefs = await ask_mind(mind, view, level, f"annotation/{key}", self._pool)
+        second = {seat: _bare(belief) for seat, belief in beliefs.second.items()}
+        return Beliefs(beliefs.first and _bare(beliefs.first), second, beliefs.posteriors)
 
 
 def _bare(belief: Belief) -> Belief:

@@ -6,17 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from minddial.agents.specs import SeatSpec
 from minddial.agents.training.batches import training_batches, validation_batch
 from minddial.agents.training.examples import (
-    Lesson,
-    Script,
+    Demonstration,
+    Trajectory,
     sample,
-    scenario_scripts,
-    scripts,
+    scenario_trajectories,
     split,
+    trajectories,
     with_outcome,
 )
 from minddial.agents.training.layout import write_input
@@ -24,9 +22,9 @@ from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, State, Task
 from minddial.environments.errors import unknown_name
 from minddial.environments.files import atomic_write
-from minddial.environments.saving import load_scenario
 
-from ..records.run import GAMES, MANIFEST, Run
+from ..corpora.dialogues import is_run, played_dialogues
+from ..records.run import Run
 
 
 @dataclass(frozen=True)
@@ -35,19 +33,21 @@ class StageData:
     sources: Sequence[Path]
     dialogues: int
     held_out_dialogues: int
-    training: Sequence[Script]
-    held_out: Sequence[Script]
+    training: Sequence[Trajectory]
+    held_out: Sequence[Trajectory]
 
-    def read_by(self, recipe: Recipe) -> list[Script]:
-        """The scripts that training reaches within its steps, and those that it validates on."""
+    def read_by(self, recipe: Recipe) -> list[Trajectory]:
+        """The trajectories that training reaches within its steps, or validates on."""
         batches = training_batches(self.training, recipe, self.number)
         batches.append(validation_batch(self.held_out, recipe, self.number))
-        return list({id(script): script for batch in batches for script in batch}.values())
+        return list(
+            {id(trajectory): trajectory for batch in batches for trajectory in batch}.values()
+        )
 
-    def replacing(self, old: Sequence[Script], new: Sequence[Script]) -> "StageData":
+    def replacing(self, old: Sequence[Trajectory], new: Sequence[Trajectory]) -> "StageData":
         swaps = dict(zip(map(id, old), new, strict=True))
         training, held_out = (
-            [swaps.get(id(script), script) for script in part]
+            [swaps.get(id(trajectory), trajectory) for trajectory in part]
             for part in (self.training, self.held_out)
         )
         return replace(self, training=training, held_out=held_out)
@@ -55,7 +55,7 @@ class StageData:
 
 def stage_data(task: Task[Any], recipe: Recipe, number: int, sources: Sequence[Path]) -> StageData:
     """A stage's examples, as yet without beliefs."""
-    found = [lesson for path in sources for lesson in _lessons(task, path, recipe.teacher)]
+    found = [demo for path in sources for demo in _demonstrations(task, path, recipe.teacher)]
     kept = with_outcome(found, recipe.outcome)
     training, held_out = split(task, kept, recipe.validation)
     names = ", ".join(map(str, sources))
@@ -74,7 +74,7 @@ def stage_data(task: Task[Any], recipe: Recipe, number: int, sources: Sequence[P
     if number == 2:
         training = sample(training, recipe.share, recipe.seed)
         held_out = sample(held_out, recipe.share, recipe.seed)
-    grouped = scenario_scripts if recipe.group == "scenario" else scripts
+    grouped = scenario_trajectories if recipe.group == "scenario" else trajectories
     return StageData(
         number,
         sources,
@@ -87,7 +87,7 @@ def stage_data(task: Task[Any], recipe: Recipe, number: int, sources: Sequence[P
 
 def unused_seed(sources: Iterable[Path]) -> int:
     """A seed from which none of these runs drew its scenarios."""
-    runs = [Run(path) for path in sources if _is_run(path)]
+    runs = [Run(path) for path in sources if is_run(path)]
     return 1 + max((c.cell.seed for run in runs for c in run.manifest.cells.values()), default=0)
 
 
@@ -98,7 +98,7 @@ def export(data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
             continue
         path = folder / f"stage{data.number}{suffix}.jsonl"
         with atomic_write(path) as draft, draft.open("w", encoding="utf-8") as file:
-            for example in (example for script in part for example in script):
+            for example in (example for trajectory in part for example in trajectory):
                 prompt = write_input(recipe.layout, example.view, example.beliefs)
                 messages = [
                     {"role": "user", "content": prompt},
@@ -108,50 +108,32 @@ def export(data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
         yield path
 
 
-def _is_run(path: Path) -> bool:
-    return path.is_dir() or path.name in (GAMES, MANIFEST)
-
-
-def _lessons(task: Task[Any], path: Path, teacher: str | None) -> Iterator[Lesson]:
-    if _is_run(path):
+def _demonstrations(task: Task[Any], path: Path, teacher: str | None) -> Iterator[Demonstration]:
+    if is_run(path):
         yield from _played(task, Run(path), teacher)
         return
     for dialogue in task.dialogues(path):
         state = task.recorded(dialogue)
         score = task.score(state)
-        yield Lesson(state, tuple(range(task.seats)), score.success, bool(score.points))
+        yield Demonstration(state, tuple(range(task.seats)), score.success, bool(score.points))
 
 
-def _played(task: Task[Any], run: Run, teacher: str | None) -> Iterator[Lesson]:
+def _played(task: Task[Any], run: Run, teacher: str | None) -> Iterator[Demonstration]:
     wanted = teacher and str(SeatSpec.parse(teacher))
-    tasks: set[str] = set()
     players: set[str] = set()
-    for game in run.games():
+    for game, dialogue in played_dialogues(task, run):
         setup, score = game.setup, game.outcome.score
-        tasks.add(setup.task)
-        if setup.task != task.name or score is None:
+        if score is None:
             continue
         if setup.task_version != task.version:
             raise InputError(
                 f"{run.folder} was played on version {setup.task_version} of '{task.name}', which "
                 f"is now at version {task.version}. Play the run again."
             )
-        try:
-            scenario = load_scenario(task, game.scenario)
-        except ValidationError:
-            raise InputError(
-                f"The scenario of {game.id} in {run.folder} does not fit '{task.name}'. Give the "
-                "task that the run was played with."
-            ) from None
         names = [{spec, SeatSpec.parse(spec).speaker} for spec in setup.seats]
         players.update(*names)
         seats = tuple(seat for seat, name in enumerate(names) if not wanted or wanted in name)
-        state = State(scenario, game.views, game.history, setup.opener)
-        yield Lesson(state, seats, score.success, bool(score.points))
-    if tasks and task.name not in tasks:
-        raise InputError(
-            f"{run.folder} holds games of {', '.join(sorted(tasks))}, and none of '{task.name}'. "
-            "Give another run, or name that task."
-        )
+        state = State(dialogue.scenario, game.views, game.history, setup.opener)
+        yield Demonstration(state, seats, score.success, bool(score.points))
     if wanted and players and wanted not in players:
         raise unknown_name(f"teacher in {run.folder}:", wanted, sorted(players))

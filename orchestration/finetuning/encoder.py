@@ -8,7 +8,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from minddial.agents.minds.encoder.folder import MANIFEST, Manifest, Settings, curriculum_of
+from minddial.agents.minds.encoder.folder import (
+    MANIFEST,
+    EncoderManifest,
+    EncoderSettings,
+    curriculum_of,
+)
 from minddial.environments import InputError, MindDialError, Task, load_task
 from minddial.environments.files import atomic_write
 
@@ -28,13 +33,17 @@ def finetune_encoder(
 ) -> dict[str, Any]:
     """Trains the mind `encoder:OUT`. Returns what `finetune --encoder --json` prints."""
     task = task if isinstance(task, Task) else load_task(str(task), options)
-    curriculum, chosen, folder = curriculum_of(task), Settings.of(settings), Path(out).expanduser()
+    curriculum, chosen, folder = (
+        curriculum_of(task),
+        EncoderSettings.of(settings),
+        Path(out).expanduser(),
+    )
     given = [Path(p).expanduser() for p in ([data] if isinstance(data, str | Path) else data)]
     paths = list({path.resolve(): path for path in given}.values())
     with _draft(folder) as draft:
         on_progress(Progress("Reading the dialogues"))
         dialogues = [one for path in paths for one in read_dialogues(task, path)]
-        dialogues = [one for one in dialogues if curriculum.lesson(one, None).quizzes]
+        dialogues = [one for one in dialogues if curriculum.example(one, None).choices]
         if not dialogues:
             raise InputError("Nothing is said in these dialogues, so there is nothing to learn.")
         Random(chosen.seed).shuffle(dialogues)
@@ -52,14 +61,14 @@ def finetune_encoder(
         network = Network(encoder, shape, chosen.device)
         recent: list[float] = []
         for step, loss in enumerate(
-            train(network, lambda rng: [curriculum.lesson(d, rng) for d in taught], steps, chosen),
+            train(network, lambda rng: [curriculum.example(d, rng) for d in taught], steps, chosen),
             1,
         ):
             recent = [*recent[-29:], loss]
             on_progress(Progress("Training", step, steps, f"loss {sum(recent) / len(recent):.3f}"))
-        lessons = [curriculum.lesson(one, None) for one in held_out]
-        losses = calibrate(network, lessons) if lessons else {}
-        manifest = Manifest(
+        examples = [curriculum.example(one, None) for one in held_out]
+        losses = calibrate(network, examples) if examples else {}
+        manifest = EncoderManifest(
             task=task.name,
             subjects=curriculum.subjects,
             labels=curriculum.labels,

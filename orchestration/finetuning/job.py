@@ -16,7 +16,7 @@ from minddial.agents.models import pool as models
 from minddial.agents.models.protocol import ModelSpec
 from minddial.agents.seating import Seating
 from minddial.agents.training.card import write_card
-from minddial.agents.training.manifest import MANIFEST, Manifest, Stage, read_manifest
+from minddial.agents.training.manifest import MANIFEST, SpeakerManifest, Stage, read_manifest
 from minddial.agents.training.recipe import Recipe
 from minddial.environments import InputError, MindDialError, Task
 from minddial.environments.files import atomic_write, read_json
@@ -61,7 +61,7 @@ class Finetuning:
             stages = await self._annotated(seating, stages, whole=True)
             return [path for stage in stages for path in export(stage, self.recipe, self.out)]
 
-    async def run(self, games: int = 0) -> Manifest:
+    async def run(self, games: int = 0) -> SpeakerManifest:
         """Trains and saves the model, then plays `games` of self-play for its card."""
         recipe = self.recipe
         models.check(ModelSpec("hf", recipe.model, device=recipe.device, dtype=recipe.dtype))
@@ -148,7 +148,7 @@ class Finetuning:
     async def _annotated(
         self, seating: Seating, stages: Sequence[StageData], whole: bool = False
     ) -> list[StageData]:
-        """A mind may charge for each call, so it gets only the scripts that will be read."""
+        """A mind may charge for each call, so it gets only the trajectories that will be read."""
         *earlier, last = stages
         if seating.mind() is None:
             return list(stages)
@@ -157,13 +157,13 @@ class Finetuning:
             annotator = Annotator(
                 seating, pool, self.out / WORK / "beliefs.jsonl", self.concurrency
             )
-            scripts = await annotator.annotate(
+            trajectories = await annotator.annotate(
                 wanted,
                 lambda done, total: self.on_progress(Progress("Annotating", done, total)),
             )
-        return [*earlier, last.replacing(wanted, scripts)]
+        return [*earlier, last.replacing(wanted, trajectories)]
 
-    async def _train(self, seating: Seating, stages: Sequence[StageData]) -> Manifest:
+    async def _train(self, seating: Seating, stages: Sequence[StageData]) -> SpeakerManifest:
         from minddial.agents.training.trainer import Step, Trainer, memory_advice
 
         def report(step: Step) -> None:
@@ -195,7 +195,7 @@ class Finetuning:
             draft = work / "model"
             shutil.rmtree(draft, ignore_errors=True)
             trainer.learner.save(draft)
-        manifest = Manifest(
+        manifest = SpeakerManifest(
             task=task.name, task_version=task.version, recipe=recipe, stages=history
         )
         _describe(manifest, draft)
@@ -205,7 +205,7 @@ class Finetuning:
         draft.rmdir()
         return manifest
 
-    async def _play(self, manifest: Manifest, games: int) -> dict[str, JsonValue]:
+    async def _play(self, manifest: SpeakerManifest, games: int) -> dict[str, JsonValue]:
         recipe = self.recipe
         mind = manifest.recipe.mind and (recipe.mind or manifest.recipe.mind)
         keys = {"device": recipe.device, "dtype": recipe.dtype, "mind": mind}
@@ -225,13 +225,13 @@ class Finetuning:
 
 def _digest(stage: StageData) -> str:
     digest = sha256()
-    for script in (*stage.training, *stage.held_out):
-        digest.update(to_json([(example.view.history, example.response) for example in script]))
-        digest.update(to_json(script[-1].view))
+    for trajectory in (*stage.training, *stage.held_out):
+        digest.update(to_json([(example.view.history, example.response) for example in trajectory]))
+        digest.update(to_json(trajectory[-1].view))
     return f"{stage.dialogues} dialogues ({digest.hexdigest()[:8]})"
 
 
-def _describe(manifest: Manifest, folder: Path) -> None:
+def _describe(manifest: SpeakerManifest, folder: Path) -> None:
     texts = {MANIFEST: manifest.model_dump_json(indent=2) + "\n", "README.md": write_card(manifest)}
     for name, text in texts.items():
         with atomic_write(folder / name) as draft:

@@ -12,18 +12,18 @@ from ..records.events import Outcome
 from ..records.run import Run
 from ..records.store import new_folder, open_store
 from ..reports import ReportTable
+from ..reports.forks import ForkComparison
 from ..running.batch import require_concurrency
 from .branches import branches, drift
-from .comparison import Comparison
 from .playing import play_forks
-from .request import Request
+from .request import ForkRequest
 
 
 @dataclass(frozen=True)
 class Forked:
     folder: Path
     original: Outcome
-    comparison: Comparison
+    comparison: ForkComparison
     warnings: tuple[str, ...]
 
     def as_json(self) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def fork(
     It loads the task and the players that the run names, and so runs their code. Pass `task` if
     the run was made with a task object.
     """
-    request = Request(turn, repeats, belief or {}, say, seat, who, about, hold)
+    request = ForkRequest(turn, repeats, belief or {}, say, seat, who, about, hold)
     stored = run if isinstance(run, Run) else Run(run)
     return fork_game(stored, game, request, concurrency, out, task).as_json()
 
@@ -70,7 +70,7 @@ def fork(
 def fork_game(
     run: Run,
     game: str | int | None,
-    request: Request,
+    request: ForkRequest,
     concurrency: int,
     out: str | Path | None,
     task: Task[Any] | None = None,
@@ -89,4 +89,4 @@ def fork_game(
     with open_store(folder, {side.label: side.stored(origin) for side in sides}) as store:
         run_blocking(play_forks(sides, request.repeats, store, concurrency, progress))
     warnings = tuple(f"Unlike the original game: {text}." for text in drift(run, sides[0]))
-    return Forked(folder, original.outcome, Comparison(Run(folder), origin), warnings)
+    return Forked(folder, original.outcome, ForkComparison(Run(folder), origin), warnings)

@@ -13,32 +13,34 @@ from minddial.environments import InputError, Task
 from ..game.loaded_cell import LoadedCell
 from ..game.referee import ReadyGame
 from ..records.events import Moved, Setup, Stored
-from ..records.fork_origin import CHANGED, UNCHANGED, Origin
+from ..records.fork_origin import CHANGED, UNCHANGED, ForkOrigin
 from ..records.game import Game
 from ..records.run import Run, StoredCell
 from ..records.settings import change_in, differing
-from .imposing import ImposedMind, Imposition
-from .point import Point
-from .request import Request
+from .belief_edit import BeliefEdit, EditedMind
+from .point import ForkPoint
+from .request import ForkRequest
 
 
 @dataclass(frozen=True)
 class Branch:
     label: str
-    point: Point
+    point: ForkPoint
     loaded: LoadedCell
     past: Sequence[Stored]
     change: str = ""
-    imposition: Imposition | None = None
+    edit: BeliefEdit | None = None
 
     @property
     def people(self) -> frozenset[int]:
         return self.loaded.people(self.point.game.setup)
 
     @property
-    def origin(self) -> Origin:
-        point, sets_belief = self.point, self.imposition is not None
-        return Origin(point.game.id, point.digest, point.turn, point.move, self.change, sets_belief)
+    def origin(self) -> ForkOrigin:
+        point, sets_belief = self.point, self.edit is not None
+        return ForkOrigin(
+            point.game.id, point.digest, point.turn, point.move, self.change, sets_belief
+        )
 
     def setups(self, repeats: int) -> list[Setup]:
         """A person plays once, since the end of a game gives its secrets away.
@@ -59,10 +61,10 @@ class Branch:
         players = []
         for view in self.point.start.openings:
             seating = self.loaded.seating(setup, view.seat)
-            if self.imposition and self.imposition.view.seat == view.seat:
+            if self.edit and self.edit.view.seat == view.seat:
                 mind = seating.mind()
                 assert mind is not None
-                mind = ImposedMind(mind, self.imposition)
+                mind = EditedMind(mind, self.edit)
                 players.append(
                     Player(view.name, mind, seating.level, seating.speaker(view, person))
                 )
@@ -70,30 +72,30 @@ class Branch:
                 players.append(seating.player(view, person))
         return ReadyGame(self.loaded.task, setup, self.point.start, players, self.people, self.past)
 
-    def stored(self, origin: Origin) -> StoredCell:
+    def stored(self, origin: ForkOrigin) -> StoredCell:
         """The settings name the fork, so that no other fork's games can join its folder."""
         stored = self.loaded.stored()
         cell = replace(stored.cell, label=self.label)
         return replace(stored, cell=cell, settings={**stored.settings, **origin.as_settings()})
 
 
-def branches(run: Run, game: Game, request: Request, task: Task[Any] | None) -> list[Branch]:
+def branches(run: Run, game: Game, request: ForkRequest, task: Task[Any] | None) -> list[Branch]:
     """The unchanged branch, and then the changed one if a change was asked for."""
     if (stored := run.manifest.cells.get(game.setup.cell)) is None:
         raise InputError(f"{run.folder} does not say how {game.id} was set up. Restore run.json.")
     # The record holds the scenario, so the corpus that it came from is not needed.
     cell = replace(stored.cell, data=None, repeats=1)
     loaded = LoadedCell(cell, task)
-    point = Point(game, request.turn, loaded.task)
+    point = ForkPoint(game, request.turn, loaded.task)
     unchanged = Branch(UNCHANGED, point, loaded, point.past)
     changed, seat = replace(unchanged, label=CHANGED), point.seat_of(request.who)
     view = game.views[seat]
     if request.belief:
         about = seat if request.about is None else point.seat_of(request.about)
         moves = math.inf if request.hold == "all" else request.hold or 1
-        imposition = Imposition.read(game, (seat, about), request.belief, moves)
-        imposition.require_reach(loaded.seating(game.setup, seat))
-        return [unchanged, replace(changed, change=str(imposition), imposition=imposition)]
+        edit = BeliefEdit.read(game, (seat, about), request.belief, moves)
+        edit.require_heard_by(loaded.seating(game.setup, seat))
+        return [unchanged, replace(changed, change=str(edit), edit=edit)]
     if request.say is not None:
         past = point.with_words(request.say)
         assert isinstance(past[-1], Moved)

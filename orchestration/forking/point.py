@@ -17,7 +17,7 @@ from ..records.events import Believed, Moved, Stored
 from ..records.game import Game
 
 
-class Point:
+class ForkPoint:
     """Just before the move that made utterance `turn`, or else just after the last utterance."""
 
     def __init__(self, game: Game, turn: int, task: Task[Any]) -> None:

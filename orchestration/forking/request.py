@@ -10,7 +10,7 @@ MAX_REPEATS = 10_000
 
 
 @dataclass(frozen=True)
-class Request:
+class ForkRequest:
     turn: int
     repeats: int = 10
     belief: Mapping[str, str | None] = field(default_factory=dict)

@@ -15,7 +15,7 @@ from minddial.environments import IllegalMove, MindDialError, Move, State, Task
 from minddial.environments.plugins import describe_fault
 from minddial.environments.saving import dump_scenario
 
-from ..records.board import Board
+from ..records.current_beliefs import CurrentBeliefs
 from ..records.events import (
     Ended,
     Event,
@@ -105,7 +105,7 @@ class Referee(BaseAgent):
         self._pool = pool
         self._observers = observers
         self._streams = streams
-        self._board = Board(ready.state.openings)
+        self._board = CurrentBeliefs(ready.state.openings)
         self._seats = [AgentId("seat", str(seat)) for seat in range(len(ready.players))]
         self.fatal: MindDialError | None = None
 

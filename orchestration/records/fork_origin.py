@@ -13,7 +13,7 @@ _PREFIX = "fork "
 
 
 @dataclass(frozen=True)
-class Origin:
+class ForkOrigin:
     game: str
     digest: str
     turn: int
@@ -27,7 +27,7 @@ class Origin:
         return {_PREFIX + name: value for name, value in asdict(self).items()}
 
     @classmethod
-    def of(cls, settings: Mapping[str, JsonValue]) -> "Origin | None":
+    def of(cls, settings: Mapping[str, JsonValue]) -> "ForkOrigin | None":
         own = {k.removeprefix(_PREFIX): v for k, v in settings.items() if k.startswith(_PREFIX)}
         try:
             return TypeAdapter(cls).validate_python(own) if own else None

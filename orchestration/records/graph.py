@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from minddial.environments import Estimate, Slot
 
-from .board import Board, Key, same
+from .current_beliefs import CurrentBeliefs, Key, same
 from .events import GraphData
 
 _FAINTEST = 0.02
@@ -17,18 +17,18 @@ _MOST_VALUES = 4
 Item = dict[str, object]
 
 
-def belief_graph(board: Board) -> GraphData:
-    builder = _Builder(board)
-    for key in board.beliefs:
+def belief_graph(current: CurrentBeliefs) -> GraphData:
+    builder = _Builder(current)
+    for key in current.beliefs:
         builder.add_belief(key)
     builder.add_comparisons()
-    if board.history and board.history[-1].utterance:
-        builder.add_utterance(len(board.history) - 1)
-    turn = sum(1 for played in board.history if played.utterance)
+    if current.history and current.history[-1].utterance:
+        builder.add_utterance(len(current.history) - 1)
+    turn = sum(1 for played in current.history if played.utterance)
     return {
         "directed": True,
         "multigraph": True,
-        "graph": {"turn": turn, "move": len(board.history) - 1},
+        "graph": {"turn": turn, "move": len(current.history) - 1},
         "nodes": list(builder.nodes.values()),
         "edges": builder.edges,
     }
@@ -44,19 +44,19 @@ def belief_label(names: tuple[str, ...], key: Key) -> str:
 
 
 class _Builder:
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self._names = board.views[0].names
+    def __init__(self, current: CurrentBeliefs) -> None:
+        self._current = current
+        self._names = current.views[0].names
         self.nodes: dict[str, Item] = {}
         self.edges: list[Item] = []
-        for view in board.views:
+        for view in current.views:
             self._node(f"player:{view.seat}", "player", view.name, seat=view.seat)
             for slot in view.slots:
                 self._node(f"slot:{slot.name}", "slot", slot.name)
 
     def add_belief(self, key: Key) -> None:
         seat, about = key
-        belief, node = self._board.beliefs[key], belief_id(key)
+        belief, node = self._current.beliefs[key], belief_id(key)
         self._node(
             node,
             "belief",
@@ -69,7 +69,7 @@ class _Builder:
         self._edge(f"player:{seat}", node, "holds")
         if seat != about:
             self._edge(node, f"player:{about}", "about")
-        for slot in self._board.views[seat].slots:
+        for slot in self._current.views[seat].slots:
             if (estimate := belief.slots.get(slot.name)) is not None:
                 self._add_estimate(key, node, slot, estimate)
 
@@ -98,7 +98,7 @@ class _Builder:
                     "held": value == estimate.value,
                 }
             )
-        if change := self._board.causes.get((key, name)):
+        if change := self._current.causes.get((key, name)):
             for quote in change.because:
                 edges.append(
                     {
@@ -112,14 +112,14 @@ class _Builder:
 
     def add_comparisons(self) -> None:
         """Own belief against the picture of another's, and each of those against the real one."""
-        beliefs = self._board.beliefs
+        beliefs = self._current.beliefs
         pairs = list(combinations(sorted(key for key in beliefs if key[0] == key[1]), 2))
         for seat, about in beliefs:
             if seat != about:
                 pairs += [((seat, seat), (seat, about)), ((seat, about), (about, about))]
         for one, other in pairs:
             source, target = belief_id(one), belief_id(other)
-            for slot, ours, theirs in self._board.paired(one, other):
+            for slot, ours, theirs in self._current.paired(one, other):
                 if ours is not None and theirs is not None:
                     kind = "agrees" if same(ours, theirs) else "conflicts"
                     self.edges.append(
@@ -127,7 +127,7 @@ class _Builder:
                     )
 
     def add_utterance(self, move: int) -> str:
-        node, played = f"utterance:{move}", self._board.history[move]
+        node, played = f"utterance:{move}", self._current.history[move]
         if node not in self.nodes:
             self._node(node, "utterance", played.utterance, seat=played.seat, move=move)
             self._edge(f"player:{played.seat}", node, "said")

@@ -37,14 +37,14 @@ class StoredCell:
 
 
 @dataclass(frozen=True)
-class Manifest:
+class RunManifest:
     format: int
     minddial: str
     """The version that began the run."""
     cells: Mapping[str, StoredCell]
 
 
-MANIFEST_TYPE = TypeAdapter(Manifest)
+MANIFEST_TYPE = TypeAdapter(RunManifest)
 
 
 class Run:

@@ -21,8 +21,8 @@ from .run import (
     MANIFEST_FORMAT,
     MANIFEST_TYPE,
     UNFINISHED,
-    Manifest,
     Run,
+    RunManifest,
     StoredCell,
     is_torn,
 )
@@ -99,7 +99,7 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
     elif played:
         raise InputError(f"{folder} has games but no {MANIFEST}. Choose another folder.")
     else:
-        stored = Manifest(MANIFEST_FORMAT, version("minddial"), {})
+        stored = RunManifest(MANIFEST_FORMAT, version("minddial"), {})
     kept = stored.cells if played else {}
     if kept and not kept.keys() & cells.keys():
         _refuse_changes(folder, next(iter(kept.values())), next(iter(cells.values())))
@@ -113,7 +113,7 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
     for label in changed:
         if label in with_games or _would_reuse_replies(folder, stored.cells[label], cells[label]):
             _refuse_changes(folder, stored.cells[label], cells[label])
-    manifest = Manifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
+    manifest = RunManifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
     if manifest != stored:
         with atomic_write(folder / MANIFEST) as draft:
             draft.write_bytes(MANIFEST_TYPE.dump_json(manifest, indent=2) + b"\n")

@@ -7,7 +7,7 @@ from minddial.agents.prompting.transcript import action_words
 from minddial.environments import Belief, Played
 from minddial.environments.slots import fold
 
-from .board import IMPOSED, Board, Change, Key
+from .current_beliefs import IMPOSED, Change, CurrentBeliefs, Key
 from .events import Believed, Called, Moved, Refused
 from .game import Game
 
@@ -86,7 +86,7 @@ class Timeline:
         )
 
     def _steps(self) -> Iterator[TimelineStep]:
-        board = Board(self.game.views)
+        board = CurrentBeliefs(self.game.views)
         now, pending = TimelineStep(self.game.setup.opener, 0), True
         for event in self.game.events:
             board(event)

@@ -7,7 +7,7 @@ from ..records.events import Believed, Counted, Moved, Refused
 
 
 @dataclass
-class Answers:
+class AnswerCounts:
     moves: int = 0
     beliefs: int = 0
     unreadable_beliefs: int = 0
@@ -31,8 +31,8 @@ class Answers:
         else:
             self.counted[event.name] += 1
 
-    def __add__(self, other: "Answers") -> "Answers":
-        return Answers(
+    def __add__(self, other: "AnswerCounts") -> "AnswerCounts":
+        return AnswerCounts(
             self.moves + other.moves,
             self.beliefs + other.beliefs,
             self.unreadable_beliefs + other.unreadable_beliefs,

@@ -8,20 +8,22 @@ from pydantic import JsonValue
 from minddial.environments import InputError, Level
 from minddial.environments.errors import unknown_name
 
-from .statistics import Difference, difference, holm
-from .tally import Column, Tally
+from ..records.statistics import Difference, difference, holm
+from .cell_results import CellResults, Column
 
 
 @dataclass(frozen=True)
 class Comparison:
-    cell: Tally
-    baseline: Tally
+    cell: CellResults
+    baseline: CellResults
     column: Column
     difference: Difference
     adjusted_p: float | None
 
 
-def pairs(cells: Sequence[Tally], baseline: str | None) -> list[tuple[Tally, Tally]]:
+def pairs(
+    cells: Sequence[CellResults], baseline: str | None
+) -> list[tuple[CellResults, CellResults]]:
     """Each of one task's cells with the named baseline, or else with itself without a mind."""
     if baseline is None:
         return [(cell, twin) for cell in cells for twin in mindless_twins(cell, cells)]
@@ -33,14 +35,14 @@ def pairs(cells: Sequence[Tally], baseline: str | None) -> list[tuple[Tally, Tal
     return [(cell, base) for base in named for cell in cells if cell is not base]
 
 
-def require_known(baseline: str | None, cells: Sequence[Tally]) -> None:
+def require_known(baseline: str | None, cells: Sequence[CellResults]) -> None:
     if baseline is None:
         return
     if not any(baseline.casefold().rstrip("/") in _aliases(cell) for cell in cells):
         raise unknown_name("baseline", baseline, dict.fromkeys(cell.name for cell in cells))
 
 
-def compare(paired: Sequence[tuple[Tally, Tally]]) -> list[Comparison]:
+def compare(paired: Sequence[tuple[CellResults, CellResults]]) -> list[Comparison]:
     """Every metric of every pair, with the p-values adjusted as one family."""
     found = []
     for cell, baseline in paired:
@@ -52,7 +54,7 @@ def compare(paired: Sequence[tuple[Tally, Tally]]) -> list[Comparison]:
     return [Comparison(*one, None if one[3].p is None else next(adjusted)) for one in found]
 
 
-def mindless_twins(cell: Tally, cells: Sequence[Tally]) -> list[Tally]:
+def mindless_twins(cell: CellResults, cells: Sequence[CellResults]) -> list[CellResults]:
     """The cells that differ only in that their first player has no mind, or all who are like it."""
     twins = [
         other
@@ -73,7 +75,7 @@ def _without_mind(player: Mapping[str, JsonValue], twin: Mapping[str, JsonValue]
     return kept | {"level": Level.NONE.value} == twin
 
 
-def _aliases(cell: Tally) -> set[str]:
+def _aliases(cell: CellResults) -> set[str]:
     label = cell.stored.cell.label
     names = (cell.name, label, label.removeprefix(f"{cell.task}_"), cell.run)
     return {name.casefold() for name in names}

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from minddial.agents.models.budget import Spent
 
-from ..records.fork_origin import Origin
-from .answers import Answers
+from ..records.fork_origin import ForkOrigin
+from .answers import AnswerCounts
+from .cell_results import ACCURACY, CellResults, Column
 from .results import entry
 from .spending import Prices, cost, unpriced_notes
 from .tables import ReportTable
-from .tally import ACCURACY, Column, Tally
 
 
-def beliefs(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
+def beliefs(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
     def last(values: Sequence[float]) -> str:
         return f"{values[-1]:.1f}" if values else "n/a"
 
@@ -35,7 +35,7 @@ def beliefs(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
         yield ReportTable(f"{title}: beliefs", headings, rows, [note])
 
 
-def failures(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
+def failures(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
     reasons = _commonest([cell.failures for cell in cells])
     rows = [
         [cell.name, str(cell.failures.total())]
@@ -53,7 +53,7 @@ def failures(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
         yield ReportTable(f"{title}: why games failed", headings, rows, notes)
 
 
-def answers(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
+def answers(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
     named = [pair for cell in cells for pair in _answers_by_kind(cell)]
     troubled = any(one.refused or one.counted or one.unreadable_beliefs for _, one in named)
     if not troubled and not any(cell.spent for cell in cells):
@@ -71,7 +71,7 @@ def answers(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
     yield ReportTable(f"{title}: unreadable answers and counted events", headings, rows)
 
 
-def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[ReportTable]:
+def usage(title: str, cells: Sequence[CellResults], prices: Prices) -> Iterator[ReportTable]:
     models = list(dict.fromkeys(model for cell in cells for model in cell.spent))
     if not models:
         return
@@ -84,7 +84,7 @@ def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[Report
             [cell.name, *map(str, counts), each, "n/a" if money is None else f"{money:.4f}"]
         )
     notes = ["For the scored games, whether a model or the cache answered."]
-    if any(Origin.of(cell.stored.settings) for cell in cells):
+    if any(ForkOrigin.of(cell.stored.settings) for cell in cells):
         notes.append("Each fork also counts the calls that it took over from the original game.")
     if estimated := sum(total(cell).estimated_calls for cell in cells):
         notes.append(f"The tokens of {estimated} calls are estimated: the server reported none.")
@@ -93,14 +93,14 @@ def usage(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[Report
     yield ReportTable(f"{title}: tokens and cost", headings, rows, notes)
 
 
-def total(cell: Tally) -> Spent:
+def total(cell: CellResults) -> Spent:
     return sum(cell.spent.values(), Spent())
 
 
-def _answers_by_kind(cell: Tally) -> list[tuple[str, Answers]]:
+def _answers_by_kind(cell: CellResults) -> list[tuple[str, AnswerCounts]]:
     """Unlike players stay apart, or a faultless partner would halve a model's rates."""
     if cell.is_self_play:
-        return [(cell.name, sum(cell.answers, Answers()))]
+        return [(cell.name, sum(cell.answers, AnswerCounts()))]
     return [(f"{cell.name}, player {n}", one) for n, one in enumerate(cell.answers, start=1)]
 
 

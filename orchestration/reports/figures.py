@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from minddial.environments import Level
 
 from ..display.text import printable
+from .cell_results import ACCURACY, SUCCESS, CellResults, Column
 from .comparisons import mindless_twins
-from .report import Report
-from .tally import ACCURACY, SUCCESS, Column, Tally
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -28,8 +27,8 @@ _DEALS = {
 }
 
 
-def plots(report: Report) -> Mapping[str, "Figure"]:
-    """Each plot that the report has data for, by a name that is fit for a file."""
+def draw_plots(tasks: Mapping[str, Sequence[CellResults]]) -> Mapping[str, "Figure"]:
+    """Draws each plot that the cells have data for, under a name that suits a file."""
     drawings = {
         "success-by-level": _success_by_level,
         "success-by-accuracy": _success_by_accuracy,
@@ -37,7 +36,7 @@ def plots(report: Report) -> Mapping[str, "Figure"]:
         "deals": _deals,
     }
     figures = {}
-    for title, cells in report.tasks.items():
+    for title, cells in tasks.items():
         stem = "-".join("".join(c if c.isalnum() else " " for c in title).split())
         for name, draw in drawings.items():
             if figure := draw(title, [cell for cell in cells if cell.summary.games]):
@@ -45,7 +44,7 @@ def plots(report: Report) -> Mapping[str, "Figure"]:
     return figures
 
 
-def _success_by_level(title: str, cells: Sequence[Tally]) -> "Figure | None":
+def _success_by_level(title: str, cells: Sequence[CellResults]) -> "Figure | None":
     levels = [level.value for level in Level]
     series = _level_series([cell for cell in cells if cell.level in levels])
     if not series:
@@ -63,7 +62,7 @@ def _success_by_level(title: str, cells: Sequence[Tally]) -> "Figure | None":
     return _with_legend(figure)
 
 
-def _success_by_accuracy(title: str, cells: Sequence[Tally]) -> "Figure | None":
+def _success_by_accuracy(title: str, cells: Sequence[CellResults]) -> "Figure | None":
     minded = [cell for cell in cells if cell.estimate(Column(ACCURACY))[0] is not None]
     if not minded:
         return None
@@ -82,7 +81,7 @@ def _success_by_accuracy(title: str, cells: Sequence[Tally]) -> "Figure | None":
     return _with_legend(figure)
 
 
-def _agreement_by_turn(title: str, cells: Sequence[Tally]) -> "Figure | None":
+def _agreement_by_turn(title: str, cells: Sequence[CellResults]) -> "Figure | None":
     panels = {
         "First-order beliefs agree": [cell.agreement.percentages() for cell in cells],
         "Second-order belief is the partner's": [cell.reading.percentages() for cell in cells],
@@ -104,7 +103,7 @@ def _agreement_by_turn(title: str, cells: Sequence[Tally]) -> "Figure | None":
     return _with_legend(figure)
 
 
-def _deals(title: str, cells: Sequence[Tally]) -> "Figure | None":
+def _deals(title: str, cells: Sequence[CellResults]) -> "Figure | None":
     dealing = [cell for cell in cells if cell.deals]
     if not dealing:
         return None
@@ -123,9 +122,9 @@ def _deals(title: str, cells: Sequence[Tally]) -> "Figure | None":
     return _with_legend(figure, "Larger marks are more games")
 
 
-def _level_series(cells: Sequence[Tally]) -> list[list[Tally]]:
+def _level_series(cells: Sequence[CellResults]) -> list[list[CellResults]]:
     """Cells that differ in their level alone. Several minds may share one cell at `none`."""
-    series: dict[str, list[Tally]] = {}
+    series: dict[str, list[CellResults]] = {}
     for cell in cells:
         first, *partners = cell.players
         # A cell of like players may be a point of self-play, or one against a fixed partner.
@@ -142,7 +141,7 @@ def _level_series(cells: Sequence[Tally]) -> list[list[Tally]]:
     return lines + [[cell] for cell in cells if not any(cell in line for line in lines)]
 
 
-def _series_name(members: Sequence[Tally]) -> str:
+def _series_name(members: Sequence[CellResults]) -> str:
     last = members[-1]
     name = last.name.replace(f"_{last.level}", "")
     if name == last.name:
@@ -151,7 +150,9 @@ def _series_name(members: Sequence[Tally]) -> str:
     return _words(name if against in name else name + against + partner)
 
 
-def _estimates(cells: Sequence[Tally], column: Column) -> tuple[list[float], list[list[float]]]:
+def _estimates(
+    cells: Sequence[CellResults], column: Column
+) -> tuple[list[float], list[list[float]]]:
     """The values, and how far each one's bar reaches down and up."""
     values, down, up = [], [], []
     for cell in cells:

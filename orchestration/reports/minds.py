@@ -6,7 +6,7 @@ from itertools import accumulate, combinations, permutations
 
 from minddial.environments import Belief
 
-from ..records.board import Board, Key, same
+from ..records.current_beliefs import CurrentBeliefs, Key, same
 from ..records.events import Believed, Moved
 from ..records.game import Game
 
@@ -41,7 +41,7 @@ class Insight:
 
 def insight(game: Game, seats: Collection[int]) -> Insight:
     """`seats` are those whose minds are under study."""
-    board, everyone = Board(game.views), range(len(game.views))
+    current, everyone = CurrentBeliefs(game.views), range(len(game.views))
     firsts = [((one, one), (other, other)) for one, other in combinations(everyone, 2)]
     seconds = [((s, about), (about, about)) for s, about in permutations(everyone, 2) if s in seats]
     right: list[bool] = []
@@ -50,15 +50,15 @@ def insight(game: Game, seats: Collection[int]) -> Insight:
         if isinstance(event, Believed):
             first = {event.seat: event.beliefs.first} if event.beliefs.first else {}
             for about, belief in (first | dict(event.beliefs.second)).items():
-                board.beliefs[event.seat, about] = belief
+                current.beliefs[event.seat, about] = belief
                 right += _right(game, event.seat, belief) if event.seat in seats else ()
         elif isinstance(event, Moved) and event.turn:
             # A silent move belongs to the turn before it, and may bring the last change of mind.
-            agreement[event.turn - 1 :] = [_agreement(board, firsts)]
-            reading[event.turn - 1 :] = [_agreement(board, seconds)]
+            agreement[event.turn - 1 :] = [_agreement(current, firsts)]
+            reading[event.turn - 1 :] = [_agreement(current, seconds)]
 
     def held(pairs: Sequence[tuple[Key, Key]]) -> bool:
-        return any(one in board.beliefs and other in board.beliefs for one, other in pairs)
+        return any(one in current.beliefs and other in current.beliefs for one, other in pairs)
 
     accuracy = sum(right) / len(right) if right else None
     return Insight(accuracy, agreement if held(firsts) else (), reading if held(seconds) else ())
@@ -70,8 +70,8 @@ def _right(game: Game, seat: int, belief: Belief) -> list[bool]:
     return [same(values.get(slot), truth) for slot, truth in (solution or {}).items()]
 
 
-def _agreement(board: Board, pairs: Sequence[tuple[Key, Key]]) -> float:
+def _agreement(current: CurrentBeliefs, pairs: Sequence[tuple[Key, Key]]) -> float:
     """Two unknowns are no agreement: otherwise every game would open with it complete."""
-    slots = sum(len(board.views[one[0]].slots) for one, _ in pairs)
-    values = (both for pair in pairs for _, *both in board.paired(*pair))
+    slots = sum(len(current.views[one[0]].slots) for one, _ in pairs)
+    values = (both for pair in pairs for _, *both in current.paired(*pair))
     return sum(one is not None and same(one, other) for one, other in values) / (slots or 1)

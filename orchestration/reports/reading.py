@@ -1,4 +1,4 @@
-"""Reading runs into tallies. Every cell of every run stays a row of its own: nothing is pooled."""
+"""Reading runs for a report. Each cell of each run stays a row of its own."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from minddial.environments import InputError
 
 from ..records.run import MANIFEST, Run, StoredCell
-from .tally import Tally
+from .cell_results import CellResults
 
 Runs = Run | str | Path | Iterable[Run | str | Path]
 
@@ -21,10 +21,10 @@ def open_runs(runs: Runs) -> list[Run]:
     raise InputError("No run was given. Give a folder that eval wrote.")
 
 
-def read_tallies(runs: Sequence[Run]) -> list[Tally]:
-    """A tally for each cell, still empty."""
+def empty_results(runs: Sequence[Run]) -> list[CellResults]:
+    """The results of each cell, before any game is added."""
     folders = Counter(run.folder.resolve().name for run in runs)
-    tallies = []
+    all_cells = []
     for run in runs:
         short = run.folder.resolve().name
         folder = short if folders[short] == 1 else str(run.folder)
@@ -32,12 +32,12 @@ def read_tallies(runs: Sequence[Run]) -> list[Tally]:
             name = _name(stored)
             if len(runs) > 1:
                 name = folder if len(run.manifest.cells) == 1 else f"{folder}/{name}"
-            tallies.append(Tally(stored, str(run.folder), name))
-    return tallies
+            all_cells.append(CellResults(stored, str(run.folder), name))
+    return all_cells
 
 
-def fill(tallies: Sequence[Tally], run: Run) -> None:
-    cells = {tally.stored.cell.label: tally for tally in tallies if tally.run == str(run.folder)}
+def fill(all_cells: Sequence[CellResults], run: Run) -> None:
+    cells = {cell.stored.cell.label: cell for cell in all_cells if cell.run == str(run.folder)}
     for game in run.games():
         if game.setup.cell not in cells:
             raise InputError(
@@ -51,12 +51,12 @@ def fill(tallies: Sequence[Tally], run: Run) -> None:
             cells[game.setup.cell].add(game)
 
 
-def by_task(tallies: Sequence[Tally]) -> dict[str, list[Tally]]:
+def by_task(all_cells: Sequence[CellResults]) -> dict[str, list[CellResults]]:
     """Cells that were scored by the same rules, under a title."""
-    groups: dict[tuple[object, ...], list[Tally]] = {}
-    for tally in tallies:
-        rules = (tally.stored.settings.get(name) for name in ("task version", "task code"))
-        groups.setdefault((tally.task, *rules), []).append(tally)
+    groups: dict[tuple[object, ...], list[CellResults]] = {}
+    for cell in all_cells:
+        rules = (cell.stored.settings.get(name) for name in ("task version", "task code"))
+        groups.setdefault((cell.task, *rules), []).append(cell)
     variants = Counter(task for task, *_ in groups)
     return {
         f"{task}"

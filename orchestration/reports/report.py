@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 from minddial.agents.models.budget import Budget
 
 from . import diagnostics, results
-from .answers import Answers
+from .answers import AnswerCounts
+from .cell_results import ACCURACY, CellResults, Column
 from .comparisons import Comparison, compare, pairs, require_known
+from .figures import draw_plots
 from .formats import render, table_json
-from .reading import Runs, by_task, fill, open_runs, read_tallies
+from .reading import Runs, by_task, empty_results, fill, open_runs
 from .spending import Prices, cost
 from .tables import ReportTable
-from .tally import ACCURACY, Column, Tally
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False)
 class Report:
     tables: Sequence[ReportTable]
-    tasks: Mapping[str, Sequence[Tally]]
+    tasks: Mapping[str, Sequence[CellResults]]
     """The cells under each task's title."""
     comparisons: Sequence[Comparison]
     prices: Prices
@@ -39,9 +40,7 @@ class Report:
 
     def plots(self) -> Mapping[str, "Figure"]:
         """The Matplotlib figures that `report --plots` writes, by name."""
-        from .figures import plots  # It imports this module.
-
-        return plots(self)
+        return draw_plots(self.tasks)
 
     def as_json(self) -> dict[str, Any]:
         """The object that `report --json` prints: the figures unrounded, and the tables."""
@@ -63,11 +62,11 @@ def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None 
     """
     prices = Budget(prices=prices or {}).prices
     opened = open_runs(runs)
-    tallies = read_tallies(opened)
-    require_known(baseline, tallies)
+    all_cells = empty_results(opened)
+    require_known(baseline, all_cells)
     for run in opened:
-        fill(tallies, run)
-    tasks = by_task(tallies)
+        fill(all_cells, run)
+    tasks = by_task(all_cells)
     tables: list[ReportTable] = []
     comparisons: list[Comparison] = []
     for title, cells in tasks.items():
@@ -83,14 +82,14 @@ def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None 
     return Report(tables, tasks, comparisons, prices)
 
 
-def _diagnostics(title: str, cells: Sequence[Tally], prices: Prices) -> Iterator[ReportTable]:
+def _diagnostics(title: str, cells: Sequence[CellResults], prices: Prices) -> Iterator[ReportTable]:
     yield from diagnostics.beliefs(title, cells)
     yield from diagnostics.failures(title, cells)
     yield from diagnostics.answers(title, cells)
     yield from diagnostics.usage(title, cells, prices)
 
 
-def _cell_json(cell: Tally, prices: Prices) -> dict[str, object]:
+def _cell_json(cell: CellResults, prices: Prices) -> dict[str, object]:
     spent, summary = diagnostics.total(cell), cell.summary.as_json()
     accuracy = Column(ACCURACY)
     return {
@@ -106,7 +105,7 @@ def _cell_json(cell: Tally, prices: Prices) -> dict[str, object]:
         "baselines": summary.get("baselines", {}),
         "failures": dict(sorted(cell.failures.items())),
         "belief_accuracy": _estimate_json(cell, accuracy),
-        **sum(cell.answers, Answers()).as_json(),
+        **sum(cell.answers, AnswerCounts()).as_json(),
         "players": [answers.as_json() for answers in cell.answers],
         "calls": spent.calls,
         "input_tokens": spent.input_tokens,
@@ -115,7 +114,7 @@ def _cell_json(cell: Tally, prices: Prices) -> dict[str, object]:
     }
 
 
-def _estimate_json(cell: Tally, column: Column) -> dict[str, float | None]:
+def _estimate_json(cell: CellResults, column: Column) -> dict[str, float | None]:
     value, limits = cell.estimate(column)
     low, high = limits or (None, None)
     return {"value": value, "low": low, "high": high}

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from minddial.environments import Metric
 
 from ..records.totals import Figure
+from .cell_results import CellResults, Column
 from .comparisons import Comparison
 from .tables import ReportTable, figure_entry
-from .tally import Column, Tally
 
 _FEW = 20
 
 
-def entry(tally: Tally, column: Column) -> str:
-    return written(column.metric, *tally.estimate(column))
+def entry(cell: CellResults, column: Column) -> str:
+    return written(column.metric, *cell.estimate(column))
 
 
 def written(
@@ -24,7 +24,7 @@ def written(
     return figure_entry(value, limits, 1 if metric.kind == "percent" else 2, sign)
 
 
-def results(title: str, cells: Sequence[Tally]) -> ReportTable:
+def results(title: str, cells: Sequence[CellResults]) -> ReportTable:
     columns = _columns(cells)
     rows = [
         [cell.name, str(cell.summary.games), str(cell.summary.errors)]
@@ -41,7 +41,7 @@ def results(title: str, cells: Sequence[Tally]) -> ReportTable:
 
 
 def differences(
-    title: str, paired: Sequence[tuple[Tally, Tally]], comparisons: Sequence[Comparison]
+    title: str, paired: Sequence[tuple[CellResults, CellResults]], comparisons: Sequence[Comparison]
 ) -> Iterator[ReportTable]:
     tests = sum(one.adjusted_p is not None for one in comparisons)
     for baseline in dict.fromkeys(baseline for _, baseline in paired):
@@ -62,7 +62,7 @@ def differences(
         )
 
 
-def published(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
+def published(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
     levels = {None, *(cell.level for cell in cells)}
     theirs = [one for one in cells[0].stored.published if one.level in levels]
     named = {name for one in theirs for name in one.figures}
@@ -89,7 +89,7 @@ def published(title: str, cells: Sequence[Tally]) -> Iterator[ReportTable]:
     yield ReportTable(f"{title}: beside published figures", headings, rows, notes, keys=2)
 
 
-def _columns(cells: Sequence[Tally]) -> list[Column]:
+def _columns(cells: Sequence[CellResults]) -> list[Column]:
     """A cell without games cannot know which metrics are by seat, so the others decide."""
     columns = list(dict.fromkeys(column for cell in cells for column in cell.columns))
     metrics = list(dict.fromkeys(column.metric for column in columns))
@@ -98,7 +98,7 @@ def _columns(cells: Sequence[Tally]) -> list[Column]:
     return sorted(kept, key=lambda column: metrics.index(column.metric))
 
 
-def _baselines(cells: Sequence[Tally], columns: Sequence[Column]) -> Iterator[list[str]]:
+def _baselines(cells: Sequence[CellResults], columns: Sequence[Column]) -> Iterator[list[str]]:
     """A baseline has one row, unless the cells' scenarios gave it different figures."""
     for label in dict.fromkeys(label for cell in cells for label in cell.summary.baselines):
         rows: dict[tuple[str, ...], list[str]] = {}
@@ -116,7 +116,7 @@ def _baseline_entry(figure: Figure, column: Column) -> str:
     return "" if value is None else written(column.metric, value)
 
 
-def _cautions(cells: Sequence[Tally]) -> Iterator[str]:
+def _cautions(cells: Sequence[CellResults]) -> Iterator[str]:
     for name in dict.fromkeys(name for cell in cells for name in cell.conditions):
         values: dict[str, list[str]] = {}
         for cell in cells:

@@ -9,9 +9,9 @@ from ..records.events import Called
 from ..records.game import Game
 from ..records.run import Run
 from ..records.totals import by_player
+from .cell_results import flat
 from .reading import open_runs
 from .spending import usage
-from .tally import flat
 
 
 def game_rows(*runs: Run | str | Path) -> Iterator[dict[str, object]]:

@@ -7,7 +7,7 @@ from enum import Enum
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from ..reports.statistics import TAIL, Difference, Sample, difference, interval, mean_sample
+from ..records.statistics import TAIL, Difference, Sample, difference, interval, mean_sample
 from ..web.pages import HIGHEST, LOWEST
 
 

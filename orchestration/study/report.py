@@ -9,8 +9,8 @@ from typing import Any
 from minddial.environments.errors import unknown_name
 
 from ..records.run import Run
+from ..records.statistics import Difference, holm
 from ..reports.formats import render, table_json
-from ..reports.statistics import Difference, holm
 from ..reports.tables import ReportTable, figure_entry
 from .estimates import ConditionMean, Scale, estimate, paired
 from .folder import EXPIRED, StoredStudy, read_participants, read_study

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from ..display.text import is_plain, safe, seat_style
 from ..display.transcript import TranscriptLine, change_lines, move_lines, transcript_table
-from ..records.board import Board
+from ..records.current_beliefs import CurrentBeliefs
 from ..records.events import (
     Believed,
     Ended,
@@ -39,7 +39,7 @@ class LiveView:
         self._console = console
         self._started = started
         self._names = started.views[0].names
-        self._board = Board(started.views)
+        self._board = CurrentBeliefs(started.views)
         self._floor: int | None = None
         self._arriving = ""
         tables = self._tables()

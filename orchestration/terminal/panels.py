@@ -13,7 +13,7 @@ from minddial.environments import View
 
 from ..display.text import safe, seat_style
 from ..display.transcript import outcome_lines
-from ..records.board import Board, Key, same
+from ..records.current_beliefs import CurrentBeliefs, Key, same
 from ..records.events import Outcome
 
 LEGEND = "* just changed   = agree   ≠ conflict   ? unknown   ✓ ✗ what they really believe"
@@ -39,11 +39,11 @@ def picks_rows(view: View) -> bool:
     return any(numbered(form) and form.rows == view.table.rows for form in view.actions)
 
 
-def has_beliefs(board: Board, seat: int) -> bool:
+def has_beliefs(board: CurrentBeliefs, seat: int) -> bool:
     return any(holder == seat for holder, _ in board.beliefs)
 
 
-def beliefs(board: Board, seat: int) -> Table:
+def beliefs(board: CurrentBeliefs, seat: int) -> Table:
     """Own belief beside the picture of each other seat's, laid out whichever way is narrower."""
     view = board.views[seat]
     keys = [(seat, about) for about in (seat, *view.others) if (seat, about) in board.beliefs]
@@ -95,7 +95,7 @@ def outcome_panel(outcome: Outcome, names: Sequence[str]) -> Panel:
     return Panel(grid, border_style="green" if won else "yellow")
 
 
-def _cell(board: Board, key: Key, slot: str) -> Text:
+def _cell(board: CurrentBeliefs, key: Key, slot: str) -> Text:
     seat, about = key
     estimate = board.beliefs[key].slots.get(slot)
     if estimate is None:

@@ -16,7 +16,7 @@ from ..display.transcript import (
     outcome_lines,
     print_lines,
 )
-from ..records.board import Board, same
+from ..records.current_beliefs import CurrentBeliefs, same
 from ..records.events import Believed, Ended, Event, Moved, Observer, Refused, Started, Waiting
 from ..records.graph import belief_label
 from .panels import picks_rows
@@ -49,12 +49,12 @@ class PlainScreen:
 
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._board = Board(())
+        self._board = CurrentBeliefs(())
 
     def __call__(self, event: Event) -> None:
         console = self._console
         if isinstance(event, Started):
-            self._board = Board(event.views)
+            self._board = CurrentBeliefs(event.views)
             write(console, title(event))
             for view, spec in zip(event.views, event.setup.seats, strict=True):
                 write(console, "", f"{view.name} ({spec}) knows:", *table_lines(view))

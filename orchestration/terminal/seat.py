@@ -18,7 +18,7 @@ from ..display.transcript import (
     print_lines,
     transcript_table,
 )
-from ..records.board import Board
+from ..records.current_beliefs import CurrentBeliefs
 from ..records.events import Ended, Event, Moved, Started, Thinking, Waiting
 from . import panels
 from .keyboard import Keyboard
@@ -90,7 +90,7 @@ class TerminalSeat:
         console = self._console
         parts: list[RenderableType] = [panels.private_table(view)]
         if beliefs.first or beliefs.second:
-            own = Board([view] * len(view.names))
+            own = CurrentBeliefs([view] * len(view.names))
             own.believe(view.seat, beliefs)
             own.changes.clear()
             parts += [Rule(style="dim"), panels.beliefs(own, view.seat)]

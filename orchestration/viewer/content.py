@@ -6,7 +6,7 @@ from ..display.picture import Picture
 from ..display.shapes import Shape
 from ..display.transcript import outcome_lines
 from ..records.events import Called
-from ..records.fork_origin import CHANGED, Origin
+from ..records.fork_origin import CHANGED, ForkOrigin
 from ..records.game import Game
 from ..records.graph import belief_label
 from ..records.timeline import Guess, Timeline, TimelineStep
@@ -16,7 +16,7 @@ Data = Mapping[str, object]
 _FAINTEST = 0.005
 
 
-def game_content(game: Game, origin: Origin | None) -> tuple[Data, Data]:
+def game_content(game: Game, origin: ForkOrigin | None) -> tuple[Data, Data]:
     """The game's entry in the list, and the rest, which the page unpacks when it is chosen."""
     timeline = Timeline(game)
     mistake, outcome = first_mistake(timeline), game.outcome
@@ -46,7 +46,7 @@ def game_content(game: Game, origin: Origin | None) -> tuple[Data, Data]:
     }
 
 
-def _fork(game: Game, origin: Origin) -> Data:
+def _fork(game: Game, origin: ForkOrigin) -> Data:
     change = origin.change if game.setup.cell == CHANGED else "nothing is changed"
     return {"step": origin.move, "text": f"Forked from {origin.game}: {change}."}
 

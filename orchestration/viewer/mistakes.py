@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations, takewhile
 
-from ..records.board import Key, same
+from ..records.current_beliefs import Key, same
 from ..records.graph import belief_label
 from ..records.timeline import Timeline
 

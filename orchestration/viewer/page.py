@@ -18,12 +18,12 @@ from pydantic_core import to_json
 from minddial.environments import InputError
 
 from ..display.shapes import FONT, PALETTE
-from ..forking.comparison import Comparison
-from ..records.fork_origin import Origin
+from ..records.fork_origin import ForkOrigin
 from ..records.game import Game
 from ..records.run import Run
 from ..records.writing import write_output
-from ..reports import build_report, plots
+from ..reports import build_report
+from ..reports.forks import ForkComparison
 from ..study.folder import is_study
 from ..study.report import StudyReport
 from .content import Data, game_content
@@ -67,7 +67,7 @@ def view(
     if games is not None and games < 1:
         raise InputError(f"A page cannot hold {games} games. Ask for 1 or more.")
     first = None if game is None else stored.game(game)
-    origin = next((Origin.of(cell.settings) for cell in stored.manifest.cells.values()), None)
+    origin = next((ForkOrigin.of(cell.settings) for cell in stored.manifest.cells.values()), None)
     wanted, total = _chosen(stored, games or MOST_GAMES, first)
     packed = _pack(stored, wanted, first, origin)
     data = {
@@ -100,7 +100,9 @@ def _chosen(run: Run, most: int, first: Game | None) -> tuple[set[str], int]:
     return set(sorted(ranks, key=ranks.__getitem__)[:most]), len(ranks)
 
 
-def _pack(run: Run, wanted: set[str], first: Game | None, origin: Origin | None) -> list[_Packed]:
+def _pack(
+    run: Run, wanted: set[str], first: Game | None, origin: ForkOrigin | None
+) -> list[_Packed]:
     def games() -> Iterator[Game]:
         yield from [first] if first else []
         yield from chain(run.games(), run.unfinished())
@@ -120,15 +122,15 @@ def _pack(run: Run, wanted: set[str], first: Game | None, origin: Origin | None)
     return [packed[place] for place in sorted(packed)]
 
 
-def _results(run: Run, origin: Origin | None) -> Data:
+def _results(run: Run, origin: ForkOrigin | None) -> Data:
     if origin:
-        return {"tables": [Comparison(run, origin).table()], "plots": []}
+        return {"tables": [ForkComparison(run, origin).table()], "plots": []}
     if is_study(run.folder):
         return {"tables": StudyReport(run.folder).tables, "plots": []}
     if next(run.results(), None) is None:
         return {"tables": [], "plots": []}
     report, pictures = build_report([run]), []
-    for name, figure in plots(report).items():
+    for name, figure in report.plots().items():
         image = BytesIO()
         figure.savefig(image, format="svg", metadata={"Date": None})
         source = f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"

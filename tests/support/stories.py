@@ -4,8 +4,8 @@ from minddial.environments import Belief, Beliefs
 from minddial.environments.saving import dump_scenario
 from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.game.outcome import finished
-from minddial.orchestration.records.board import Board
 from minddial.orchestration.records.cell import Cell
+from minddial.orchestration.records.current_beliefs import CurrentBeliefs
 from minddial.orchestration.records.events import Believed, Moved
 from minddial.orchestration.records.game import FORMAT, Game
 from minddial.orchestration.records.graph import belief_graph
@@ -24,7 +24,7 @@ def told(task, steps, index=0, cell=""):
     """The game of `steps`, each a `Move` or a stored event. It ends with the last of them."""
     setup = LoadedCell(Cell(task.name, label=cell), task).setup(index)
     state = task.start(task.generate(None))
-    board, events = Board(state.openings), []
+    board, events = CurrentBeliefs(state.openings), []
     for step in steps:
         if hasattr(step, "kind"):
             board(step)

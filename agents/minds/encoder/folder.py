@@ -18,7 +18,7 @@ HEAD = "head.safetensors"
 VERSION = 1
 
 
-class Settings(BaseModel):
+class EncoderSettings(BaseModel):
     """Each field is an option of `minddial finetune --encoder`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -34,7 +34,7 @@ class Settings(BaseModel):
     device: str | None = Field(default=None, pattern=r"^(cpu|cuda(:\d+)?)$")
 
     @classmethod
-    def of(cls, given: Mapping[str, object]) -> "Settings":
+    def of(cls, given: Mapping[str, object]) -> "EncoderSettings":
         if unknown := [name for name in given if name not in cls.model_fields]:
             known = ", ".join(cls.model_fields)
             raise InputError(f"An encoder has no setting '{unknown[0]}'. It takes: {known}.")
@@ -48,7 +48,7 @@ class Settings(BaseModel):
             ) from None
 
 
-class Manifest(BaseModel):
+class EncoderManifest(BaseModel):
     version: int = VERSION
     task: str
     subjects: tuple[str, ...]
@@ -58,7 +58,7 @@ class Manifest(BaseModel):
     """The names of the files and runs, without their folders."""
     dialogues: int
     held_out: int
-    settings: Settings
+    settings: EncoderSettings
     steps: int
     cpu_seconds: float
     losses: dict[str, float]
@@ -83,7 +83,7 @@ def curriculum_of(task: Task[Any]) -> Curriculum[Any]:
     return curriculum
 
 
-def read_manifest(folder: Path, task: Task[Any]) -> Manifest:
+def read_manifest(folder: Path, task: Task[Any]) -> EncoderManifest:
     """The manifest of an encoder that was trained for `task`. Raises `InputError`."""
     path = folder / MANIFEST
     if not path.is_file():
@@ -96,7 +96,7 @@ def read_manifest(folder: Path, task: Task[Any]) -> Manifest:
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{path} has format {version}, from a newer MindDial. Upgrade to use it.")
     try:
-        manifest = Manifest.model_validate(stored)
+        manifest = EncoderManifest.model_validate(stored)
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"])) or "the top"
         raise InputError(f"{path} is damaged at {where}. Copy the folder again.") from None

@@ -1,4 +1,4 @@
-"""Training a network on a task's lessons."""
+"""Training a network on a task's examples."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -8,10 +8,10 @@ from typing import Any
 import torch
 
 from minddial.environments import MindDialError
-from minddial.environments.curriculum import Lesson, Passage, Quiz
+from minddial.environments.curriculum import Choice, EncoderExample, Passage
 
 from ...models.local.loading import out_of_memory
-from .folder import Settings
+from .folder import EncoderSettings
 from .network import Network
 
 _HEAD_RATE = 10
@@ -21,11 +21,11 @@ _WARM_UP = 0.06
 
 def train(
     network: Network,
-    lessons: Callable[[Random], Sequence[Lesson]],
+    examples: Callable[[Random], Sequence[EncoderExample]],
     steps: int,
-    settings: Settings,
+    settings: EncoderSettings,
 ) -> Iterator[float]:
-    """Takes the steps, and yields the loss of each. `lessons` gives one epoch's."""
+    """Takes the steps, and yields the loss of each. `examples` gives one epoch's."""
     torch.manual_seed(settings.seed)
     rng, batch_size, learning_rate = (
         Random(settings.seed),
@@ -46,10 +46,10 @@ def train(
         optimizer, lambda step: min((step + 1) / warm, (steps - step) / max(steps - warm, 1))
     )
     # Dropout stays off: it is slow on a CPU, and `calibrate` takes back any overconfidence.
-    waiting: list[Lesson] = []
+    waiting: list[EncoderExample] = []
     for _ in range(steps):
         if not waiting:
-            waiting = list(lessons(rng))
+            waiting = list(examples(rng))
             rng.shuffle(waiting)
         batch, waiting = waiting[:batch_size], waiting[batch_size:]
         try:
@@ -70,16 +70,16 @@ def train(
         yield loss.item()
 
 
-def calibrate(network: Network, lessons: Sequence[Lesson]) -> dict[str, float]:
-    """Scales each label's scores to fit held-out lessons. Returns their loss at each stage."""
-    scores = network.read(_passages(lessons))
+def calibrate(network: Network, examples: Sequence[EncoderExample]) -> dict[str, float]:
+    """Scales each label's scores to fit held-out examples. Returns their loss at each stage."""
+    scores = network.read(_passages(examples))
     logs = scores.new_zeros(scores.shape[-1]).requires_grad_()
     optimizer = torch.optim.LBFGS([logs], line_search_fn="strong_wolfe")
 
     def objective() -> Any:
         optimizer.zero_grad()
         # The pull towards 1 matters where only a few dialogues were held out.
-        loss = _loss(scores * logs.exp(), lessons) + logs.square().sum() / (4 * len(lessons))
+        loss = _loss(scores * logs.exp(), examples) + logs.square().sum() / (4 * len(examples))
         loss.backward()
         return loss
 
@@ -87,32 +87,36 @@ def calibrate(network: Network, lessons: Sequence[Lesson]) -> dict[str, float]:
     factors = logs.detach().exp()
     network.rescale(factors)
     stages = {"untrained": 0.0, "trained": 1.0, "calibrated": factors}
-    return {name: _loss(scores * factor, lessons).item() for name, factor in stages.items()}
+    return {name: _loss(scores * factor, examples).item() for name, factor in stages.items()}
 
 
-def _passages(lessons: Sequence[Lesson]) -> list[Passage]:
-    return [passage for lesson in lessons for passage in lesson.passages]
+def _passages(examples: Sequence[EncoderExample]) -> list[Passage]:
+    return [passage for example in examples for passage in example.passages]
 
 
-def _loss(scores: Any, lessons: Sequence[Lesson]) -> Any:
-    """The weighted mean of the quizzes' cross-entropies."""
-    quizzes: list[Quiz] = []
-    clues, first = [], 0
-    for lesson in lessons:
-        for quiz in lesson.quizzes:
-            for option, listed in enumerate(quiz.options):
-                place = (len(quizzes), option)
-                clues += [(*place, first + c.passage, c.subject, c.label, c.weight) for c in listed]
-            quizzes.append(quiz)
-        first += len(lesson.passages)
-    most = max(len(quiz.options) for quiz in quizzes)
-    priors = [list(quiz.priors) or [0.0] * len(quiz.options) for quiz in quizzes]
+def _loss(scores: Any, examples: Sequence[EncoderExample]) -> Any:
+    """The weighted mean of the choices' cross-entropies."""
+    choices: list[Choice] = []
+    features, first = [], 0
+    for example in examples:
+        for choice in example.choices:
+            for option, listed in enumerate(choice.options):
+                place = (len(choices), option)
+                features += [
+                    (*place, first + c.passage, c.subject, c.label, c.weight) for c in listed
+                ]
+            choices.append(choice)
+        first += len(example.passages)
+    most = max(len(choice.options) for choice in choices)
+    priors = [list(choice.priors) or [0.0] * len(choice.options) for choice in choices]
     logits = scores.new_tensor([row + [-math.inf] * (most - len(row)) for row in priors])
-    *places, strengths = (torch.tensor(c, device=scores.device) for c in zip(*clues, strict=True))
+    *places, strengths = (
+        torch.tensor(c, device=scores.device) for c in zip(*features, strict=True)
+    )
     logits = logits.index_put(
         tuple(places[:2]), scores[tuple(places[2:])] * strengths, accumulate=True
     )
-    answers = torch.tensor([quiz.answer for quiz in quizzes], device=scores.device)
-    weights = [quiz.weight for quiz in quizzes]
+    answers = torch.tensor([choice.answer for choice in choices], device=scores.device)
+    weights = [choice.weight for choice in choices]
     losses = torch.nn.functional.cross_entropy(logits, answers, reduction="none")
     return losses @ scores.new_tensor(weights) / sum(weights)

@@ -59,9 +59,9 @@ def test_a_renamed_lesson_still_points_at_the_speakers_top_item(tmp_path):
     path = write_corpus(tmp_path / "c.json", corpus_entry(1, [(0, "We want watr, not fire wood")]))
     (dialogue,), firsts = CASINO.dialogues(path), set()
     for seed in range(20):
-        lesson = CASINO.curriculum().lesson(dialogue, Random(seed))
-        (text, spans), quiz = lesson.passages[0], lesson.quizzes[0]
-        ((start, end),) = spans[quiz.options[quiz.answer][0].subject]
+        example = CASINO.curriculum().example(dialogue, Random(seed))
+        (text, spans), choice = example.passages[0], example.choices[0]
+        ((start, end),) = spans[choice.options[choice.answer][0].subject]
         assert text[start:end] == text.split()[2]
         firsts.add(text[start:end])
     assert firsts == {"water", "wood", "food"}

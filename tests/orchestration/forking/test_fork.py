@@ -8,8 +8,8 @@ import pytest
 
 from minddial.environments import Action, InputError, Move
 from minddial.orchestration import Run, evaluate, fork, play
-from minddial.orchestration.forking.comparison import Comparison
 from minddial.orchestration.records.fork_origin import Origin
+from minddial.orchestration.reports.forks import Comparison
 from support.data import ROOT
 from support.games import Friends, call, events, model_at, question_in, script
 from support.server import Fail, FakeServer, last_message

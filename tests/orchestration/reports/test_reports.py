@@ -10,7 +10,7 @@ from scipy import stats
 
 from minddial.environments import InputError
 from minddial.orchestration import build_report, evaluate, game_rows
-from minddial.orchestration.reports import plots, render
+from minddial.orchestration.reports import render
 from support.games import call
 from support.server import Fail, FakeServer
 
@@ -133,7 +133,7 @@ def test_a_mistyped_model_that_was_put_right_leaves_no_trace(grid, capsys):
 def test_levels_are_plotted_in_a_series_for_each_partner(digits):
     partner = "digits.py:Picker,mind=digits.py:Sharp,level=first"
     evaluate(digits(f'games = 2\npartners = {{ self = "self", keen = "{partner}" }}'))
-    axes = plots(build_report(RUN))["digits-success-by-level"].axes[0]
+    axes = build_report(RUN).plots()["digits-success-by-level"].axes[0]
     assert {bars.get_label(): len(bars.lines[0].get_xdata()) for bars in axes.containers} == {
         "picker_sharp": 2,
         "picker_sharp_vs-keen": 2,
@@ -153,7 +153,7 @@ def test_a_negotiation_stands_beside_its_baselines_and_the_published_figures(cap
     assert "no controlled comparison" in one.notes[-1]
     assert max(map(len, render(report.tables, "text").splitlines())) <= 80
 
-    figures = plots(report)
+    figures = report.plots()
     assert set(figures) == {
         f"casino-{name}"
         for name in ("success-by-level", "success-by-accuracy", "agreement-by-turn", "deals")
@@ -170,7 +170,7 @@ def test_a_negotiation_stands_beside_its_baselines_and_the_published_figures(cap
 
 def test_a_task_of_ones_own_gets_the_plots_that_its_records_allow(digits, capsys):
     evaluate(digits())
-    figures = plots(build_report(RUN))
+    figures = build_report(RUN).plots()
     assert list(figures) == ["digits-success-by-level", "digits-success-by-accuracy"]
     line = figures["digits-success-by-level"].axes[0].containers[0].lines[0]
     assert line.get_xydata().tolist() == [[0, 50], [1, 100]]

@@ -26,7 +26,7 @@ class Change:
     """The mind's own quotes, or else the last utterance that its seat heard, without words."""
 
 
-class Board:
+class CurrentBeliefs:
     def __init__(self, views: Sequence[View]) -> None:
         self.views = tuple(views)
         self.history: list[Played] = []

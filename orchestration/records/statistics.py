@@ -1,15 +1,15 @@
-"""Intervals and tests in which the scenario, not the game, is the unit of independence.
+"""The one method behind every interval and test. Scenarios, not games, count as independent.
 
-One idea serves every figure. Scenarios get random Dirichlet weights, and so does one more that is
-imagined: the worst that could have come for the lower limit, and the best for the upper (this is
-known as Gaffke's bound). That keeps a sample which happens to hold no failure from
-looking certain. The weighted mean's distribution is taken to be the beta with its moments, which
-for wins and losses gives exactly the Clopper-Pearson interval.
+The scenarios get random weights from a flat Dirichlet distribution. So does one extra, imagined
+scenario: the worst possible for the lower limit, and the best possible for the upper. That keeps
+a sample which happens to hold no failure from looking certain. We approximate the weighted mean
+by the beta distribution with the same moments, which for wins and losses gives exactly the
+Clopper-Pearson interval. `benchmarks/interval_coverage.py` measures how often the limits hold.
 """
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +63,24 @@ def mean_sample(
     return Sample(
         keys, sums, games, games, (low, 1), (high, 1), (low, high) == (0, 100) and percent
     )
+
+
+def simple_sample(values: Sequence[float], bounds: Sequence[float] = ()) -> Sample:
+    """From one value for each independent unit, such as a participant, within known `bounds`."""
+    sample = mean_sample(np.arange(len(values)), np.array(values, float), bounds)
+    assert sample is not None
+    return replace(sample, bounded=bool(bounds))
+
+
+def pooled_sample(parts: Sequence[tuple[float, float]], percent: bool) -> Sample | None:
+    """From a numerator and a denominator for each independent unit, which are summed apart."""
+    above, below = np.array(parts, float).reshape(-1, 2).T
+    if not below.any():
+        return None
+    keys = np.flatnonzero(np.abs(above) + np.abs(below))
+    ratios = above[below != 0] / below[below != 0]
+    low, high = float(min(ratios.min(), 0)), float(max(ratios.max(), 100 * percent))
+    return Sample(keys, above[keys], below[keys], below[keys], (low, 1), (high, 1), percent)
 
 
 def ratio_sample(above: Sample | None, below: Sample | None) -> Sample | None:

@@ -1,21 +1,16 @@
-import runpy
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from minddial.orchestration.reports.statistics import (
+from minddial.orchestration.records.statistics import (
     difference,
     holm,
     interval,
     mean_sample,
     ratio_sample,
 )
-from support.data import ROOT
-
-SIMULATION = runpy.run_path(str(ROOT / "benchmarks" / "interval_coverage.py"))
 
 
 def sample(values, repeats=1, first=0, **more):
@@ -95,19 +90,3 @@ def test_an_interval_holds_its_figure_and_a_difference_turns_round(pairs):
     if there.interval:
         assert there.interval == pytest.approx([-limit for limit in back.interval[::-1]], abs=1e-6)
         assert there.p == pytest.approx(back.p)
-
-
-@pytest.mark.parametrize("name", SIMULATION["CASES"])
-def test_simulated_intervals_cover_the_truth_and_are_not_idly_wide(name):
-    case, minus = SIMULATION["CASES"][name]
-    ours, usual = SIMULATION["coverage"](case, 120, minus)
-    assert ours.given >= 118
-    assert stats.binomtest(ours.held, ours.given, 0.95, alternative="less").pvalue > 0.01
-    assert ours.width < 2.5 * usual.width
-
-
-def test_simulated_false_alarms_stay_under_five_percent_and_a_true_gain_is_found():
-    ours, uncorrected = SIMULATION["alarms"](100, 50)
-    assert stats.binomtest(ours, 100, 0.05, alternative="greater").pvalue > 0.01
-    assert uncorrected > 15
-    assert SIMULATION["alarms"](20, 100, gain=0.25)[0] >= 17

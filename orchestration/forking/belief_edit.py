@@ -20,7 +20,7 @@ from minddial.environments import (
 from minddial.environments.errors import unknown_name
 from minddial.environments.slots import fold
 
-from ..records.board import IMPOSED, Key
+from ..records.current_beliefs import IMPOSED, Key
 from ..records.events import Believed
 from ..records.fork_origin import COUNTED_AS
 from ..records.game import Game
@@ -28,7 +28,7 @@ from ..records.graph import belief_label
 
 
 @dataclass(frozen=True)
-class Imposition:
+class BeliefEdit:
     view: View
     """The holder's."""
     about: int
@@ -41,7 +41,7 @@ class Imposition:
     @classmethod
     def read(
         cls, game: Game, key: Key, texts: Mapping[str, str | None], moves: float
-    ) -> "Imposition":
+    ) -> "BeliefEdit":
         view, values, posteriors = game.views[key[0]], dict[str, str | None](), dict[str, str]()
         blanks = [*view.slots, *_posteriors_held(game, view.seat)]
         for name, text in texts.items():
@@ -69,7 +69,7 @@ class Imposition:
         key = (view.seat, self.about if self.values else view.seat)
         return f"{belief_label(view.names, key)} {values}, {span}"
 
-    def require_reach(self, seating: Seating) -> None:
+    def require_heard_by(self, seating: Seating) -> None:
         """Refuses a seat whose speaker would never be given this belief."""
         first = self.about == self.view.seat
         if self.values and not (seating.level.has_first if first else seating.level.has_second):
@@ -144,18 +144,18 @@ def _posteriors_held(game: Game, seat: int) -> list[Slot]:
     return [Slot(name, hypotheses) for name, hypotheses in found.items()]
 
 
-class ImposedMind:
+class EditedMind:
     """A seat's own mind, overruled for its first moves."""
 
-    def __init__(self, mind: Mind, imposition: Imposition) -> None:
+    def __init__(self, mind: Mind, edit: BeliefEdit) -> None:
         self._mind = mind
-        self._imposition = imposition
+        self._edit = edit
         self._moves = 0
 
     async def believe(self, turn: Turn, level: Level) -> Beliefs:
         beliefs = await self._mind.believe(turn, level)
         self._moves += 1
-        if self._moves > self._imposition.moves:
+        if self._moves > self._edit.moves:
             return beliefs
         turn.channel.count(COUNTED_AS)
-        return self._imposition.applied(beliefs)
+        return self._edit.applied(beliefs)

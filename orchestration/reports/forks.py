@@ -11,22 +11,22 @@ from pydantic_core import to_json, to_jsonable_python
 from minddial.environments import Metric, Score
 
 from ..records.events import Counted, Moved
-from ..records.fork_origin import CHANGED, COUNTED_AS, UNCHANGED, Origin
+from ..records.fork_origin import CHANGED, COUNTED_AS, UNCHANGED, ForkOrigin
 from ..records.game import Game
 from ..records.run import Run, StoredCell
+from ..records.statistics import Sample, difference, interval, mean_sample
 from ..records.totals import Summary
-from ..reports import ReportTable
-from ..reports.statistics import Sample, difference, interval, mean_sample
-from ..reports.tables import figure_entry
+from . import ReportTable
+from .tables import figure_entry
 
 
 @dataclass(frozen=True)
-class Figure:
+class _Figure:
     value: float
     interval: tuple[float, float] | None
 
 
-def _entry(figure: Figure | None, digits: int, sign: str = "") -> str:
+def _entry(figure: _Figure | None, digits: int, sign: str = "") -> str:
     return figure_entry(figure.value, figure.interval, digits, sign) if figure else "n/a"
 
 
@@ -41,7 +41,7 @@ class _Row:
 class _Side:
     """The games of one branch."""
 
-    def __init__(self, stored: StoredCell, origin: Origin) -> None:
+    def __init__(self, stored: StoredCell, origin: ForkOrigin) -> None:
         self.summary = Summary.of(stored.metrics)
         self.names: Sequence[str] = ()
         self.plays: dict[int, int] = {}
@@ -103,14 +103,14 @@ class _Side:
         possible = [] if failed is None else [scale * failed]
         return mean_sample(np.array(repeats), scale * np.array(values), possible, scale == 100)
 
-    def figure(self, row: _Row) -> Figure | None:
+    def figure(self, row: _Row) -> _Figure | None:
         if (sample := self.sample(row)) is None:
             return None
-        return Figure(sample.value, interval(sample) if self.distinct > 1 else None)
+        return _Figure(sample.value, interval(sample) if self.distinct > 1 else None)
 
 
-class Comparison:
-    def __init__(self, run: Run, origin: Origin) -> None:
+class ForkComparison:
+    def __init__(self, run: Run, origin: ForkOrigin) -> None:
         self._origin = origin
         self._sides = {label: _Side(cell, origin) for label, cell in run.manifest.cells.items()}
         for games in (run.games(), run.unfinished()):
@@ -163,7 +163,7 @@ class Comparison:
         notes = [*self._notes(), "Brackets hold 95% intervals, for this game from this turn alone."]
         return ReportTable(title, columns, [row[: len(columns)] for row in rows], notes)
 
-    def _gap(self, row: _Row) -> Figure | None:
+    def _gap(self, row: _Row) -> _Figure | None:
         if CHANGED not in self._sides:
             return None
         changed, unchanged = self._sides[CHANGED], self._sides[UNCHANGED]
@@ -174,7 +174,7 @@ class Comparison:
         # The interval is of pairs, so it fits the difference shown only if every game has its pair.
         paired = len(one.scenarios) > 1 and np.array_equal(one.scenarios, other.scenarios)
         gap = difference(one, other) if varies and paired else None
-        return Figure(one.value - other.value, gap.interval if gap else None)
+        return _Figure(one.value - other.value, gap.interval if gap else None)
 
     def _notes(self) -> Iterator[str]:
         for label, side in self._sides.items():

@@ -18,11 +18,11 @@ from minddial.environments.scores import Measure
 from ..records.events import Called, Moved
 from ..records.game import Game
 from ..records.run import StoredCell
+from ..records.statistics import Keys, Sample, interval, mean_sample, ratio_sample
 from ..records.totals import Figure, Summary, by_player
-from .answers import Answers
+from .answers import AnswerCounts
 from .minds import Curve, insight
 from .spending import priced_as, usage
-from .statistics import Keys, Sample, interval, mean_sample, ratio_sample
 
 # The spaces keep these two apart from any measure of a task's.
 SUCCESS = Metric("game succeeded", "Success", "percent")
@@ -57,7 +57,7 @@ class Column:
         return None if self.player is None or self.player >= len(figure) else figure[self.player]
 
 
-class Tally:
+class CellResults:
     def __init__(self, stored: StoredCell, run: str, name: str) -> None:
         self.stored = stored
         self.run = run
@@ -80,7 +80,7 @@ class Tally:
         self.abandoned = 0
         self.last_error = ""
         self.failures: Counter[str] = Counter()
-        self.answers = [Answers() for _ in self.players]
+        self.answers = [AnswerCounts() for _ in self.players]
         """By player."""
         self.spent: defaultdict[str, Spent] = defaultdict(Spent)
         """By the name that a model's price has."""
