@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -14,16 +14,18 @@ from minddial.agents.minds.encoder.folder import (
     EncoderSettings,
     curriculum_of,
 )
-from minddial.environments import InputError, MindDialError, Task, load_task
+from minddial.environments import InputError, MindDialError
 from minddial.environments.files import atomic_write
 
 from ..corpora.dialogues import read_dialogues
+from ..game.arguments import AnyTask, task_from
+from .api import Paths, distinct_paths
 from .job import Progress
 
 
 def finetune_encoder(
-    task: str | Path | Task[Any],
-    data: str | Path | Sequence[str | Path],
+    task: AnyTask,
+    data: Paths,
     out: str | Path,
     encoder: str,
     *,
@@ -31,15 +33,25 @@ def finetune_encoder(
     on_progress: Callable[[Progress], None] = lambda progress: None,
     **settings: object,
 ) -> dict[str, Any]:
-    """Trains the mind `encoder:OUT`. Returns what `finetune --encoder --json` prints."""
-    task = task if isinstance(task, Task) else load_task(str(task), options)
+    """Trains the mind `encoder:OUT`, and returns what `finetune --encoder --json` prints.
+
+    Args:
+        task, options: As for `play`. The task must have a `curriculum`.
+        data: Corpus files or run folders to learn from.
+        out: A new or empty folder for the mind.
+        encoder: The pretrained text encoder to start from, by name or folder.
+        on_progress: Is called with the phase and the steps done.
+        settings: Training settings, such as `epochs` or `learning_rate`.
+
+    Example:
+        >>> finetune_encoder("casino", "casino_train.json", "minds/casino", "distilroberta-base")
+    """
+    task, paths = task_from(task, options), distinct_paths(data)
     curriculum, chosen, folder = (
         curriculum_of(task),
         EncoderSettings.of(settings),
         Path(out).expanduser(),
     )
-    given = [Path(p).expanduser() for p in ([data] if isinstance(data, str | Path) else data)]
-    paths = list({path.resolve(): path for path in given}.values())
     with _draft(folder) as draft:
         on_progress(Progress("Reading the dialogues"))
         dialogues = [one for path in paths for one in read_dialogues(task, path)]

@@ -57,10 +57,26 @@ def fork(
     out: str | Path | None = None,
     task: Task[Any] | None = None,
 ) -> dict[str, Any]:
-    """Plays a stored game on from `turn`, changed and unchanged: what `fork --json` prints.
+    """Plays a stored game on from one turn, with and without a change, and compares the two.
 
-    It loads the task and the players that the run names, and so runs their code. Pass `task` if
-    the run was made with a task object.
+    It returns what `fork --json` prints. It loads the task and the players that the run names,
+    and so runs their code.
+
+    Args:
+        run, game: The run, and the game's id or scenario number. The default is its first game.
+        turn: The first utterance to play again, counted from 1.
+        belief, say, seat: The one change: slot values to believe, other words for that turn, or
+            the spec of another player.
+        who: The player whose belief or seat changes. By default it is the one who has the floor.
+        about: The other player that the belief is about, if it is of the second order.
+        hold: How many moves the belief lasts, or "all". The default is one.
+        repeats: How many times to play each branch.
+        concurrency: The most games at a time.
+        out: The folder for the new run.
+        task: The task object, if the run was made with one.
+
+    Example:
+        >>> fork("runs/demo", turn=3, say="Nobody I know surfs.")["difference"]
     """
     request = ForkRequest(turn, repeats, belief or {}, say, seat, who, about, hold)
     stored = run if isinstance(run, Run) else Run(run)

@@ -42,7 +42,13 @@ class GameResult:
 
 @dataclass(frozen=True, slots=True)
 class Game(GameResult):
-    """Everything about one game. It opens without its task or its models."""
+    """Everything about one game. It opens without its task or its models.
+
+    Example:
+        >>> game = Run("runs/demo").game()
+        >>> [played.utterance for played in game.history]
+        >>> game.graph(turn=2).number_of_nodes()
+    """
 
     scenario: JsonValue
     views: tuple[View, ...]

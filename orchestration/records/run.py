@@ -48,7 +48,14 @@ MANIFEST_TYPE = TypeAdapter(RunManifest)
 
 
 class Run:
-    """A stored run. It may still be growing; reading never changes it."""
+    """A stored run. It may still be growing, and reading never changes it.
+
+    Args:
+        path: The folder that `play`, `eval`, `fork` or `study` wrote.
+
+    Example:
+        >>> [game.outcome.reason for game in Run("runs/demo").games()]
+    """
 
     def __init__(self, path: str | Path) -> None:
         path = Path(path).expanduser()

@@ -55,10 +55,16 @@ class Report:
 
 
 def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None = None) -> Report:
-    """Reports on one run or several.
+    """Reads one run or several, and returns their report. It runs no task and no model.
 
-    Cells are compared with the `baseline` cell; by default, each with itself at the level `none`.
-    `prices` gives a model's name the price of a million input and a million output tokens.
+    Args:
+        runs: A run's folder or a `Run`, or a list of them.
+        baseline: The cell to compare the others with. By default each cell is compared with
+            the same players at level `none`.
+        prices: For each model's name, the price of a million input and a million output tokens.
+
+    Example:
+        >>> print(build_report("runs/levels").render("markdown"))
     """
     prices = Budget(prices=prices or {}).prices
     opened = open_runs(runs)

@@ -15,7 +15,14 @@ from .spending import usage
 
 
 def game_rows(*runs: Run | str | Path) -> Iterator[dict[str, object]]:
-    """A row for each scored game: `pandas.DataFrame(game_rows("runs/levels"))`."""
+    """Yields a flat row for each scored game, with its set-up and its measures.
+
+    Args:
+        runs: Run folders or `Run` objects.
+
+    Example:
+        >>> pandas.DataFrame(game_rows("runs/levels")).groupby("level").success.mean()
+    """
     for run in open_runs(runs):
         for game in run.games():
             yield _row(run, game)

@@ -8,7 +8,7 @@ import pytest
 
 from minddial.environments import Action, InputError, Move
 from minddial.orchestration import Run, evaluate, fork, play
-from minddial.orchestration.records.fork_origin import Origin
+from minddial.orchestration.records.fork_origin import ForkOrigin
 from minddial.orchestration.reports.forks import Comparison
 from support.data import ROOT
 from support.games import Friends, call, events, model_at, question_in, script
@@ -196,7 +196,7 @@ def test_a_posterior_over_the_partners_priorities_can_be_set(camp):
 
 def test_forks_stored_by_the_first_version_still_open():
     run = Run(ROOT / "tests" / "samples" / "fork-v1")
-    origin = Origin.of(run.manifest.cells["changed"].settings)
+    origin = ForkOrigin.of(run.manifest.cells["changed"].settings)
     result = Comparison(run, origin).as_json()
     assert (result["turn"], result["change"]) == (1, "baseline takes Alice’s seat")
     assert (result["changed"]["games"], result["unchanged"]["games"]) == (1, 1)
