@@ -1,6 +1,6 @@
 """Means and paired differences in which each participant counts as one independent observation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 from statistics import fmean
