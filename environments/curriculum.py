@@ -33,7 +33,7 @@ class Feature(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class MultipleChoice:
     """A question with one right option. An option's log-odds are its features plus its prior."""
 
     options: Sequence[Sequence[Feature]]
@@ -47,7 +47,7 @@ class EncoderExample:
     """The passages of one dialogue, and the choices that the encoder should get right."""
 
     passages: Sequence[Passage]
-    choices: Sequence[Choice]
+    choices: Sequence[MultipleChoice]
 
 
 class Curriculum(Protocol[ScenarioT]):

@@ -9,7 +9,7 @@ from .. import Dialogue, Tracker
 from ..bargaining.reader import Evidence, SpokenLine, lines_in, parse
 from ..bargaining.reader.words import Goods, sentences
 from ..bargaining.tracker import BargainTracker
-from ..curriculum import Choice, EncoderExample, Feature, Passage, Scorer
+from ..curriculum import EncoderExample, Feature, MultipleChoice, Passage, Scorer
 from .reader import EMPHASIS, GOODS, CampReader, freshness, hints_at_items
 from .scenario import ITEMS, RANKINGS, STOCK, Campsite, neighbour_odds, values_of
 from .tracker import knowledge
@@ -29,7 +29,7 @@ class CampCurriculum:
     def example(self, dialogue: Dialogue[Campsite], rng: Random | None) -> EncoderExample:
         lines = lines_in(dialogue.history)
         passages: list[Passage] = []
-        choices: list[Choice] = []
+        choices: list[MultipleChoice] = []
         for seat, camper in enumerate(dialogue.scenario.campers):
             odds = neighbour_odds(dialogue.scenario.campers[1 - seat].ranking)
             priors = [math.log(odds[ranking]) for ranking in RANKINGS]
@@ -45,17 +45,19 @@ class CampCurriculum:
                     high, _, low = (names[ITEMS.index(item)] for item in ranking)
                     features += Feature(here, high, _HIGH, weight), Feature(here, low, _LOW, weight)
                 options = [tuple(features) for features in so_far]
-                choices.append(Choice(options, RANKINGS.index(camper.ranking), emphasis, priors))
+                choices.append(
+                    MultipleChoice(options, RANKINGS.index(camper.ranking), emphasis, priors)
+                )
                 for item, answer in _shares(dialogue, lines, at):
                     shares = [(Feature(here, names[item], _SHARE + n),) for n in range(4)]
-                    choices.append(Choice([*shares, ()], answer, _OFFER_WEIGHT))
+                    choices.append(MultipleChoice([*shares, ()], answer, _OFFER_WEIGHT))
             if rng:
                 # A camper's written reasons are more examples of how people speak of a priority.
                 place, here = rng.randrange(3), len(passages)
                 item = ITEMS.index(camper.ranking[place])
                 passages.append(_passage(camper.reasons[place]))
                 options = [(Feature(here, item, _HIGH),), (), (Feature(here, item, _LOW),)]
-                choices.append(Choice(options, place, _REASON_WEIGHT))
+                choices.append(MultipleChoice(options, place, _REASON_WEIGHT))
         return EncoderExample(passages, choices)
 
     def tracker(self, scorer: Scorer) -> Tracker:

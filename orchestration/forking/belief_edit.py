@@ -1,4 +1,4 @@
-"""Setting a belief on its way from the mind to the speaker."""
+"""Editing a belief after the mind has formed it, and before the speaker is given it."""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""One cell's games, boiled down as they stream past. Of each it keeps only a few numbers."""
+"""The results of one cell. Games are added one at a time, and a few numbers are kept of each."""
 
 import math
 from array import array

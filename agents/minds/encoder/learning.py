@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from minddial.environments import MindDialError
-from minddial.environments.curriculum import Choice, EncoderExample, Passage
+from minddial.environments.curriculum import EncoderExample, MultipleChoice, Passage
 
 from ...models.local.loading import out_of_memory
 from .folder import EncoderSettings
@@ -96,7 +96,7 @@ def _passages(examples: Sequence[EncoderExample]) -> list[Passage]:
 
 def _loss(scores: Any, examples: Sequence[EncoderExample]) -> Any:
     """The weighted mean of the choices' cross-entropies."""
-    choices: list[Choice] = []
+    choices: list[MultipleChoice] = []
     features, first = [], 0
     for example in examples:
         for choice in example.choices:

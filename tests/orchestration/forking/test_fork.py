@@ -9,7 +9,7 @@ import pytest
 from minddial.environments import Action, InputError, Move
 from minddial.orchestration import Run, evaluate, fork, play
 from minddial.orchestration.records.fork_origin import ForkOrigin
-from minddial.orchestration.reports.forks import Comparison
+from minddial.orchestration.reports.forks import ForkComparison
 from support.data import ROOT
 from support.games import Friends, call, events, model_at, question_in, script
 from support.server import Fail, FakeServer, last_message
@@ -197,7 +197,7 @@ def test_a_posterior_over_the_partners_priorities_can_be_set(camp):
 def test_forks_stored_by_the_first_version_still_open():
     run = Run(ROOT / "tests" / "samples" / "fork-v1")
     origin = ForkOrigin.of(run.manifest.cells["changed"].settings)
-    result = Comparison(run, origin).as_json()
+    result = ForkComparison(run, origin).as_json()
     assert (result["turn"], result["change"]) == (1, "baseline takes Alice’s seat")
     assert (result["changed"]["games"], result["unchanged"]["games"]) == (1, 1)
 
