@@ -112,10 +112,6 @@ def values_of(ranking: Ranking) -> Values:
     return tuple(POINTS[ranking.index(item)] for item in ITEMS)
 
 
-def ranking_of(values: Values) -> Ranking:
-    return tuple(sorted(ITEMS, key=lambda item: -values[ITEMS.index(item)]))
-
-
 def neighbour_odds(own: Ranking) -> dict[Ranking, float]:
     """How likely the other camper is to hold each ranking, as in the corpus."""
     return {

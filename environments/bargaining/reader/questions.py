@@ -32,54 +32,38 @@ _CARES = (
     "(?:need|want|like|prefer|priority|important|value|values|most|looking|interested|after|care)"
     "(?! (?:about |to (?:go )?)?(?:camp|hik)| forward)"
 )
-_KINDS = (
-    (
-        QuestionKind.HEALTH,
-        any_of(
-            r"how (?:is )?you(?= \?| ,|$| doing| today)|how is it going",
-            "how is your (?:day|evening|morning)|what is up",
-        ),
+_KINDS = {
+    QuestionKind.HEALTH: any_of(
+        r"how (?:is )?you(?= \?| ,|$| doing| today)|how is it going",
+        "how is your (?:day|evening|morning)|what is up",
     ),
-    (
-        QuestionKind.IDENTITY,
-        any_of("(?:you|this) (?:an? )?(?:real|bot|robot|human|ai|person)", "who is (?:you|this)"),
+    QuestionKind.IDENTITY: any_of(
+        "(?:you|this) (?:an? )?(?:real|bot|robot|human|ai|person)", "who is (?:you|this)"
     ),
-    (
-        QuestionKind.WHY,
-        any_of(
-            "(?:why|^y)(?! not| do not)|how come|reasons?|what for",
-            r"what (?:do )?you .* for(?<!looking for)(?<!hoping for)(?= \?|$)",
-        ),
+    QuestionKind.WHY: any_of(
+        "(?:why|^y)(?! not| do not)|how come|reasons?|what for",
+        r"what (?:do )?you .* for(?<!looking for)(?<!hoping for)(?= \?|$)",
     ),
-    (
-        QuestionKind.LEAST,
-        any_of(
-            "(?<!at )least|lowest|without|not (?:you )?(?:need|want|care)",
-            "(?:what|which) .*(?:spare|give up|last)",
-        ),
+    QuestionKind.LEAST: any_of(
+        "(?<!at )least|lowest|without|not (?:you )?(?:need|want|care)",
+        "(?:what|which) .*(?:spare|give up|last)",
     ),
-    (QuestionKind.SECOND, any_of("second|next|medium|middle|after that|what else do you")),
-    (QuestionKind.RANKING, any_of("rank|ranking|order|your (?:points|values|list|table)")),
-    (
-        QuestionKind.OFFER,
-        any_of(
-            r"(?:your|any?) (?:\w+ )?(?:offer|proposal|ideas?|suggest\w+|counter)",
-            "you (?:propose|suggest|offer|offering|have in mind|thinking|first)",
-            "repeat|(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
-            "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points))",
-        ),
+    QuestionKind.SECOND: any_of("second|next|medium|middle|after that|what else do you"),
+    QuestionKind.RANKING: any_of("rank|ranking|order|your (?:points|values|list|table)"),
+    QuestionKind.OFFER: any_of(
+        r"(?:your|any?) (?:\w+ )?(?:offer|proposal|ideas?|suggest\w+|counter)",
+        "you (?:propose|suggest|offer|offering|have in mind|thinking|first)",
+        "repeat|(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
+        "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points))",
     ),
-    (
-        QuestionKind.MOST,
-        any_of(
-            f"(?:what|which|anything|tell me).* (?:{_CARES}|matters?|worth)",
-            r"your (?:\w+ )?(?:priority|prefer|need|top)",
-            r"(?:what|how) about (?:you|yours)(?= \?|$)",
-            r"^(?:, |and )*(?:you|yours|(?:the )?most) \?",
-            rf"do you (?:\w+ ){{0,5}}(?:{_CARES})",
-        ),
+    QuestionKind.MOST: any_of(
+        f"(?:what|which|anything|tell me).* (?:{_CARES}|matters?|worth)",
+        r"your (?:\w+ )?(?:priority|prefer|need|top)",
+        r"(?:what|how) about (?:you|yours)(?= \?|$)",
+        r"^(?:, |and )*(?:you|yours|(?:the )?most) \?",
+        rf"do you (?:\w+ ){{0,5}}(?:{_CARES})",
     ),
-)
+}
 _OF_ITEM = any_of(
     f"{_CARES}|matters?|worth|points|feel|use", r"(?:^and|what about|how about) (?:the )?@(?= \?|$)"
 )
@@ -96,7 +80,7 @@ def read_questions(sentence: Sentence) -> tuple[frozenset[QuestionKind], tuple[i
     asking = text[start.start() :] if start else text
     words = sentence[-len(asking.split()) :]
     items = tuple(dict.fromkeys(word.item for word in words if word.item is not None))
-    kinds = {kind for kind, pattern in _KINDS if pattern.search(asking)}
+    kinds = {kind for kind, pattern in _KINDS.items() if pattern.search(asking)}
     if QuestionKind.WHY in kinds:
         return frozenset(kinds - _PLACES), items
     if items and re.search(r"\d|\ball\b", asking):

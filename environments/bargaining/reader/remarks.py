@@ -68,51 +68,36 @@ _VITAL = any_of(
     "short on",
     "too (?:little|few) @",
 )
-_STANCES = (
-    (
-        Importance.NOTHING,
-        any_of(
-            "worthless|useless|no (?:value|use|points|good)|0 (?:value|points?)",
-            "(?:worth|mean|means) (?:nothing|0)",
-            "not worth anything",
-        ),
+_STANCES = {
+    Importance.NOTHING: any_of(
+        "worthless|useless|no (?:value|use|points|good)|0 (?:value|points?)",
+        "(?:worth|mean|means) (?:nothing|0)",
+        "not worth anything",
     ),
-    (
-        Importance.LEAST,
-        any_of(
-            "(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the))",
-            "(?:low|third|bottom) (?:priority|on my|item|choice)|lastly",
-            "(?:is|@) (?:low(?! on)|third)",
-        ),
+    Importance.LEAST: any_of(
+        "(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the))",
+        "(?:low|third|bottom) (?:priority|on my|item|choice)|lastly",
+        "(?:is|@) (?:low(?! on)|third)",
     ),
-    (
-        Importance.UNWANTED,
-        any_of(
-            rf"{_NOT} (?:need|want|care|important|priority|use|matter|matters|interested|"
-            r"concern\w*|worried|fussed|bothered|necessary|big|much|value|like)",
-            r"(?:have|got|brought|packed)(?: \w+){0,2} (?:plenty|enough|lots|a lot|tons)",
-            r"without|less important|(?:good|fine|ok|set|covered) (?:on|for)|plenty of|"
-            r"whatever|meh",
-        ),
+    Importance.UNWANTED: any_of(
+        rf"{_NOT} (?:need|want|care|important|priority|use|matter|matters|interested|"
+        r"concern\w*|worried|fussed|bothered|necessary|big|much|value|like)",
+        r"(?:have|got|brought|packed)(?: \w+){0,2} (?:plenty|enough|lots|a lot|tons)",
+        r"without|less important|(?:good|fine|ok|set|covered) (?:on|for)|plenty of|"
+        r"whatever|meh",
     ),
-    (Importance.SECOND, any_of("second|next|medium|middle|mid|after that|(?:number|#) 2")),
-    (
-        Importance.MOST,
-        any_of(
-            r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest",
-            r"primary|first(?! (?:time|of|trip))|(?:number|#|no) 1|priority",
-            "above all|best",
-        ),
+    Importance.SECOND: any_of("second|next|medium|middle|mid|after that|(?:number|#) 2"),
+    Importance.MOST: any_of(
+        r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest",
+        r"primary|first(?! (?:time|of|trip))|(?:number|#|no) 1|priority",
+        "above all|best",
     ),
-    (
-        Importance.WANTED,
-        any_of(
-            "need|want|prefer|important|like|love|use|interested|essential|crucial",
-            "must|value|valuable|vital|care|matters?|desperate\\w*|looking for|low on",
-            r"(?:more|extra|additional|some|any) @|@ please",
-        ),
+    Importance.WANTED: any_of(
+        "need|want|prefer|important|like|love|use|interested|essential|crucial",
+        "must|value|valuable|vital|care|matters?|desperate\\w*|looking for|low on",
+        r"(?:more|extra|additional|some|any) @|@ please",
     ),
-)
+}
 _ANSWERS = {
     QuestionKind.MOST: Importance.MOST,
     QuestionKind.LEAST: Importance.LEAST,
@@ -239,7 +224,7 @@ def _stances(
     clause: Sentence, items: list[int], asked: QuestionKind | None
 ) -> Iterator[Preference]:
     text, span = plain(clause), span_of(clause)
-    stance = next((stance for stance, pattern in _STANCES if pattern.search(text)), None)
+    stance = next((stance for stance, pattern in _STANCES.items() if pattern.search(text)), None)
     if _VITAL.search(text):
         stance = Importance.WANTED
     places = [at for at, word in enumerate(clause) if word.item is not None]

@@ -28,68 +28,60 @@ def _points(digit: str, word: str) -> str:
     return rf"\b({digit}|{word}) ?(point|pt)|(\b(an?|worth|is) |[=(:] ?){digit}\b"
 
 
+def _cue(stance: Availability, *patterns: str) -> tuple[Availability, re.Pattern[str]]:
+    return stance, re.compile("|".join(patterns))
+
+
 # The first that matches decides.
 _CUES = [
-    (stance, re.compile(pattern))
-    for stance, pattern in [
-        (Availability.FREE, rf"{NOT} (\w+ )?(busy|booked|bad|problem|mind|conflicts?|issue|plans)"),
-        (Availability.FREE, r"\bwhy not\b|\bnothing (on|planned|booked)\b"),
-        (
-            Availability.POOR,
-            rf"{NOT} (\w+ ){{0,2}}(great|ideal|best|keen|love|like|fan|fav\w+|prefer)",
-        ),
-        (
-            Availability.POOR,
-            r"\b((rather|prefer) not|least (fav|pref)\w*|less than|avoid|hate|dislike)\b",
-        ),
-        (
-            Availability.BUSY,
-            rf"{NOT}|\b(busy|booked|out|away|bad|nope|nah|none|neither|impossible)\b",
-        ),
-        (
-            Availability.BUSY,
-            r"\b(unavailable|blocked|taken|full|conflicts?|clash\w*|tied up|nothing)\b",
-        ),
-        (
-            Availability.BUSY,
-            r"\b(scratch|forget|skip|occupied|off the table|on (holiday|vacation))\b",
-        ),
-        (
-            Availability.BUSY,
-            rf"\b(have|got|in|at) (an? |another |the )?({_ERRAND})\b|\b(i'?m|am) working",
-        ),
-        (Availability.BUSY, _points("0", "zero")),
-        (
-            Availability.CHOOSES,
-            r"\b(let'?s|(select|pick|choos|settl)\w*|chose|book|agreed?|deal)\b",
-        ),
-        (
-            Availability.CHOOSES,
-            r"\b(go(ing)? (with|for)|propose|vote|lock\w*|see you)\b|# (it is|then$)",
-        ),
-        (Availability.CHOOSES, r"\b(suggest|we should|i'?ll take)\b"),
-        (Availability.POOR, r"\b(poor|meh|awkward|pinch|last resort|worst|barely|inconvenient)\b"),
-        (
-            Availability.POOR,
-            r"\b(terrible|awful|horrible|sucks|hard|tough|tricky|difficult|tight)\b",
-        ),
-        (Availability.POOR, r"\bif (i|we) (must|have to)|\bif need|" + _points("1", "one")),
-        (Availability.GOOD, r"\b(second|2nd) (best|choice)|" + _points("2", "two")),
-        (Availability.BEST, r"\b(best|ideal|perfect|fav\w*|top|love|first choice)\b"),
-        (Availability.BEST, _points("3", "three")),
-        (Availability.FREE, r"\b(sounds|looks|all) (good|great)\b"),
-        (
-            Availability.LIKES,
-            r"\b(great|prefer\w*|like|better|rather|nice|awesome|amazing|excellent)\b",
-        ),
-        (Availability.GOOD, r"\b(good|decent)\b"),
-        (
-            Availability.FREE,
-            r"\b(works?|free|fine|ok\w*|can|could|available|open|possible|suits?)\b",
-        ),
-        (Availability.FREE, r"\b(yes|yeah?|yep|yup|ya|sure|doable|alright|same|me too|does|k)\b"),
-        (Availability.FREE, r"^\W*(cool|done|i'?m in|count me in|i guess)\W*$"),
-    ]
+    _cue(
+        Availability.FREE,
+        rf"{NOT} (\w+ )?(busy|booked|bad|problem|mind|conflicts?|issue|plans)",
+        r"\bwhy not\b|\bnothing (on|planned|booked)\b",
+    ),
+    _cue(
+        Availability.POOR,
+        rf"{NOT} (\w+ ){{0,2}}(great|ideal|best|keen|love|like|fan|fav\w+|prefer)",
+        r"\b((rather|prefer) not|least (fav|pref)\w*|less than|avoid|hate|dislike)\b",
+    ),
+    _cue(
+        Availability.BUSY,
+        rf"{NOT}|\b(busy|booked|out|away|bad|nope|nah|none|neither|impossible)\b",
+        r"\b(unavailable|blocked|taken|full|conflicts?|clash\w*|tied up|nothing)\b",
+        r"\b(scratch|forget|skip|occupied|off the table|on (holiday|vacation))\b",
+        rf"\b(have|got|in|at) (an? |another |the )?({_ERRAND})\b|\b(i'?m|am) working",
+        _points("0", "zero"),
+    ),
+    _cue(
+        Availability.CHOOSES,
+        r"\b(let'?s|(select|pick|choos|settl)\w*|chose|book|agreed?|deal)\b",
+        r"\b(go(ing)? (with|for)|propose|vote|lock\w*|see you)\b|# (it is|then$)",
+        r"\b(suggest|we should|i'?ll take)\b",
+    ),
+    _cue(
+        Availability.POOR,
+        r"\b(poor|meh|awkward|pinch|last resort|worst|barely|inconvenient)\b",
+        r"\b(terrible|awful|horrible|sucks|hard|tough|tricky|difficult|tight)\b",
+        r"\bif (i|we) (must|have to)|\bif need|" + _points("1", "one"),
+    ),
+    _cue(Availability.GOOD, r"\b(second|2nd) (best|choice)|" + _points("2", "two")),
+    _cue(
+        Availability.BEST,
+        r"\b(best|ideal|perfect|fav\w*|top|love|first choice)\b",
+        _points("3", "three"),
+    ),
+    _cue(Availability.FREE, r"\b(sounds|looks|all) (good|great)\b"),
+    _cue(
+        Availability.LIKES,
+        r"\b(great|prefer\w*|like|better|rather|nice|awesome|amazing|excellent)\b",
+    ),
+    _cue(Availability.GOOD, r"\b(good|decent)\b"),
+    _cue(
+        Availability.FREE,
+        r"\b(works?|free|fine|ok\w*|can|could|available|open|possible|suits?)\b",
+        r"\b(yes|yeah?|yep|yup|ya|sure|doable|alright|same|me too|does|k)\b",
+        r"^\W*(cool|done|i'?m in|count me in|i guess)\W*$",
+    ),
 ]
 _SHORTHAND = {"👍": " yes ", "👎": " no ", "✅": " yes ", "❌": " no ", "’": "'"}
 _SLANG = {"y": "yes", "n": "no", "bout": "about", "abt": "about", "wbu": "what about"}
