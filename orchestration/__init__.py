@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .reports import build_report, game_rows
     from .study.api import run_study
     from .study.report import StudyReport
-    from .viewer import view
+    from .viewer.page import view
 
 # Imported on first use, so that the command line starts without the heavy libraries.
 _HOMES = {
@@ -32,7 +32,7 @@ _HOMES = {
     "play": ".api",
     "run_study": ".study.api",
     "score": ".api",
-    "view": ".viewer",
+    "view": ".viewer.page",
 }
 __all__ = [
     "Game",

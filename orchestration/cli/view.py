@@ -16,7 +16,7 @@ def add(commands: Commands) -> None:
 
 def run(args: Namespace) -> Result:
     from ..display.text import printable
-    from ..viewer import view
+    from ..viewer.page import view
 
     result = view(args.folder, args.out, game=args.game, games=args.games)
     if not args.json:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..records.timeline import Timeline, TimelineStep
-from .layout import LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Card, Layout, Node, Panel
+from .layout import LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Layout, Node, Panel
 from .shapes import Shape, box, label, line, seat_colour, shape, sign, svg, width_of
 
 _DASHES = {"agree": "none", "conflict": "5 4", "muted": "0.1 4"}
@@ -194,7 +194,7 @@ class Picture:
         """From each picture to the belief that it is of, and between the two own beliefs."""
         upper, lower = self.layout.panels
         slots = self._timeline.slots
-        top, bottom = _bottom(upper.own), lower.own.y
+        top, bottom = upper.own.y + upper.own.height, lower.own.y
         y = (top + bottom) // 2
         for panel, tip, end in ((upper, "down", bottom - 1), (lower, "up", top + 1)):
             x, key = panel.others.x + panel.others.width // 2, (panel.seat, 1 - panel.seat)
@@ -211,10 +211,6 @@ class Picture:
         yield line(f"M{start} {top - 2}L{end} {bottom + 2}", kind, 1.6, _DASHES[kind])
         if shared:
             yield from _tag(f"{sum(shared)} of {len(slots)} shared", (start + end) // 2, y, kind)
-
-
-def _bottom(card: Card) -> int:
-    return card.y + card.height
 
 
 def _tag(words: str, x: int, y: int, kind: str) -> Iterator[Shape]:

@@ -11,7 +11,7 @@ from minddial.agents.prompting.transcript import action_words
 from minddial.environments import Played, View
 
 from ..records.current_beliefs import Change, CurrentBeliefs
-from ..records.events import Outcome
+from ..records.events import Believed, Event, Moved, Outcome, Refused, Waiting
 from .text import is_plain, safe, seat_style
 
 REASONS = {
@@ -57,6 +57,20 @@ def print_lines(console: Console, lines: Sequence[TranscriptLine], names: Sequen
             console.print(line.plain(), soft_wrap=True)
     elif lines:
         console.print(transcript_table(lines, names))
+
+
+def event_lines(board: CurrentBeliefs, event: Event) -> list[TranscriptLine]:
+    """What a watcher is told of an event that `board` has just taken in."""
+    if isinstance(event, Believed):
+        return change_lines(board)
+    if isinstance(event, Moved):
+        return move_lines(board.views[event.played.seat], event.played, event.turn)
+    if isinstance(event, Refused):
+        told = f"✗ {board.views[event.seat].name} is told: {event.explanation}"
+        return [TranscriptLine(safe(told, "yellow"))]
+    if isinstance(event, Waiting):
+        return [TranscriptLine(safe(f"… {event.notice}", "yellow"))]
+    return []
 
 
 def move_lines(view: View, played: Played, turn: int) -> list[TranscriptLine]:

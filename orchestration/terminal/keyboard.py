@@ -1,11 +1,10 @@
 """Reading a line without blocking the event loop, or Ctrl-C, or the program's exit."""
 
 import asyncio
-import codecs
-import os
 import sys
-from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import suppress
+from io import FileIO
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -21,7 +20,6 @@ class Keyboard:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._session: PromptSession[str] | None = None
-        self._lines = _typed_lines()
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
 
     async def line(self, prompt: str) -> str | None:
@@ -31,20 +29,11 @@ class Keyboard:
             return await self._edited(prompt)
         if self.interactive:
             console.print(prompt, end="")
-        loop = asyncio.get_running_loop()
-        answer: asyncio.Future[str | None] = loop.create_future()
-
-        def deliver(line: str | None) -> None:
-            if not answer.done():
-                answer.set_result(line)
-
-        def read() -> None:
-            line = next(self._lines, None)
-            with suppress(RuntimeError):  # The loop has closed meanwhile.
-                loop.call_soon_threadsafe(deliver, line)
-
-        Thread(target=read, daemon=True).start()
-        return await answer
+        # Not asyncio's own threads, because the program would wait for those before it exits.
+        answer: Future[str | None] = Future()
+        answer.set_running_or_notify_cancel()
+        Thread(target=lambda: answer.set_result(_read_line()), daemon=True).start()
+        return await asyncio.wrap_future(answer)
 
     async def _edited(self, prompt: str) -> str | None:
         from prompt_toolkit import PromptSession
@@ -59,20 +48,17 @@ class Keyboard:
             return None
 
 
-def _typed_lines() -> Iterator[str]:
-    if sys.stdin is None:
-        return
-    if sys.stdin is not sys.__stdin__ or "ipykernel" in sys.modules:
-        with suppress(EOFError, OSError):
-            while True:
-                yield input()
-        return
-    # Unbuffered, since a thread that waits inside sys.stdin holds a lock that exiting needs.
-    decoder, pending = codecs.getincrementaldecoder("utf-8-sig")("replace"), ""
-    with suppress(OSError):
-        while data := os.read(0, 65536):
-            *lines, pending = (pending + decoder.decode(data)).split("\n")
-            pending = pending[:_LONGEST_LINE]
-            yield from (line.rstrip("\r") for line in lines)
-    if pending:
-        yield pending
+def _read_line() -> str | None:
+    with suppress(EOFError, OSError):
+        if sys.stdin is None:
+            return None
+        if sys.stdin is not sys.__stdin__ or "ipykernel" in sys.modules:
+            return input()
+        # Unbuffered, since a thread that waits inside sys.stdin holds a lock that exiting needs.
+        stdin = FileIO(0, closefd=False)
+        line = part = stdin.readline(_LONGEST_LINE)
+        while part and not part.endswith(b"\n"):  # The rest of too long a line is dropped.
+            part = stdin.readline(_LONGEST_LINE)
+        if line:
+            return line.decode("utf-8-sig", "replace").rstrip("\r\n")
+    return None

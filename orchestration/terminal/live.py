@@ -1,7 +1,7 @@
 """The live view: the dialogue scrolls by, above a panel for each player's mind."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 
 from rich.console import Console, Group, RenderableType
@@ -10,22 +10,11 @@ from rich.rule import Rule
 from rich.text import Text
 
 from ..display.text import is_plain, safe, seat_style
-from ..display.transcript import TranscriptLine, change_lines, move_lines, transcript_table
+from ..display.transcript import TranscriptLine, event_lines, transcript_table
 from ..records.current_beliefs import CurrentBeliefs
-from ..records.events import (
-    Believed,
-    Ended,
-    Event,
-    Moved,
-    Observer,
-    Partial,
-    Refused,
-    Started,
-    Thinking,
-    Waiting,
-)
+from ..records.events import Believed, Ended, Event, Moved, Observer, Partial, Started, Thinking
 from . import panels
-from .plain import PlainScreen, notice_line, title
+from .plain import PlainScreen, title
 
 _DIALOGUE_LINES = 9
 _SECONDS_A_CHARACTER = 0.022
@@ -42,37 +31,37 @@ class LiveView:
         self._board = CurrentBeliefs(started.views)
         self._floor: int | None = None
         self._arriving = ""
-        tables = self._tables()
+        self._ended: Ended | None = None
+        self._tables = side_by_side_tables(console, started)
         # Where the screen is tall enough, the tables stay in sight with the beliefs.
         minds = len(self._names) * (2 + min(len(started.views[0].slots), 6))
         minds //= 2 if console.width >= 120 else 1
-        fits = self._height(tables) + minds + _DIALOGUE_LINES <= console.height
+        fits = len(console.render_lines(self._tables)) + minds + _DIALOGUE_LINES <= console.height
         self._pinned = pin_tables and fits
 
     def opening(self) -> RenderableType:
         heading = Rule(safe(title(self._started), "bold"), style="dim")
         rules = safe(self._started.views[0].rules, "dim")
-        return Group(heading, rules, "" if self._pinned else self._tables())
+        return Group(heading, rules, "" if self._pinned else self._tables)
 
     def advance(self, event: Event) -> RenderableType | None:
         """Takes in an event, and gives the lines that it adds to the dialogue."""
-        board, lines = self._board, []
-        board(event)
+        self._board(event)
         if isinstance(event, Thinking | Believed):
             self._floor = event.seat
-        if isinstance(event, Believed):
-            lines = change_lines(board)
-        elif isinstance(event, Partial):
-            self._arriving = event.text
-        elif isinstance(event, Moved):
-            self._arriving = ""
-            lines = move_lines(board.views[event.played.seat], event.played, event.turn)
-        elif isinstance(event, Refused | Waiting):
-            self._arriving = ""
-            lines = [notice_line(event, self._names)]
         elif isinstance(event, Ended):
-            self._floor = None
+            self._floor, self._ended = None, event
+        lines = event_lines(self._board, event)
+        if lines or isinstance(event, Partial):
+            self._arriving = event.text if isinstance(event, Partial) else ""
         return transcript_table(lines, self._names) if lines else None
+
+    def after(self, events: Iterable[Event]) -> RenderableType:
+        """The dialogue of these events at once, then the minds, and the outcome if there is one."""
+        parts = [*filter(None, map(self.advance, events)), self.minds()]
+        if self._ended:
+            parts.append(panels.outcome_panel(self._ended.outcome, self._names))
+        return Group(*parts)
 
     def minds(self) -> RenderableType:
         shown, width = [], self._console.width
@@ -92,15 +81,8 @@ class LiveView:
         if self._floor is None or not self._arriving:
             return ""
         speaker = safe(self._names[self._floor], f"bold {seat_style(self._floor)}")
-        return transcript_table(
-            [TranscriptLine(safe(f"{self._arriving[-400:]}▌"), speaker)], self._names
-        )
-
-    def _tables(self) -> RenderableType:
-        return side_by_side_tables(self._console, self._started)
-
-    def _height(self, renderable: RenderableType) -> int:
-        return len(self._console.render_lines(renderable, pad=False))
+        line = TranscriptLine(safe(f"{self._arriving[-400:]}▌"), speaker)
+        return transcript_table([line], self._names)
 
 
 def side_by_side_tables(console: Console, started: Started) -> RenderableType:
@@ -138,7 +120,7 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
     started = await queue.get()
     if not isinstance(started, Started):
         return
-    live_view, ended = LiveView(console, started), None
+    live_view = LiveView(console, started)
     console.print(live_view.opening())
     with Live(live_view.minds(), console=console, auto_refresh=False, transient=True) as live:
         live.refresh()
@@ -153,17 +135,13 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
             if lines:
                 console.print(lines)
             live.update(live_view.minds(), refresh=True)
-            if isinstance(event, Ended):
-                ended = event
-            elif isinstance(event, Moved):
+            if isinstance(event, Moved):
                 reading = 0 if streamed else len(event.played.utterance) * _SECONDS_A_CHARACTER
                 await _pause(0.6 + min(reading, 3.0), speed)
                 streamed = False
             elif lines:
                 await _pause(0.6, speed)
-    console.print(live_view.minds())
-    if ended:
-        console.print(panels.outcome_panel(ended.outcome, started.views[0].names))
+    console.print(live_view.after([]))
 
 
 async def _pause(seconds: float, speed: float) -> None:

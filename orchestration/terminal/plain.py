@@ -9,15 +9,9 @@ from minddial.agents.prompting.transcript import belief_words
 from minddial.environments import View
 
 from ..display.text import printable, safe
-from ..display.transcript import (
-    TranscriptLine,
-    change_lines,
-    move_lines,
-    outcome_lines,
-    print_lines,
-)
+from ..display.transcript import TranscriptLine, event_lines, outcome_lines, print_lines
 from ..records.current_beliefs import CurrentBeliefs, same
-from ..records.events import Believed, Ended, Event, Moved, Observer, Refused, Started, Waiting
+from ..records.events import Believed, Ended, Event, Observer, Started, Waiting
 from ..records.graph import belief_label
 from .panels import picks_rows
 
@@ -32,12 +26,6 @@ def table_lines(view: View) -> list[str]:
         return [f"  {' | '.join(row)}" for row in (view.table.columns, *view.table.rows)]
     rows = [f"{number:>3}  {' | '.join(row)}" for number, row in enumerate(view.table.rows, 1)]
     return [f"  #  {' | '.join(view.table.columns)}", *rows]
-
-
-def notice_line(event: Refused | Waiting, names: tuple[str, ...]) -> TranscriptLine:
-    if isinstance(event, Waiting):
-        return TranscriptLine(safe(f"… {event.notice}", "yellow"))
-    return TranscriptLine(safe(f"✗ {names[event.seat]} is told: {event.explanation}", "yellow"))
 
 
 def write(console: Console, *lines: str) -> None:
@@ -60,16 +48,10 @@ class PlainScreen:
                 write(console, "", f"{view.name} ({spec}) knows:", *table_lines(view))
             write(console, "")
         self._board(event)
-        views = self._board.views
-        names = views[0].names
+        names = self._board.views[0].names
+        print_lines(console, event_lines(self._board, event), names)
         if isinstance(event, Believed):
-            print_lines(console, [*change_lines(self._board), *self._beliefs(event.seat)], names)
-        elif isinstance(event, Moved):
-            print_lines(
-                console, move_lines(views[event.played.seat], event.played, event.turn), names
-            )
-        elif isinstance(event, Refused | Waiting):
-            print_lines(console, [notice_line(event, names)], names)
+            print_lines(console, self._beliefs(event.seat), names)
         elif isinstance(event, Ended):
             lines = outcome_lines(event.outcome, names)
             write(console, "", *(f"{heading}: {sentence}" for heading, sentence in lines))
@@ -79,9 +61,8 @@ class PlainScreen:
         view = board.views[seat]
         for key, belief in board.beliefs.items():
             if key[0] == seat:
-                text = (
-                    f"{belief_label(view.names, key)}: {belief_words(view, belief) or 'unreadable'}"
-                )
+                words = belief_words(view, belief) or "unreadable"
+                text = f"{belief_label(view.names, key)}: {words}"
                 pairs = board.paired(key, (seat, seat))
                 if differing := [name for name, one, other in pairs if not same(one, other)]:
                     text += f" (differs on {', '.join(differing)})"

@@ -3,13 +3,12 @@
 from functools import lru_cache
 
 from prompt_toolkit import ANSI, Application
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
-from rich.console import Console, RenderableType
+from rich.console import Console
 
-from ..records.events import Ended, Moved, Started
+from ..records.events import Moved, Started
 from ..records.game import Game
-from . import panels
 from .live import LiveView
 
 _FAR = 10**9  # More steps, or lines, than any game has.
@@ -42,7 +41,7 @@ class ReplayScreen:
                 for name in names:
                     keys.add(name)(lambda event, act=act, amount=amount: act(amount))
         for name in ("q", "c-c", "c-d"):
-            keys.add(name)(_leave)
+            keys.add(name)(lambda event: event.app.exit())
         keys.add("c-l")(lambda event: event.app.renderer.clear())
         page = Window(FormattedTextControl(self._page), always_hide_cursor=True)
         foot = Window(FormattedTextControl(self._foot), height=1, style="reverse")
@@ -71,16 +70,6 @@ class ReplayScreen:
         console, (started, *events) = self._console, self._events[: self._ends[step]]
         assert isinstance(started, Started)
         live_view = LiveView(console, started)
-        parts: list[RenderableType] = [live_view.opening()]
-        parts += filter(None, map(live_view.advance, events))
-        parts.append(live_view.minds())
-        if events and isinstance(ended := events[-1], Ended):
-            parts.append(panels.outcome_panel(ended.outcome, started.views[0].names))
         with console.capture() as capture:
-            for part in parts:
-                console.print(part)
+            console.print(live_view.opening(), live_view.after(events))
         return capture.get().rstrip("\n").split("\n")
-
-
-def _leave(event: KeyPressEvent) -> None:
-    event.app.exit()

@@ -122,13 +122,9 @@ class TerminalSeat:
             # It may be played again, so the secrets stay secret.
             write(console, "", *(sentence for _, sentence in outcome_lines(ended.outcome, names)))
         elif self._redraws:
-            live_view = LiveView(console, started, pin_tables=False)
             console.clear()
             console.print(side_by_side_tables(console, started))
-            for event in self._events:
-                if lines := live_view.advance(event):
-                    console.print(lines)
-            console.print(live_view.minds(), panels.outcome_panel(ended.outcome, names))
+            console.print(LiveView(console, started, pin_tables=False).after(self._events))
         else:
             write(console, "", "The game is over. Here it is again, with nothing hidden.", "")
             screen = PlainScreen(console)

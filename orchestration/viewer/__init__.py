@@ -1,5 +1,1 @@
 """A run as one self-contained page."""
-
-from .page import view
-
-__all__ = ["view"]

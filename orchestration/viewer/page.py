@@ -6,8 +6,6 @@ import tempfile
 import webbrowser
 import zlib
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -32,12 +30,6 @@ MOST_GAMES = 1000
 MOST_BYTES = 200 * 2**20
 """The limit on the compressed games. Browsers refuse a page of a few times that size."""
 _SCRIPTS = ("dom.js", "picture.js", "charts.js", "minds.js", "game.js", "run.js")
-
-
-@dataclass(frozen=True)
-class _Packed:
-    entry: Data
-    content: str
 
 
 def view(
@@ -74,7 +66,7 @@ def view(
         "name": stored.folder.resolve().name,
         "total": max(total, len(packed)),
         "start": first and first.id,
-        "games": [one.entry for one in packed],
+        "games": [entry for entry, _ in packed],
         "palette": {name: light for name, (light, _) in PALETTE.items()},
         "font": FONT,
         **_results(stored, origin),
@@ -102,21 +94,18 @@ def _chosen(run: Run, most: int, first: Game | None) -> tuple[set[str], int]:
 
 def _pack(
     run: Run, wanted: set[str], first: Game | None, origin: ForkOrigin | None
-) -> list[_Packed]:
-    def games() -> Iterator[Game]:
-        yield from [first] if first else []
-        yield from chain(run.games(), run.unfinished())
-
+) -> list[tuple[Data, str]]:
+    """Each game's entry in the list, and its content as compressed text."""
     cells = {label: place for place, label in enumerate(run.manifest.cells)}
     packed, size = {}, 0
-    for game in games():
+    for game in chain([first] if first else [], run.games(), run.unfinished()):
         if game.id in wanted:
             wanted.remove(game.id)
             entry, content = game_content(game, origin)
             text = base64.b64encode(zlib.compress(to_json(content, inf_nan_mode="null"))).decode()
             setup, size = game.setup, size + len(text)
             place = (cells.get(setup.cell, 0), setup.index, setup.repeat, game.id)
-            packed[place] = _Packed(entry, text)
+            packed[place] = entry, text
         if not wanted or size > MOST_BYTES:
             break
     return [packed[place] for place in sorted(packed)]
@@ -139,7 +128,7 @@ def _results(run: Run, origin: ForkOrigin | None) -> Data:
     return {"tables": report.tables, "plots": pictures}
 
 
-def _html(data: Data, packed: list[_Packed]) -> str:
+def _html(data: Data, packed: list[tuple[Data, str]]) -> str:
     def part(name: str) -> str:
         return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
@@ -152,7 +141,7 @@ def _html(data: Data, packed: list[_Packed]) -> str:
     )
     # With no "<" in it, no text of the run can end its element.
     run = to_json(data).decode().replace("<", "\\u003c")
-    blocks = (f'<script type="text/plain" class="packed">{one.content}</script>' for one in packed)
+    blocks = (f'<script type="text/plain" class="packed">{text}</script>' for _, text in packed)
     return part("page.html").format(
         policy=policy, style=style, run=run, games="\n".join(blocks), script=script
     )
