@@ -8,11 +8,14 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
+
+from pydantic import TypeAdapter, ValidationError
 
 from .errors import InputError
 
+T = TypeVar("T")
 MAX_BYTES = 256 * 2**20
 _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1252")
 _RENAME_WAITS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
@@ -81,6 +84,27 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is nested too deeply. Flatten it.") from None
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+
+
+def read_versioned(path: Path, kind: type[T], newest: int, key: str = "format") -> T:
+    """Reads a JSON file that MindDial stored, which gives its format's version under `key`."""
+    data = read_json(path)
+    require_known_format(data.get(key) if isinstance(data, dict) else None, newest, path)
+    try:
+        return TypeAdapter(kind).validate_python(data)
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged at {first_problem(error)}. Restore it.") from None
+
+
+def require_known_format(version: object, newest: int, place: str | Path) -> None:
+    if isinstance(version, int) and version > newest:
+        raise InputError(f"{place} has format {version}, from a newer MindDial. Upgrade to use it.")
+
+
+def first_problem(error: ValidationError) -> str:
+    """Where a value first fails to fit its type, and how."""
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc'])) or 'the top'}: {first['msg']}"
 
 
 @contextmanager

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, JsonValue
 
-from minddial.environments import InputError
-from minddial.environments.files import read_json
+from minddial.environments.files import read_versioned
 
 from .recipe import Recipe
 
@@ -50,14 +49,4 @@ class SpeakerManifest(BaseModel):
 def read_manifest(folder: Path) -> SpeakerManifest | None:
     """The manifest, or None if this is not the folder of a fine-tuned speaker."""
     path = folder.expanduser() / MANIFEST
-    if not path.is_file():
-        return None
-    try:
-        return SpeakerManifest.model_validate(read_json(path))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"])) or "the top"
-        raise InputError(
-            f"{path} is damaged, or is from a newer MindDial (at {where}: {problem['msg']}). "
-            "Copy the model's folder again, or upgrade."
-        ) from None
+    return read_versioned(path, SpeakerManifest, 1, "version") if path.is_file() else None

@@ -1,7 +1,7 @@
 """The settings of a fine-tuning job. The defaults are the paper's, where it gives them."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -13,10 +13,33 @@ from .layout import Layout
 _CHOICES = ("level", "layout", "outcome", "method", "group", "device", "dtype")
 
 
-class Recipe(BaseModel):
-    """Each field is a key of a recipe file, and an option of `minddial finetune`."""
+class TrainingSettings(BaseModel):
+    """Settings that may come from a file, from options or from keywords."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def of(cls, *layers: Mapping[str, object]) -> Self:
+        """Checks the settings, of which later ones win. Raises `InputError`."""
+        values = {}
+        for given, value in (item for settings in layers for item in settings.items()):
+            name = given.strip().lower().replace("-", "_")
+            if name not in cls.model_fields:
+                raise unknown_name("setting", given, cls.model_fields)
+            is_choice = name in _CHOICES
+            values[name] = value.strip().lower() if is_choice and isinstance(value, str) else value
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(
+                f"The setting {problem['loc'][0]} cannot be '{str(problem['input'])[:60]}'. "
+                f"{problem['msg']}."
+            ) from None
+
+
+class Recipe(TrainingSettings):
+    """Each field is a key of a recipe file, and an option of `minddial finetune`."""
 
     model: str = "meta-llama/Llama-2-7b-chat-hf"
     mind: str | None = None
@@ -41,25 +64,6 @@ class Recipe(BaseModel):
     seed: int = 0
     device: str | None = None
     dtype: Literal["float32", "bfloat16", "float16"] | None = None
-
-    @classmethod
-    def of(cls, *layers: Mapping[str, object]) -> "Recipe":
-        """The recipe with these settings, where later ones win. Raises `InputError`."""
-        values = {}
-        for given, value in (item for settings in layers for item in settings.items()):
-            name = given.strip().lower().replace("-", "_")
-            if name not in cls.model_fields:
-                raise unknown_name("recipe setting", given, cls.model_fields)
-            is_choice = name in _CHOICES
-            values[name] = value.strip().lower() if is_choice and isinstance(value, str) else value
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise InputError(
-                f"The setting {problem['loc'][0]} cannot be '{str(problem['input'])[:60]}'. "
-                f"{problem['msg']}."
-            ) from None
 
     def step_limit(self, stage: int) -> int | None:
         limits = (self.max_steps, self.stage1_steps if stage == 1 else self.stage2_steps)

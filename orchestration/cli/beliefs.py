@@ -22,10 +22,9 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
-    import asyncio
-
     from ..corpora.marking import BeliefsJob
     from ..display.text import make_console
+    from ..game.blocking import run_blocking
     from ..terminal.plain import waits_on
     from ..terminal.results import progress_bar
 
@@ -34,27 +33,22 @@ def run(args: Namespace) -> Result:
     notes = make_console(stderr=True)
     with progress_bar(notes, len(marking.dialogues)) as advance:
         job = marking.run(args.concurrency, waits_on(notes), lambda: advance(lambda: "dialogues"))
-        result = asyncio.run(job)
+        result = run_blocking(job)
     if not args.json:
         _show(result)
     return result
 
 
 def _show(result: dict[str, Any]) -> None:
-    from rich import box
-    from rich.table import Table
+    from ..display.text import make_console
+    from ..reports.formats import show
+    from ..reports.tables import ReportTable
 
-    from ..display.text import make_console, safe
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column(f"{result['dialogues']} dialogues, {result['turns']} turns")
-    table.add_column("Mark", justify="right", style="bold")
-    table.add_column("95% interval", justify="right", style="dim")
+    rows = []
     for name, mark in result["marks"].items():
         interval = " to ".join(f"{end:.3g}" for end in result["intervals"].get(name, ()))
-        table.add_row(safe(name), "n/a" if mark is None else f"{mark:.3g}", interval)
-    console = make_console()
-    console.print(table)
-    if list(result["marks"]) == ["unreadable"]:
-        note = "The task gave no marks for these beliefs. --out FILE.jsonl writes them."
-        console.print(note, style="dim")
+        rows.append([name, "n/a" if mark is None else f"{mark:.3g}", interval])
+    unmarked = list(result["marks"]) == ["unreadable"]
+    notes = ["The task gave no marks for these beliefs. --out FILE.jsonl writes them."] * unmarked
+    title = f"{result['dialogues']} dialogues, {result['turns']} turns"
+    show(make_console(), [ReportTable(title, ["Mark", "Value", "95% interval"], rows, notes)])

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from minddial.environments import MindDialError
+from minddial.environments import InputError, MindDialError
 
-from . import finetune_encoder
 from .arguments import Commands, Result, add_concurrency, add_task, command, positive, task_options
 
 if TYPE_CHECKING:
@@ -59,30 +59,30 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
-    if args.encoder is not None:
-        given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
-        return finetune_encoder.run(args, given, _progress())
+    from ..display.text import make_console, safe
     from ..finetuning.api import finetune
+    from ..finetuning.encoder import finetune_encoder
 
+    given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    for name in ("stage2_data", "recipe", "games", "export"):
+        if args.encoder is None:
+            given[name] = getattr(args, name)
+        elif getattr(args, name):
+            raise InputError(f"--{name.replace('_', '-')} is for speakers. Leave it out here.")
+    if args.encoder is None:
+        train: Callable[..., dict[str, Any]] = partial(finetune, concurrency=args.concurrency)
+        describe, interrupted = _about_speaker, "Run the same command again to go on."
+    else:
+        train = partial(finetune_encoder, encoder=args.encoder)
+        describe, interrupted = _about_encoder, "An encoder is saved only once it is trained."
     try:
         with _progress() as on_progress:
-            result = finetune(
-                args.task,
-                args.data,
-                args.out,
-                stage2_data=args.stage2_data,
-                recipe=args.recipe,
-                options=task_options(args),
-                games=args.games,
-                export=args.export,
-                concurrency=args.concurrency,
-                on_progress=on_progress,
-                **{name: value for name in SETTINGS if (value := getattr(args, name)) is not None},
-            )
+            given |= {"options": task_options(args), "on_progress": on_progress}
+            result = train(args.task, args.data, args.out, **given)
     except KeyboardInterrupt:
-        raise MindDialError("Interrupted. Run the same command again to go on.") from None
+        raise MindDialError(f"Interrupted. {interrupted}") from None
     if not args.json:
-        _show(result, args.task)
+        make_console().print(safe("\n".join(describe(result, args.task))), soft_wrap=True)
     return result
 
 
@@ -123,17 +123,22 @@ def _progress() -> Iterator[Callable[["Progress"], None]]:
         yield show
 
 
-def _show(result: dict[str, Any], task: str) -> None:
-    from ..display.text import make_console, safe
-
-    lines = [f"Wrote {path}" for path in result.get("files", ())]
+def _about_speaker(result: dict[str, Any], task: str) -> Iterator[str]:
+    yield from (f"Wrote {path}" for path in result.get("files", ()))
     for stage in result.get("stages", ()):
         losses = stage["losses"]
         line = f"Stage {stage['number']}: {len(losses['training'])} steps, {losses['moves']} moves"
         if measured := list(losses["validation"].values()):
             line += f", validation loss {measured[0]:.3f} to {measured[-1]:.3f}"
-        lines.append(line)
+        yield line
     if "stages" in result:
-        lines.append(f"Saved in {result['out']}, with the results in its README.md. Try:")
-        lines.append(f"  minddial play {task} --agent hf:{result['out']}")
-    make_console().print(safe("\n".join(lines)), soft_wrap=True)
+        yield f"Saved in {result['out']}, with the results in its README.md. Try:"
+        yield f"  minddial play {task} --agent hf:{result['out']}"
+
+
+def _about_encoder(result: dict[str, Any], task: str) -> Iterator[str]:
+    losses = ", ".join(f"{loss:.3f} {stage}" for stage, loss in result["losses"].items())
+    yield f"{result['steps']} steps. Held-out loss: {losses or 'no dialogue was held out'}."
+    yield f"Saved in {result['out']}, with a model card in its README.md. Try:"
+    yield f"  minddial beliefs {task} TEST_FILE --mind {result['mind']}"
+    yield f"  minddial play {task} --agent planner,mind={result['mind']}"

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from minddial.environments import Dialogue, InputError, Task
 from minddial.environments.corpus import Mention
 from minddial.environments.errors import unknown_name
-from minddial.environments.files import read_json_lines
+from minddial.environments.files import first_problem, read_json_lines
 from minddial.environments.slots import fold
 
 
@@ -46,9 +46,8 @@ def with_labels(
         try:
             line = _Line.model_validate(data)
         except ValidationError as error:
-            problem = error.errors()[0]
             raise InputError(
-                f"{place} is no label ({'.'.join(map(str, problem['loc']))}: {problem['msg']}). "
+                f"{place} is no label ({first_problem(error)}). "
                 'Write {"dialogue": ID, "turn": N, "mentions": [{"slot", "value", "denied"}]}.'
             ) from None
         if (state := states.get(line.dialogue)) is None:

@@ -23,6 +23,7 @@ from minddial.environments.files import atomic_write, read_json
 
 from ..game.loaded_cell import LoadedCell
 from ..records.cell import Cell
+from ..records.settings import require_same
 from ..records.store import open_store
 from ..running.batch import require_concurrency
 from ..running.evaluation import Evaluation, Resources
@@ -137,13 +138,7 @@ class Finetuning:
             path.write_bytes(to_json(new, indent=2))
             return
         old = read_json(path)
-        old = old if isinstance(old, dict) else {}
-        if changed := [name for name in {**new, **old} if old.get(name) != new.get(name)]:
-            name = changed[0]
-            raise InputError(
-                f"{self.out} holds training with other settings: {name} was {old.get(name)} and "
-                f"is now {new.get(name)}. Restore it, or choose another folder."
-            )
+        require_same(self.out, "training", old if isinstance(old, dict) else {}, new)
 
     async def _annotated(
         self, seating: Seating, stages: Sequence[StageData], whole: bool = False

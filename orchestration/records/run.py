@@ -10,11 +10,11 @@ from typing import TypeVar
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from minddial.environments import InputError, Metric
+from minddial.environments.files import first_problem, read_versioned, require_known_format
 from minddial.environments.scores import Published
 
 from .cell import Cell
 from .game import FORMAT, GAME, GAME_RESULT, Game, GameResult
-from .versioned import first_problem, read_versioned, require_known_format
 
 MANIFEST = "run.json"
 GAMES = "games.jsonl"
@@ -62,7 +62,7 @@ class Run:
         self.folder = path.parent if path.name in (GAMES, UNFINISHED, MANIFEST) else path
         if not (self.folder / MANIFEST).is_file():
             raise _not_a_run(path)
-        self.manifest = read_versioned(self.folder / MANIFEST, MANIFEST_TYPE, MANIFEST_FORMAT)
+        self.manifest = read_versioned(self.folder / MANIFEST, RunManifest, MANIFEST_FORMAT)
 
     def games(self) -> Iterator[Game]:
         """The finished games, one at a time."""
@@ -138,10 +138,11 @@ def _parse(line: bytes, kind: TypeAdapter[R], place: str) -> R:
         record = kind.validate_json(line)
     except ValidationError as error:
         if error.errors()[0]["type"] != "json_invalid":
-            require_known_format(json.loads(line), FORMAT, place)
+            data = json.loads(line)
+            require_known_format(isinstance(data, dict) and data.get("format"), FORMAT, place)
         raise InputError(
             f"{place} is not a game ({first_problem(error)}). Delete that line, and the "
             "command that made the run will play the game again."
         ) from None
-    require_known_format({"format": record.format}, FORMAT, place)
+    require_known_format(record.format, FORMAT, place)
     return record

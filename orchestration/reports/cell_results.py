@@ -117,7 +117,12 @@ class CellResults:
         self.reading.add(minds.reading)
         measures = by_player(score.measures, setup.rotation)
         self._keep(game, measures | {SUCCESS.name: score.success, ACCURACY.name: minds.accuracy})
-        self._count_events(game)
+        for event in game.events:
+            if isinstance(event, Called):
+                self.spent[priced_as(event.model)] += usage(event)
+            else:
+                seat = event.played.seat if isinstance(event, Moved) else event.seat
+                self.answers[(seat - setup.rotation) % len(self.answers)].add(event)
         if len(score.points) == 2 and score.frontier:
             self._count_deal(score, -1 if setup.rotation else 1)
 
@@ -165,14 +170,6 @@ class CellResults:
             values.append(row.get(key, math.nan))
         self._scenarios.append(int.from_bytes(digest, signed=True))
         self._repeats.append(game.setup.repeat)
-
-    def _count_events(self, game: Game) -> None:
-        for event in game.events:
-            if isinstance(event, Called):
-                self.spent[priced_as(event.model)] += usage(event)
-            else:
-                seat = event.played.seat if isinstance(event, Moved) else event.seat
-                self.answers[(seat - game.setup.rotation) % len(self.answers)].add(event)
 
     def _count_deal(self, score: Score, order: int) -> None:
         # Rounding bounds the number of places, for a task whose points are not whole.

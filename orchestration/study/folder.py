@@ -7,10 +7,9 @@ from pathlib import Path
 from pydantic import JsonValue, TypeAdapter
 
 from minddial.environments import InputError, MindDialError
-from minddial.environments.files import atomic_write
+from minddial.environments.files import atomic_write, read_versioned
 
 from ..records.events import Stored
-from ..records.versioned import read_versioned
 
 FORMAT = 1
 STUDY = "study.json"
@@ -69,14 +68,14 @@ def is_study(folder: str | Path) -> bool:
 
 
 def read_study(folder: Path) -> StoredStudy:
-    return read_versioned(folder / STUDY, _STUDY, FORMAT)
+    return read_versioned(folder / STUDY, StoredStudy, FORMAT)
 
 
 def read_participants(folder: Path) -> list[Participant]:
     """In the order of joining."""
     participants = []
     for path in (folder / PARTICIPANTS).glob("[!.]*.json"):
-        participants.append(participant := read_versioned(path, _PARTICIPANT, FORMAT))
+        participants.append(participant := read_versioned(path, Participant, FORMAT))
         if participant.id != path.stem:
             raise InputError(f"{path} is a copy of participant {participant.id}. Move it away.")
     return sorted(participants, key=lambda participant: participant.number)

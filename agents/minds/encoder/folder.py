@@ -1,27 +1,27 @@
 """The folder of a trained encoder: an ordinary Hugging Face one, with a head and a manifest."""
 
 import hashlib
-from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from minddial.environments import InputError, Task, read_json
+from minddial.environments import InputError, Task
 from minddial.environments.curriculum import Curriculum
 from minddial.environments.errors import missing_extra
+from minddial.environments.files import read_versioned
+
+from ...training.recipe import TrainingSettings
 
 MANIFEST = "minddial-encoder.json"
 HEAD = "head.safetensors"
 VERSION = 1
 
 
-class EncoderSettings(BaseModel):
+class EncoderSettings(TrainingSettings):
     """Each field is an option of `minddial finetune --encoder`."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     epochs: int = Field(default=2, ge=1)
     max_steps: int | None = Field(default=None, ge=1)
@@ -32,20 +32,6 @@ class EncoderSettings(BaseModel):
     """The percentage of the dialogues that is held out, to calibrate the scores on."""
     seed: int = Field(default=0, ge=0, lt=2**63)
     device: str | None = Field(default=None, pattern=r"^(cpu|cuda(:\d+)?)$")
-
-    @classmethod
-    def of(cls, given: Mapping[str, object]) -> "EncoderSettings":
-        if unknown := [name for name in given if name not in cls.model_fields]:
-            known = ", ".join(cls.model_fields)
-            raise InputError(f"An encoder has no setting '{unknown[0]}'. It takes: {known}.")
-        try:
-            return cls.model_validate(given)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise InputError(
-                f"The setting {problem['loc'][0]} cannot be '{problem['input']!s:.60}'. "
-                f"{problem['msg']}."
-            ) from None
 
 
 class EncoderManifest(BaseModel):
@@ -91,15 +77,7 @@ def read_manifest(folder: Path, task: Task[Any]) -> EncoderManifest:
             f"{folder} is not the folder of a trained encoder. Make one with: "
             f"minddial finetune {task.name} --encoder MODEL --data FILE --out DIR"
         )
-    stored = read_json(path)
-    version = stored.get("version") if isinstance(stored, dict) else None
-    if isinstance(version, int) and version > VERSION:
-        raise InputError(f"{path} has format {version}, from a newer MindDial. Upgrade to use it.")
-    try:
-        manifest = EncoderManifest.model_validate(stored)
-    except ValidationError as error:
-        where = ".".join(map(str, error.errors()[0]["loc"])) or "the top"
-        raise InputError(f"{path} is damaged at {where}. Copy the folder again.") from None
+    manifest = read_versioned(path, EncoderManifest, VERSION, "version")
     if manifest.task != task.name:
         raise InputError(
             f"{folder} was trained for '{manifest.task}', not '{task.name}'. Train another."

@@ -104,7 +104,7 @@ def test_a_folder_that_does_not_fit_is_refused(tmp_path, change, cause):
     ("task", "words", "cause"),
     [
         ("meeting", [], "nothing for an encoder to learn"),
-        ("casino", ["--rank", "4"], "no setting 'rank'"),
+        ("casino", ["--rank", "4"], "Unknown setting 'rank'"),
         ("casino", ["--export"], "--export is for speakers"),
         ("casino", ["--epochs", "0"], "epochs cannot be '0'"),
         ("casino", ["--out", "."], "holds other files"),
