@@ -4,17 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api import beliefs, evaluate, play, score
-    from .checking import check_task
-    from .finetuning.api import finetune
-    from .finetuning.encoder import finetune_encoder
-    from .forking.api import fork
-    from .records.game import Game
-    from .records.run import Run
-    from .reports import build_report, game_rows
-    from .study.api import run_study
-    from .study.report import StudyReport
-    from .viewer.page import view
+    from .api import beliefs as beliefs
+    from .api import evaluate as evaluate
+    from .api import play as play
+    from .api import score as score
+    from .checking import check_task as check_task
+    from .finetuning.api import finetune as finetune
+    from .finetuning.encoder import finetune_encoder as finetune_encoder
+    from .forking.api import fork as fork
+    from .records.game import Game as Game
+    from .records.run import Run as Run
+    from .reports import build_report as build_report
+    from .reports import game_rows as game_rows
+    from .study.api import run_study as run_study
+    from .study.report import StudyReport as StudyReport
+    from .viewer.page import view as view
 
 # Imported on first use, so that the command line starts without the heavy libraries.
 _HOMES = {
@@ -34,23 +38,7 @@ _HOMES = {
     "score": ".api",
     "view": ".viewer.page",
 }
-__all__ = [
-    "Game",
-    "Run",
-    "StudyReport",
-    "beliefs",
-    "build_report",
-    "check_task",
-    "evaluate",
-    "finetune",
-    "finetune_encoder",
-    "fork",
-    "game_rows",
-    "play",
-    "run_study",
-    "score",
-    "view",
-]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

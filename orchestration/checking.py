@@ -1,10 +1,8 @@
 """`check_task`: seeded games that test whether a task keeps the contract."""
 
-import asyncio
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -18,6 +16,7 @@ from minddial.environments.checker.processes import OtherProcesses
 from minddial.environments.registry import require_declared
 from minddial.environments.saving import load_scenario
 
+from .game.blocking import run_blocking
 from .game.loaded_cell import LoadedCell
 from .game.referee import referee_game
 from .records.cell import Cell
@@ -149,8 +148,6 @@ def _refereed(task: Task[Any], seed: int) -> Game:
     try:
         loaded = LoadedCell(Cell(task.name, agent="baseline,mind=mentions", seed=seed), task)
         ready = loaded.ready_game(loaded.setup(0))
-        # On a thread of its own, since the caller may be inside a notebook's event loop.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, referee_game(ready, ModelPool())).result()
+        return run_blocking(referee_game(ready, ModelPool()))
     except MindDialError as error:
         raise Failure(str(error)) from error

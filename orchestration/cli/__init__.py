@@ -66,13 +66,11 @@ def _run(words: list[str], wants_json: bool) -> tuple[Mapping[str, object], int]
         raise
     except KeyboardInterrupt:
         return _failed(MindDialError("Interrupted. What had finished is saved."))
-    except MindDialError as error:
-        if os.environ.get("MINDDIAL_DEBUG"):
-            raise
-        return _failed(error)
     except Exception as error:
         if os.environ.get("MINDDIAL_DEBUG"):
             raise
+        if isinstance(error, MindDialError):
+            return _failed(error)
         from minddial.environments.plugins import describe_fault
 
         from ..records.secrets import without_keys

@@ -11,12 +11,12 @@ from .arguments import (
     Result,
     Unfinished,
     add_cell,
+    add_prices,
     amount,
     cell_arguments,
     command,
     positive,
 )
-from .prices import add_prices
 
 if TYPE_CHECKING:
     from ..experiments.experiment import Experiment

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from minddial.environments import InputError
 
 from ..records.writing import write_output
-from .arguments import Commands, Result, command
-from .prices import add_prices
+from .arguments import Commands, Result, add_prices, command
 from .study import report_study
 
 if TYPE_CHECKING:

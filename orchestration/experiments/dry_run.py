@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from typing import Any
 
 from minddial.agents.models.budget import Spent
@@ -32,12 +32,9 @@ class Cost:
         return [f"{self.calls:,}", *tokens, "n/a" if self.money is None else f"{self.money:,.2f}"]
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(
-            self.calls + other.calls,
-            self.input_tokens + other.input_tokens,
-            self.output_tokens + other.output_tokens,
-            None if self.money is None or other.money is None else self.money + other.money,
-        )
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        sums: list[Any] = [None if None in pair else sum(pair) for pair in pairs]
+        return Cost(*sums)
 
 
 @dataclass(frozen=True)

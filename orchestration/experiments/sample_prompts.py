@@ -7,14 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from minddial.agents.models.budget import Budget, Spent
+from minddial.agents.models.pool import ModelPool
 from minddial.agents.models.protocol import Message, ModelSpec, Reply, Request
 from minddial.agents.player import Player
 from minddial.agents.seating import Seating
 from minddial.agents.speakers.baseline import Baseline
 from minddial.agents.turn import Question, Turn
-from minddial.environments import Beliefs, IllegalMove, Played, View
+from minddial.environments import IllegalMove, Played, View
 from minddial.environments.slots import write_values
 
+from ..game.channel import SeatChannel
 from ..game.loaded_cell import LoadedCell
 from .experiment import called_models
 
@@ -63,10 +65,11 @@ def _player(loaded: LoadedCell, seating: Seating, view: View) -> Player:
     return Player(view.name, None if own_mind else seating.mind(), seating.level, speaker)
 
 
-class _CountingChannel:
+class _CountingChannel(SeatChannel):
     """A channel that counts each question, and answers it so that the game goes on."""
 
     def __init__(self, view: View) -> None:
+        super().__init__(view, "", ModelPool(), lambda event: None)
         self.usage: defaultdict[str, Spent] = defaultdict(Spent)
         guess = {slot.name: slot.values[0] for slot in view.slots if slot.values}
         self._belief = write_values(view.slots, guess)
@@ -86,12 +89,3 @@ class _CountingChannel:
         if question.name in ("finished", "decision"):
             return next((w for w in _GOING_ON if re.fullmatch(question.pattern or "", w)), "")
         return self._belief if question.name == "action" else _UTTERANCE
-
-    def answered(self, by: str, prompt: str, reply: Reply) -> None:
-        """Nothing is recorded."""
-
-    def believed(self, beliefs: Beliefs) -> None:
-        """Nothing is recorded."""
-
-    def count(self, name: str) -> None:
-        """Nothing is recorded."""

@@ -23,12 +23,9 @@ def _in_thread(job: Coroutine[Any, Any, T]) -> T:
     loop = asyncio.new_event_loop()
     task = loop.create_task(job)
 
-    async def wait() -> T:
-        return await task
-
     def run() -> T:
-        with asyncio.Runner(loop_factory=lambda: loop) as runner:
-            return runner.run(wait())
+        with asyncio.Runner(loop_factory=lambda: loop):
+            return loop.run_until_complete(task)
 
     with ThreadPoolExecutor(1) as thread:
         try:

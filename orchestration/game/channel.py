@@ -4,7 +4,7 @@ from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, R
 from minddial.agents.parsing.replies import own_words, without_thoughts
 from minddial.agents.player import believe
 from minddial.agents.turn import Mind, Question, Turn, Unusable
-from minddial.environments import Belief, Beliefs, InputError, Level, View
+from minddial.environments import Belief, Beliefs, Level, View
 
 from ..records.events import Believed, Called, Counted, Observer, Partial, Waiting
 
@@ -46,8 +46,6 @@ class SeatChannel:
 
     def believed(self, beliefs: Beliefs) -> None:
         self.flush()
-        if not isinstance(beliefs, Beliefs) or not set(beliefs.second) <= set(self._view.others):
-            raise InputError("A mind must return Beliefs, whose `second` is keyed by other seats.")
         self._emit(Believed(seat=self._view.seat, beliefs=beliefs))
 
     def count(self, name: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequen
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from minddial.agents.models.pool import ModelPool
 from minddial.environments import InputError
@@ -17,7 +17,7 @@ from ..records.game import Game
 from ..records.store import Store
 from ..records.totals import Summary
 from .batch import Keep, play_batch, require_concurrency
-from .cluster import ray_engine, require_ray
+from .cluster.connection import require_ray
 
 ENGINES = ("local", "ray")
 DEFAULT_RAY_WORKERS = 2
@@ -83,17 +83,11 @@ class Evaluation:
 
         Games that failed before come last: if they fail again, they must not hold up the rest.
         """
-        retries = []
-        queues = [loaded.setups(self._games) for loaded in self._cells.values()]
-        for setups in zip_longest(*queues):
-            for setup in setups:
-                if setup is None or setup.id in self._done:
-                    continue
-                if setup.id in self._failed:
-                    retries.append((self._cells[setup.cell], setup))
-                else:
+        for retries in (False, True):
+            queues = [loaded.setups(self._games) for loaded in self._cells.values()]
+            for setup in filter(None, chain.from_iterable(zip_longest(*queues))):
+                if setup.id not in self._done and (setup.id in self._failed) == retries:
                     yield self._cells[setup.cell], setup
-        yield from retries
 
     async def play(
         self, resources: Resources, observers: Sequence[Observer] = (), on_game: Keep | None = None
@@ -121,6 +115,8 @@ class Evaluation:
     ) -> AsyncIterator[PlayGame]:
         cells, pool = list(self._cells.values()), self.pool
         if resources.engine == "ray":
+            from .cluster.engine import ray_engine
+
             workers = DEFAULT_RAY_WORKERS if resources.workers is None else resources.workers
             async with ray_engine(cells, pool, workers, observers) as engine:
                 yield engine

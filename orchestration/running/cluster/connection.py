@@ -31,7 +31,6 @@ def connected(workers: int) -> Iterator[Mapping[str, str]]:
 
     Gives the environment variables that a worker must set for itself.
     """
-    require_ray()
     import ray
 
     if ray.is_initialized():

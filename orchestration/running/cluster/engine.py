@@ -4,7 +4,8 @@ import asyncio
 import math
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING
+
+import ray
 
 from minddial.agents.models.pool import ModelPool
 from minddial.environments import InputError, MindDialError
@@ -14,9 +15,7 @@ from ...records.events import Event, Observer, Setup, Waiting
 from ..batch import Keep
 from .assignment import Assignment
 from .connection import connected
-
-if TYPE_CHECKING:
-    from .link import Link
+from .link import Link, WorkerDied
 
 MAX_WORKERS = 1024
 MOST_DEATHS_IN_A_GAME = 3
@@ -60,8 +59,6 @@ class RayEngine:
         self._links: list[Link] = []
 
     async def __call__(self, loaded: LoadedCell, setup: Setup, keep: Keep) -> None:
-        from .link import WorkerDied
-
         for _ in range(MOST_DEATHS_IN_A_GAME):
             # A lost machine takes several workers with it, which is one death for this game.
             for dead in [link for link in self._games_on if link.is_dead]:
@@ -105,15 +102,13 @@ class RayEngine:
     async def close(self) -> None:
         await asyncio.gather(*(link.close() for link in self._links))
 
-    def _start_worker(self) -> "Link":
-        from .link import Link
-
+    def _start_worker(self) -> Link:
         link = Link(self._assignment, self._share, self._pool, self._emit)
         self._links.append(link)
         self._games_on[link] = 0
         return link
 
-    def _replace(self, link: "Link") -> None:
+    def _replace(self, link: Link) -> None:
         if self._games_on.pop(link, None) is not None:
             self._emit(Waiting(0, "A worker died. Another is starting, and its games start again."))
             self._start_worker()
@@ -125,8 +120,6 @@ class RayEngine:
 
 def _share(cells: Sequence[LoadedCell], workers: int) -> dict[str, float]:
     """A CPU for each worker, and a GPU if it holds a model; or a part of one, if they are few."""
-    import ray
-
     models = [m for loaded in cells for seating in loaded.seatings for m in seating.models.values()]
     wants_gpu = any(model.backend == "hf" and model.device != "cpu" for model in models)
     resources = ray.cluster_resources()

@@ -43,9 +43,9 @@ class Worker:
     def __init__(self) -> None:
         self._cells: dict[str, LoadedCell] = {}
         self._local_models = ModelPool(MAX_CONCURRENCY)
-        self._outbox: asyncio.Queue[ModelCall | Waiting] = asyncio.Queue()
-        self._open: dict[int, _Open] = {}
-        self._numbers = count()
+        self.outbox: asyncio.Queue[ModelCall | Waiting] = asyncio.Queue()
+        self.open: dict[int, _Open] = {}
+        self.numbers = count()
 
     async def prepare(self, assignment: Assignment) -> MindDialError | None:
         try:
@@ -66,12 +66,12 @@ class Worker:
 
     async def collect(self) -> list[ModelCall | Waiting]:
         """All that the driver has yet to hear, as soon as there is anything."""
-        first = await self._outbox.get()
-        return [first, *(self._outbox.get_nowait() for _ in range(self._outbox.qsize()))]
+        first = await self.outbox.get()
+        return [first, *(self.outbox.get_nowait() for _ in range(self.outbox.qsize()))]
 
     async def generate(self, number: int) -> Reply | MindDialError:
         """Runs a call on this worker's own copy of a local model."""
-        call = self._open[number]
+        call = self.open[number]
         try:
             model = self._local_models.model(call.ask.spec)
             return await model.complete(call.ask.request, call.listener)
@@ -79,11 +79,11 @@ class Worker:
             return error
 
     async def notify(self, number: int, notice: str) -> None:
-        if call := self._open.get(number):
+        if call := self.open.get(number):
             call.listener.waiting(notice)
 
     async def answer(self, number: int, outcome: Reply | Exception) -> None:
-        call = self._open.pop(number)
+        call = self.open.pop(number)
         if call.reply.cancelled():
             return
         if isinstance(outcome, Exception):
@@ -94,16 +94,9 @@ class Worker:
     def model(self, spec: ModelSpec) -> Model:
         return _Relayed(self, spec)
 
-    def ask(self, spec: ModelSpec, request: Request, listener: Listener) -> "asyncio.Future[Reply]":
-        ask = ModelCall(next(self._numbers), spec, request)
-        call = _Open(ask, listener, asyncio.get_running_loop().create_future())
-        self._open[ask.number] = call
-        self._outbox.put_nowait(ask)
-        return call.reply
-
     def _pass_on(self, event: Event) -> None:
         if isinstance(event, Waiting):
-            self._outbox.put_nowait(event)
+            self.outbox.put_nowait(event)
 
 
 @dataclass(frozen=True)
@@ -112,7 +105,11 @@ class _Relayed:
     spec: ModelSpec
 
     async def complete(self, request: Request, listener: Listener) -> Reply:
-        return await self.worker.ask(self.spec, request, listener)
+        worker = self.worker
+        ask = ModelCall(next(worker.numbers), self.spec, request)
+        call = worker.open[ask.number] = _Open(ask, listener, asyncio.Future())
+        worker.outbox.put_nowait(ask)
+        return await call.reply
 
     async def close(self) -> None:
         """There is nothing to release."""
