@@ -2,22 +2,28 @@
 
 from . import curriculum
 from .beliefs import Belief, Beliefs, Estimate, Level, Quote, Reader, Strategy, Tracker
+from .claims import Claim
 from .corpus import Dialogue, Download, Mention
 from .errors import IllegalMove, InputError, MindDialError
 from .files import read_json, read_text
+from .history import Played
 from .inference import Posterior
-from .moves import Action, ActionForm, Move, Played
+from .moves import Action, ActionForm, Move
 from .registry import load_task
 from .scores import Measure, Metric, Published, Score
 from .slots import Slot, fold
+from .solutions import Solutions
+from .table import Table
 from .task import State, Task
-from .view import Table, View
+from .view import View
+from .world import Perception, World
 
 __all__ = [
     "Action",
     "ActionForm",
     "Belief",
     "Beliefs",
+    "Claim",
     "Dialogue",
     "Download",
     "Estimate",
@@ -29,6 +35,7 @@ __all__ = [
     "Metric",
     "MindDialError",
     "Move",
+    "Perception",
     "Played",
     "Posterior",
     "Published",
@@ -36,12 +43,14 @@ __all__ = [
     "Reader",
     "Score",
     "Slot",
+    "Solutions",
     "State",
     "Strategy",
     "Table",
     "Task",
     "Tracker",
     "View",
+    "World",
     "curriculum",
     "fold",
     "load_task",

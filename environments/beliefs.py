@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
+from .claims import Claim
 from .moves import Move
 from .view import View
 
@@ -80,6 +81,15 @@ class Reader(Protocol):
 
     def meaning(self, view: View, utterance: str) -> object:
         """What `utterance` would convey if this seat said it next. Paraphrases compare equal."""
+        ...
+
+
+@runtime_checkable
+class ClaimReader(Protocol):
+    """A reader that can also say what it read as claims, which truthfulness is measured by."""
+
+    def claims(self, view: View, move: int) -> tuple[Claim, ...]:
+        """The claims in the utterance of `view.history[move]`, given the moves before it."""
         ...
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from .errors import InputError
 from .moves import ActionForm
 from .slots import Slot
+from .solutions import Solutions
 
 T = TypeVar("T")
 
@@ -65,8 +66,17 @@ def solution(value: object) -> dict[str, str] | None:
     if value is None:
         return None
     if not isinstance(value, Mapping):
-        raise _breach("solution", value, "a dict from each slot's name to its value")
+        wanted = "a dict from each slot's name to its value, or Solutions for several"
+        raise _breach("solution", value, wanted)
     return {name: str(part) for name, part in value.items()}
+
+
+def solutions(value: object) -> tuple[dict[str, str], ...]:
+    """Every answer that counts as right, the first one first. It is empty if none is declared."""
+    if isinstance(value, Solutions):
+        return value.answers
+    only = solution(value)
+    return () if only is None else (only,)
 
 
 def _list_of(hook: str, value: object, kind: type[T]) -> tuple[T, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from .moves import Played
+from .history import Played
 
 ScenarioT = TypeVar("ScenarioT")
 

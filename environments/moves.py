@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from .errors import IllegalMove
 from .slots import Slot
+from .stored import IF_SET
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,25 +22,8 @@ class Move:
 
     utterance: str = ""
     action: Action | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Played:
-    """A move that was made."""
-
-    seat: int
-    utterance: str = ""
-    action: Action | None = None
-    hidden: bool = False
-    """The action is a secret of its seat."""
-    feedback: str = ""
-    """What the task told this seat, and no other, about its action."""
-
-    def seen_by(self, seat: int) -> "Played":
-        """This move as `seat` perceives it."""
-        if seat == self.seat or not (self.hidden or self.feedback):
-            return self
-        return Played(self.seat, self.utterance, None if self.hidden else self.action)
+    to: tuple[int, ...] = field(default=(), metadata=IF_SET)
+    """The only seats that hear the utterance, where a task allows whispers. Empty is everybody."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +42,8 @@ class ActionForm:
     """It always ends the game, so it never needs words with it."""
     quits: bool = False
     """It gives the game up. People have it, and prompted or random players are not offered it."""
+    keeps_floor: bool = field(default=False, metadata=IF_SET)
+    """The same seat moves again after it. Only a `World` can have such an action."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "slots", tuple(self.slots))

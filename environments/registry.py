@@ -11,6 +11,7 @@ from . import plugins
 from .errors import InputError, unknown_name
 from .scores import Metric
 from .task import Task
+from .world import World
 
 BUILT_IN = {
     "mutualfriend": ".mutualfriend.task:MutualFriend",
@@ -47,11 +48,18 @@ def require_declared(task: Task[Any]) -> None:
             raise InputError(
                 f"The task '{name}' has {setting} = {value!r}. Give a whole number from {least} up."
             )
+    for setting in ("max_words", "max_moves") if isinstance(task, World) else ():
+        value = getattr(task, setting)
+        if value is not None and (not isinstance(value, int) or value < 1):
+            raise InputError(
+                f"The task '{name}' has {setting} = {value!r}. Give a whole number, or None."
+            )
     if not isinstance(task.metrics, Sequence) or not all(
         isinstance(m, Metric) for m in task.metrics
     ):
         raise InputError(f"The metrics of the task '{name}' must be a list of Metric.")
-    for hook, general in inspect.getmembers(Task, inspect.isfunction):
+    base = World if isinstance(task, World) else Task
+    for hook, general in inspect.getmembers(base, inspect.isfunction):
         if hook.startswith("_") or getattr(getattr(task, hook), "__func__", None) is general:
             continue
         parameters = list(inspect.signature(general).parameters)

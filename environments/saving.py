@@ -12,7 +12,9 @@ from .contract import brief
 from .corpus import ScenarioT
 from .errors import InputError
 from .task import Task
+from .world import World
 
+_BASES = (Task, World)
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
@@ -37,6 +39,6 @@ def load_scenario(task: Task[ScenarioT], data: JsonValue) -> ScenarioT:
 @cache
 def _declared(task: type[Task[Any]]) -> Any:
     """The scenario's type, from `generate(…) -> Scenario` or else `Task[Scenario]`."""
-    bases = [base for base in getattr(task, "__orig_bases__", ()) if get_origin(base) is Task]
+    bases = [base for base in getattr(task, "__orig_bases__", ()) if get_origin(base) in _BASES]
     named = [k for base in bases for k in get_args(base) if not isinstance(k, TypeVar | ForwardRef)]
     return get_type_hints(task.generate).get("return") or next(iter(named), None)

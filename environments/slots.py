@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from .errors import IllegalMove
+from .stored import NEVER
 
 _SHARES = re.compile(r"(-?\d{1,6}(?:\.\d+)?)(?:\s*/\s*(-?\d{1,6}(?:\.\d+)?))?")
 _DECORATION = " \t*_`\"'“”‘’.,;:!?<>[]"
@@ -29,11 +30,26 @@ class Slot:
     open: bool = False
     total: int | None = None
     """Set by `Slot.share`."""
+    # What follows only helps to ask for a value and to read it, so records do without it.
+    question: str = field(default="", compare=False, metadata=NEVER)
+    """What the slot asks, like "Who is the thief?". Prompts use it."""
+    written: str = field(default="", compare=False, metadata=NEVER)
+    """How a value is written, like "a day and an hour"."""
+    synonyms: Mapping[str, Sequence[str]] = field(
+        default_factory=dict, compare=False, metadata=NEVER
+    )
+    """By value, other words for it, like {"chef": ["cook"]}."""
+    parse: Callable[[str], str | None] | None = field(
+        default=None, compare=False, repr=False, metadata=NEVER
+    )
+    """A function that gives the value that some text spells, or None."""
 
     def __post_init__(self) -> None:
         if isinstance(self.values, str) and self.values:
             raise TypeError(f"The slot '{self.name}' takes a list of values, not one string.")
         object.__setattr__(self, "values", tuple(dict.fromkeys(map(str, self.values))))
+        if any(isinstance(words, str) for words in self.synonyms.values()):
+            raise TypeError(f"The slot '{self.name}' takes a list of synonyms for each value.")
 
     @property
     def listing(self) -> str:
@@ -71,7 +87,11 @@ class Slot:
         bare = text.strip(_DECORATION)
         wanted = fold(text)
         matches = [value for value in self.values if fold(value) == wanted]
-        return bare if bare in matches else next(iter(matches), None)
+        if matches:
+            return bare if bare in matches else matches[0]
+        meant = [str(v) for v, words in self.synonyms.items() if wanted in map(fold, words)]
+        found = meant[0] if meant else self.parse(text) if self.parse else None
+        return found if found in self.values else None
 
     def read(self, text: str) -> str:
         """The value that `text` means, in the slot's spelling. Raises `IllegalMove` if none."""

@@ -1,5 +1,6 @@
 """The contract that every task keeps, and the rules of turn-taking that all tasks share."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,14 +14,21 @@ from .beliefs import Beliefs, Reader, Strategy, Tracker
 from .corpus import Dialogue, Download, ScenarioT
 from .curriculum import Curriculum
 from .errors import IllegalMove, InputError, unknown_name
-from .moves import Action, ActionForm, Move, Played
+from .history import Played
+from .moves import Action, ActionForm, Move
 from .scores import Metric, Published, Score
 from .slots import Slot
-from .view import Table, View
+from .table import Table
+from .view import View
 
 NAMES = ("Alice", "Bob", "Carol", "Dave", "Erin", "Frank")
 MAX_UTTERANCE = 4000
 TURN_LIMIT = "turn_limit"
+# A word of a budget: a number, or up to 20 letters. In Chinese and Japanese, each character is one.
+_WORD = re.compile(
+    r"[\u3040-\u30ff\u3400-\u9fff]|\d{1,9}(?:[.,:]\d{1,3}\b)?(?:[ap]m|st|nd|rd|th)?"
+    r"|(?:[A-Z]{2,20}(?![a-z])|[^\W\d_][^\W\d_A-Z\u3040-\u9fff]{0,19})(?:['’][a-z]{1,2}\b)?"
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,11 @@ class State(Generic[ScenarioT]):
     opener: int = 0
     reason: str | None = None
     """Why the game ended, or None while it goes on."""
+
+    @property
+    def world(self) -> ScenarioT:
+        """The scenario as it is now. Only in a `World` does it change."""
+        return self.scenario
 
     @property
     def seat(self) -> int:
@@ -137,7 +150,10 @@ class Task(ABC, Generic[ScenarioT]):
     # For the checker and the views
 
     def solution(self, scenario: ScenarioT, seat: int) -> Mapping[str, str] | None:
-        """The true or best value of each slot, as `seat` would write it."""
+        """The true or best value of each slot, as `seat` would write it.
+
+        Where several answers are equally good, return them all as `Solutions`.
+        """
         return None
 
     def unit_points(self, table: Table) -> Mapping[str, float]:
@@ -192,8 +208,10 @@ class Task(ABC, Generic[ScenarioT]):
         self, scenario: ScenarioT, max_turns: int | None = None, opener: int = 0
     ) -> State[ScenarioT]:
         """The state before the first move, with the task's own turn limit unless one is given."""
-        limit = self.max_turns if max_turns is None else max_turns
-        return State(scenario, self._openings(scenario, limit), opener=opener)
+        openings = self._openings(scenario, self.max_turns if max_turns is None else max_turns)
+        if any(form.keeps_floor for view in openings for form in view.actions):
+            raise InputError("An action can keep the floor only in a World. Subclass World.")
+        return State(scenario, openings, opener=opener)
 
     def recorded(self, dialogue: Dialogue[ScenarioT]) -> State[ScenarioT]:
         """The state at the end of a recorded dialogue, which had no turn limit."""
@@ -201,8 +219,7 @@ class Task(ABC, Generic[ScenarioT]):
 
     def view(self, state: State[ScenarioT], seat: int) -> View:
         """All that `seat` may know now."""
-        history = tuple(played.seen_by(seat) for played in state.history)
-        view = replace(state.openings[seat], history=history)
+        view = state.openings[seat].after(state.history)
         names = [form.name for form in view.actions]
         legal = tuple(n for n in names if not contract.reason("forbids", self.forbids(view, n)))
         must_act = bool(contract.reason("demands", self.demands(view)))
@@ -213,7 +230,7 @@ class Task(ABC, Generic[ScenarioT]):
         if state.reason:
             raise IllegalMove("The game is over.")
         view = self.view(state, state.seat)
-        played = self._checked(view, move)
+        played = checked_move(self, view, move)
         after = replace(state, history=(*state.history, played))
         if played.action and (feedback := contract.reason("feedback", self.feedback(after))):
             after = replace(state, history=(*state.history, replace(played, feedback=feedback)))
@@ -243,26 +260,49 @@ class Task(ABC, Generic[ScenarioT]):
             for seat, table in enumerate(tables)
         )
 
-    def _checked(self, view: View, move: Move) -> Played:
-        # One line of valid Unicode, so that no utterance can pose as a line of another seat's.
-        utterance = " ".join(move.utterance.split()).encode(errors="replace").decode()
-        if len(utterance) > MAX_UTTERANCE:
-            raise IllegalMove(f"An utterance may have at most {MAX_UTTERANCE} characters.")
-        if utterance and not view.may_speak:
-            raise IllegalMove("The turns have run out. Act without a word, or pass.")
-        if move.action is None:
-            if view.may_speak and (demand := self.demands(view)):
-                raise IllegalMove(demand)
-            if view.may_speak and not utterance:
-                raise IllegalMove("A move needs an utterance or an action.")
-            return Played(view.seat, utterance)
-        names = [form.name for form in view.actions]
-        if move.action.name not in names:
-            raise IllegalMove(f"No action '{move.action.name}'. There are: {', '.join(names)}.")
-        if reason := self.forbids(view, move.action.name):
-            raise IllegalMove(reason)
-        form = view.form(move.action.name)
-        action = form.fill(move.action.values)
-        if reason := contract.reason("objects", self.objects(view, action)):
-            raise IllegalMove(reason)
-        return Played(view.seat, utterance, action, form.hidden)
+
+def checked_move(task: Task[ScenarioT], view: View, move: Move) -> Played:
+    """The move in its stored form. Raises `IllegalMove`, for reasons that the view alone gives."""
+    # One line of valid Unicode, so that no utterance can pose as a line of another seat's.
+    utterance = " ".join(move.utterance.split()).encode(errors="replace").decode()
+    to = _addressees(view, move.to) if utterance else ()
+    _require_speakable(view, utterance)
+    if move.action is None:
+        if (view.may_speak or view.changing) and (demand := task.demands(view)):
+            raise IllegalMove(demand)
+        if view.may_speak and not (utterance or view.changing):
+            raise IllegalMove("A move needs an utterance or an action.")
+        return Played(view.seat, utterance, to=to)
+    names = [form.name for form in view.actions]
+    if move.action.name not in names:
+        raise IllegalMove(f"No action '{move.action.name}'. There are: {', '.join(names)}.")
+    if reason := task.forbids(view, move.action.name):
+        raise IllegalMove(reason)
+    form = view.form(move.action.name)
+    action = form.fill(move.action.values)
+    if reason := contract.reason("objects", task.objects(view, action)):
+        raise IllegalMove(reason)
+    return Played(view.seat, utterance, action, form.hidden, to=to)
+
+
+def count_words(utterance: str) -> int:
+    """The words that count against a budget. Joining them up, by any means, saves none."""
+    return len(_WORD.findall(utterance))
+
+
+def _require_speakable(view: View, utterance: str) -> None:
+    if len(utterance) > MAX_UTTERANCE:
+        raise IllegalMove(f"An utterance may have at most {MAX_UTTERANCE} characters.")
+    if utterance and not view.may_speak:
+        raise IllegalMove(view.silenced or "The turns have run out. Act without a word, or pass.")
+    if view.max_words is not None and (words := count_words(utterance)) > view.max_words:
+        raise IllegalMove(f"That is {words} words, and the limit is {view.max_words}. Say less.")
+
+
+def _addressees(view: View, to: Sequence[int]) -> tuple[int, ...]:
+    if to and not view.whispers:
+        raise IllegalMove("This game has no whispers. Speak to everybody.")
+    if not set(to) <= set(view.others):
+        others = ", ".join(view.names[seat] for seat in view.others)
+        raise IllegalMove(f"A whisper can only go to other players: {others}.")
+    return tuple(sorted(set(to)))

@@ -1,32 +1,13 @@
 """The view: all that one seat may know."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from .moves import ActionForm, Played
+from .history import Played, perceived_moves
+from .moves import ActionForm
 from .slots import Slot
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """A seat's private knowledge. Cells become text."""
-
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-    def __post_init__(self) -> None:
-        rows = list(self.rows)
-        if any(isinstance(row, str | Mapping | int | float) for row in [self.columns, *rows]):
-            raise TypeError('A table takes lists, like Table(["pet"], [["cat"], ["dog"]]).')
-        object.__setattr__(self, "columns", tuple(map(str, self.columns)))
-        object.__setattr__(self, "rows", tuple(tuple(map(str, row)) for row in rows))
-        if any(len(row) != len(self.columns) for row in self.rows):
-            raise ValueError(f"Every row of a table needs one cell for each of {self.columns}.")
-
-    def column(self, name: str) -> tuple[str, ...]:
-        """The cells of one column, top to bottom."""
-        index = self.columns.index(name)
-        return tuple(row[index] for row in self.rows)
+from .stored import IF_SET, NEVER
+from .table import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +28,18 @@ class View:
     must_act: bool = False
     """Talk alone will not do: the move needs one of the `legal` actions."""
 
+    # Only in a `World`
+    changing: bool = field(default=False, metadata=IF_SET)
+    """The table may change and moves may be missed. A seat may pass, or act in silence at will."""
+    whispers: bool = field(default=False, metadata=IF_SET)
+    """An utterance may be addressed to some seats only."""
+    max_words: int | None = field(default=None, metadata=IF_SET)
+    """The most words that one utterance may have."""
+    silenced: str = field(default="", metadata=NEVER)
+    """Why this seat may not speak now, if the task forbids it."""
+    opening_table: Table | None = field(default=None, metadata=NEVER)
+    """The table before the first move, once `table` has changed."""
+
     @property
     def name(self) -> str:
         return self.names[self.seat]
@@ -57,19 +50,33 @@ class View:
 
     @property
     def turns(self) -> int:
-        """The utterances so far."""
+        """The utterances that this seat has made or heard."""
         return sum(1 for played in self.history if played.utterance)
 
     @property
     def may_speak(self) -> bool:
-        """False once the turns have run out, when each seat has one last, silent move."""
-        return self.max_turns is None or self.turns < self.max_turns
+        """False once the turns have run out, or while the task silences this seat."""
+        return not self.silenced and (self.max_turns is None or self.turns < self.max_turns)
 
     @property
     def must_speak(self) -> bool:
         """This seat's last move was silent, so this one needs words unless it ends the game."""
         last = next((p for p in reversed(self.history) if p.seat == self.seat), None)
-        return last is not None and not last.utterance and self.may_speak
+        return last is not None and not (last.utterance or self.changing) and self.may_speak
+
+    def after(self, history: Sequence[Played]) -> "View":
+        """This opening view once the referee's `history` has been played.
+
+        It needs no task, so it serves stored games too. `Task.view` adds what is legal.
+        """
+        moves = list(perceived_moves(history, self.seat))
+        view = replace(self, history=tuple(played for _, played in moves))
+        for place, _ in reversed(moves if self.changing else ()):
+            part = history[place].perceived and history[place].perceived[self.seat]
+            if part and (known := part.knowledge):
+                view = replace(view, opening_table=self.table, table=known.table)
+                return replace(view, rules=known.rules, slots=known.slots, actions=known.actions)
+        return view
 
     def form(self, name: str) -> ActionForm:
         """The form of the action called `name`."""
