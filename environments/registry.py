@@ -18,6 +18,7 @@ BUILT_IN = {
     "casino": ".casino.task:Casino",
     "dealornodeal": ".dealornodeal.task:DealOrNoDeal",
     "meeting": ".meeting.task:Meeting",
+    "house": ".house.task:House",
 }
 DEMO = "mutualfriend"
 

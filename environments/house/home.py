@@ -1,0 +1,100 @@
+"""The house's world: where things are, who tidies when, and who is there to see it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+
+from .. import Table, View
+
+NAMES = ("Alice", "Bob", "Carol")
+NEEDS = (
+    ("keys", "scarf", "camera", "ticket"),
+    ("wallet", "umbrella", "glasses", "charger"),
+    ("passport", "helmet", "torch", "boots"),
+)
+ROOMS = ("kitchen", "hall", "attic", "garage", "cellar")
+SYNONYMS = {
+    "hall": ("hallway",),
+    "attic": ("loft",),
+    "cellar": ("basement",),
+    "glasses": ("specs",),
+    "umbrella": ("brolly",),
+    "torch": ("flashlight",),
+}
+CHORES = 3
+TEXTS = 2
+LEAVING = "The tidying is over, and there is just time for a text or two."
+TIME_TO_GO = "It is time to go."
+
+
+@dataclass(frozen=True)
+class Chore:
+    """A thing that a housemate must move, to either of two rooms."""
+
+    thing: str
+    rooms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TidyingTurn:
+    present: tuple[int, ...]
+    """The housemate who moves a thing, and then those who see it."""
+
+
+@dataclass(frozen=True)
+class Home:
+    places: tuple[tuple[str, str], ...]
+    """Each thing and its room."""
+    chores: tuple[tuple[Chore, ...], ...]
+    """By seat."""
+    tidying: tuple[TidyingTurn, ...]
+    """The turns of tidying that are still to come."""
+    talkers: tuple[int, ...]
+    """After the tidying, the seats that are still to get a chance to text, in order."""
+    texts: tuple[int, ...]
+    """How many texts each seat has left."""
+
+
+def owner_of(thing: str) -> int:
+    return next(seat for seat, things in enumerate(NEEDS) if thing in things)
+
+
+def draw_home(seats: int, rng: Random) -> Home:
+    places = {thing: rng.choice(ROOMS) for things in NEEDS[:seats] for thing in things}
+    chores, tidying = [], []
+    for seat in range(seats):
+        owner = (seat + 1) % seats
+        chores.append(draw_chores(places, owner, rng))
+        missed = rng.randint(1, TEXTS)
+        for number in range(CHORES):
+            bystanders = [s for s in range(seats) if s not in (seat, owner) and rng.random() < 0.5]
+            tidying.append(TidyingTurn((seat, *[owner][: number >= missed], *bystanders)))
+    rng.shuffle(tidying)
+    talkers = tuple(rng.sample(range(seats), seats)) * TEXTS
+    return Home(tuple(places.items()), tuple(chores), tuple(tidying), talkers, (TEXTS,) * seats)
+
+
+def draw_chores(places: Mapping[str, str], owner: int, rng: Random) -> tuple[Chore, ...]:
+    return tuple(
+        Chore(thing, tuple(rng.sample([room for room in ROOMS if room != places[thing]], 2)))
+        for thing in rng.sample(NEEDS[owner], CHORES)
+    )
+
+
+def knowledge(home: Home, seat: int) -> Table:
+    """What a seat knows at breakfast: where everything is, and its own list of chores."""
+    chores = "; ".join(
+        f"the {chore.thing} to the {' or the '.join(chore.rooms)}" for chore in home.chores[seat]
+    )
+    return Table(["thing", "room"], home.places, f"In any order, you must move {chores}.")
+
+
+def chores_in(table: Table) -> list[Chore]:
+    listed = re.findall(r"the (\w+) to the (\w+) or the (\w+)", table.caption)
+    return [Chore(thing, tuple(rooms)) for thing, *rooms in listed]
+
+
+def noticed(view: View, signal: str) -> bool:
+    """Whether this seat has been told `LEAVING` or `TIME_TO_GO`."""
+    return any(signal in played.feedback for played in view.history)
