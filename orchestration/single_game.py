@@ -7,6 +7,7 @@ from typing import Literal
 from .display.text import make_console
 from .game.arguments import CellArguments
 from .game.blocking import run_blocking
+from .game.defaults import Defaults
 from .game.loaded_cell import LoadedCell
 from .records.events import Observer
 from .records.game import Game, Recorder
@@ -34,17 +35,18 @@ def play_game(
     in the terminal, and `shown` says what the terminal shows of a game without a person.
     """
     recorder, cell, task = Recorder(), arguments.cell(), arguments.task_object
+    defaults = Defaults.of(out)
     with ExitStack() as stack:
         if address:
             from .web.game import play_in_browser, with_person
             from .web.server import listening
 
-            loaded = with_person(cell, task)
+            loaded = with_person(cell, task, defaults)
             listener = stack.enter_context(listening(*address))
             store = stack.enter_context(store_for([loaded], out))
             job = play_in_browser(loaded, store, listener, [recorder], concurrency)
         else:
-            loaded = LoadedCell(cell, task)
+            loaded = LoadedCell(cell, task, defaults)
             store = stack.enter_context(store_for([loaded], out))
             job = _in_terminal(loaded, store, recorder, shown, speed, concurrency)
         try:

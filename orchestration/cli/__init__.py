@@ -7,6 +7,7 @@ the object for `--json`. A command imports what it needs inside `run`, so that `
 import json
 import os
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, redirect_stdout
 from importlib import import_module
@@ -49,6 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    if argv is None and status and sum(not t.daemon for t in threading.enumerate()) > 1:
+        # Python would wait for a thread in which a plug-in still blocks.
+        os._exit(status)
     return status
 
 
@@ -64,8 +68,10 @@ def _run(words: list[str], wants_json: bool) -> tuple[Mapping[str, object], int]
             return args.run(args), 0
     except BrokenPipeError:
         raise
-    except KeyboardInterrupt:
-        return _failed(MindDialError("Interrupted. What had finished is saved."))
+    except KeyboardInterrupt as interrupt:
+        # Only the command knows whether anything was saved, and it says so in a note.
+        notes = getattr(interrupt, "__notes__", [])
+        return _failed(MindDialError(" ".join(["Interrupted.", *notes])))
     except Exception as error:
         if os.environ.get("MINDDIAL_DEBUG"):
             raise
@@ -83,8 +89,9 @@ def _failed(error: MindDialError) -> tuple[Mapping[str, object], int]:
     from ..display.text import printable
 
     print(f"minddial: {printable(str(error))}", file=sys.stderr)
-    so_far = error.result if isinstance(error, Unfinished) else {}
-    return {**so_far, "error": str(error)}, 2 if isinstance(error, InputError) else 1
+    if isinstance(error, Unfinished):
+        return {**error.result, "error": str(error)}, error.status
+    return {"error": str(error)}, 2 if isinstance(error, InputError) else 1
 
 
 def _parser() -> Parser:

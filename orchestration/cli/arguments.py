@@ -29,11 +29,12 @@ Keys: mind=bayes|mentions|openai:...|hf:...|encoder:DIR|FILE.py:FACTORY,
 
 
 class Unfinished(MindDialError):
-    """A job broke off, and has a result so far."""
+    """A job broke off, and has a result so far. `status` is the command's exit status."""
 
-    def __init__(self, message: str, result: Result) -> None:
+    def __init__(self, message: str, result: Result, status: int = 1) -> None:
         super().__init__(message)
         self.result = result
+        self.status = status
 
 
 class Parser(argparse.ArgumentParser):

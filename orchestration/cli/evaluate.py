@@ -54,36 +54,40 @@ def run(args: Namespace) -> Result:
         return _dry_run(experiment, args.json)
     with experiment.open(args.concurrency) as evaluation:
         stopped = _play(evaluation, resources, experiment.is_priced)
+    result, counts = experiment.result(evaluation), evaluation.counts()
     if not args.json and (evaluation.scored or not stopped):
         _show(experiment, evaluation, in_full=not stopped)
-    if not stopped and not evaluation.errors:
-        return experiment.result(evaluation)
-    problem = stopped or f"{evaluation.errors} games ended in an error. {evaluation.last_error}"
-    if evaluation.scored or evaluation.pool.spent.calls:
-        flag = "" if experiment.folder else f" with --out {shlex.quote(str(evaluation.folder))}"
-        problem += f" {evaluation.scored} of {evaluation.total} games are kept"
-        problem += f": run it again{flag} to go on." if flag or "again" not in stopped else "."
-    raise Unfinished(problem, experiment.result(evaluation))
+    if not stopped and counts["games"] == counts["asked"]:
+        return result
+    problem = str(stopped or evaluation.last_error)
+    if not stopped:
+        problem = f"{counts['errors']} games ended in an error. {problem}"
+    problem += (
+        " {games} of {asked} games are kept (errors: {errors}, abandoned: {abandoned})"
+    ).format(**counts)
+    flag = "" if experiment.folder else f" with --out {shlex.quote(str(evaluation.folder))}"
+    has_something = evaluation.scored or evaluation.pool.spent.calls
+    goes_on = has_something and (flag or "again" not in str(stopped))
+    problem += f": run it again{flag} to go on." if goes_on else "."
+    raise Unfinished(problem, result, 2 if isinstance(stopped, InputError) else 1)
 
 
 def _dry_run(experiment: "Experiment", quiet: bool) -> Result:
-    import asyncio
-
     from ..display.text import make_console
     from ..experiments.dry_run import estimate
+    from ..game.blocking import run_blocking
     from ..reports.formats import show
 
-    forecast = asyncio.run(estimate(experiment))
+    forecast = run_blocking(estimate(experiment))
     if not quiet:
         show(make_console(), [forecast.table()])
     return forecast.as_json()
 
 
-def _play(evaluation: "Evaluation", resources: "Resources", priced: bool) -> str:
-    """Plays under a progress bar, and returns why it stopped early, if it did."""
-    import asyncio
-
+def _play(evaluation: "Evaluation", resources: "Resources", priced: bool) -> MindDialError | None:
+    """Plays under a progress bar, and returns what stopped it early, if anything."""
     from ..display.text import make_console
+    from ..game.blocking import run_blocking
     from ..terminal.plain import waits_on
     from ..terminal.results import progress_bar, running_lines
 
@@ -94,16 +98,14 @@ def _play(evaluation: "Evaluation", resources: "Resources", priced: bool) -> str
 
     try:
         with progress_bar(notes, evaluation.total, evaluation.resumed) as advance:
-            asyncio.run(
+            run_blocking(
                 evaluation.play(resources, [waits_on(notes)], lambda game: advance(figures))
             )
     except KeyboardInterrupt:
-        return "Interrupted."
-    except InputError:
-        raise
+        return MindDialError("Interrupted.")
     except MindDialError as error:
-        return str(error)
-    return ""
+        return error
+    return None
 
 
 def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> None:

@@ -13,6 +13,7 @@ from minddial.agents.seating import Seating
 from minddial.environments import InputError, Level, Task
 
 from ..game.arguments import CellArguments
+from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import placed_spec, spec_text
 from ..records.run import CACHE
@@ -46,9 +47,12 @@ class Experiment:
 
     def result(self, evaluation: Evaluation) -> dict[str, Any]:
         """The object that `eval --json` prints."""
-        cells = {label: summary.as_json() for label, summary in evaluation.summaries.items()}
+        cells = {
+            label: evaluation.counts(label) | summary.as_json()
+            for label, summary in evaluation.summaries.items()
+        }
         if self.is_grid:
-            result = {"games": evaluation.scored, "errors": evaluation.errors, "cells": cells}
+            result = evaluation.counts() | {"cells": cells}
         else:
             (result,) = cells.values()
         if (spent := evaluation.pool.spent) != Spent():
@@ -71,7 +75,7 @@ def prepare(
     if not isinstance(task, Task) and str(task).lower().endswith(".toml"):
         experiment = _from_grid(Path(task).expanduser(), arguments, games, folder, budget)
     else:
-        loaded = LoadedCell(arguments.cell(), arguments.task_object)
+        loaded = LoadedCell(arguments.cell(), arguments.task_object, Defaults.of(folder))
         experiment = Experiment([loaded], games, budget, folder, is_grid=False)
     for loaded in experiment.cells:
         loaded.count(experiment.games)
@@ -115,4 +119,5 @@ def _from_grid(
         {**written.prices, **typed.prices},
     )
     games = grid.games if games is None else games
-    return Experiment(cells_of(grid), games, budget, folder or Path("runs", path.stem), True)
+    folder = folder or Path("runs", path.stem)
+    return Experiment(cells_of(grid, Defaults.of(folder)), games, budget, folder, is_grid=True)

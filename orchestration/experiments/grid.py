@@ -11,10 +11,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from minddial.agents.seating import Seating, default_speaker
+from minddial.agents.seating import Seating
 from minddial.agents.specs import MODEL_SETTINGS, SeatSpec
 from minddial.environments import InputError, Level, Task, load_task
 
+from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
 from ..records.cell import Cell
@@ -27,7 +28,7 @@ DEFAULT = Named("default")
 _UNSAID = ("base_url", "api_key_env", "timeout", "retries", "device")
 
 
-def cells_of(grid: Grid) -> list[LoadedCell]:
+def cells_of(grid: Grid, defaults: Defaults) -> list[LoadedCell]:
     axes = (grid.tasks, grid.speakers, grid.minds, grid.levels, grid.partners)
     if (size := math.prod(len(axis) or 1 for axis in axes)) > MAX_CELLS:
         raise InputError(f"{grid.path} has {size:,} cells; the limit is {MAX_CELLS:,}. Split it.")
@@ -35,7 +36,7 @@ def cells_of(grid: Grid) -> list[LoadedCell]:
     played: set[str] = set()
     try:
         for entry in grid.tasks:
-            for loaded in _cells_for(grid, entry):
+            for loaded in _cells_for(grid, entry, defaults):
                 label, settings = loaded.cell.label, repr(sorted(loaded.settings().items()))
                 if settings in played:
                     continue
@@ -51,7 +52,7 @@ def cells_of(grid: Grid) -> list[LoadedCell]:
     return list(cells.values())
 
 
-def _cells_for(grid: Grid, entry: GridTask) -> list[LoadedCell]:
+def _cells_for(grid: Grid, entry: GridTask, defaults: Defaults) -> list[LoadedCell]:
     folder = grid.path.parent
     name = placed_name(folder, entry.task)
     options = placed_options(folder, name, entry.options)
@@ -68,24 +69,31 @@ def _cells_for(grid: Grid, entry: GridTask) -> list[LoadedCell]:
         repeats=grid.repeats,
         balanced=unlike if grid.balanced is None else grid.balanced,
     )
-    speakers = grid.speakers or [Named(default_speaker(task))]
+    speakers = grid.speakers or [Named(defaults.speaker(task))]
     levels: list[Level | None] = [*grid.levels] or [None]
     cells = []
     for speaker, mind, level, partner in product(
         speakers, grid.minds or [DEFAULT], levels, partners
     ):
-        player, label = _player(task, folder, speaker, mind, level)
+        player, label = _player(task, folder, speaker, mind, level, defaults)
         label, other = f"{_slug(entry.name or task.name)}_{label}", player
         if partner.spec.lower() != SELF.spec:
             spec = placed_spec(folder, partner.spec)
             label, other = f"{label}_vs-{_slug(partner.name or _said(spec))}", spec_text(spec)
-        loaded = LoadedCell(replace(common, seats=(player,), agent=other, label=label), task)
+        loaded = LoadedCell(
+            replace(common, seats=(player,), agent=other, label=label), task, defaults
+        )
         cells.append(loaded)
     return cells
 
 
 def _player(
-    task: Task[Any], folder: Path, speaker: Named, mind: Named, level: Level | None
+    task: Task[Any],
+    folder: Path,
+    speaker: Named,
+    mind: Named,
+    level: Level | None,
+    defaults: Defaults,
 ) -> tuple[str, str]:
     """The seat spec of one combination, and its part of the label."""
     spec = placed_spec(folder, speaker.spec)
@@ -97,7 +105,7 @@ def _player(
     if own and (level or spec.level) is not Level.NONE:
         keys |= {"mind": spec.speaker} if own == spec else _mind_keys(spec, own)
     text = spec_text(SeatSpec(spec.speaker, keys))
-    seating = Seating(task, text)
+    seating = Seating(task, text, defaults.model_free_mind(task, text))
     plain = SeatSpec(
         spec.speaker, {k: v for k, v in spec.keys.items() if k not in ("mind", "level")}
     )

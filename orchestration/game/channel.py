@@ -1,6 +1,8 @@
 """Sends a seat's model calls, and records them and its beliefs as events."""
 
-from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, Request
+from collections.abc import Collection
+
+from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, Request, StopRun
 from minddial.agents.parsing.replies import own_words, without_thoughts
 from minddial.agents.player import believe
 from minddial.agents.turn import Mind, Question, Turn, Unusable
@@ -10,11 +12,23 @@ from ..records.events import Believed, Called, Counted, Observer, Partial, Waiti
 
 
 class SeatChannel:
-    """Serves one try at one move. `key` names that try for the cache, and stays on this side."""
+    """Serves one try at one move. `key` names that try for the cache, and no player sees it.
+
+    An overflow counts against a model only if it was the dialogue that outgrew its context. So
+    there must be a dialogue, and the model must be among `fitted`, which had room at an earlier
+    move. None stands for every model. Any other overflow is a wrong setting, and stops the run.
+    """
 
     def __init__(
-        self, view: View, key: str, pool: Models, emit: Observer, streams: bool = False
+        self,
+        view: View,
+        key: str,
+        pool: Models,
+        emit: Observer,
+        streams: bool = False,
+        fitted: Collection[str] | None = None,
     ) -> None:
+        self._fitted = fitted
         self._view = view
         self._key = key
         self._pool = pool
@@ -39,6 +53,11 @@ class SeatChannel:
         reply = await self._pool.model(model).complete(request, listener)
         by = f"{model.backend}:{model.name}"
         self._calls[place] = self._called(question.name, by, question.prompt, reply)
+        if reply.finish == "overflow" and not self._outgrew(by):
+            raise StopRun(
+                f"The context of {by} is too small even for the opening of a dialogue. Lower "
+                "max_tokens=, give the model a longer context, or choose another model."
+            )
         return reply
 
     def answered(self, by: str, prompt: str, reply: Reply) -> None:
@@ -56,6 +75,10 @@ class SeatChannel:
         """Emits calls in the order of asking, so that a record does not depend on timing."""
         for place in sorted(self._calls):
             self._emit(self._calls.pop(place))
+
+    def _outgrew(self, model: str) -> bool:
+        has_dialogue = any(played.utterance for played in self._view.history)
+        return has_dialogue and (self._fitted is None or model in self._fitted)
 
     def _called(self, question: str, model: str, prompt: str, reply: Reply) -> Called:
         return Called(
@@ -83,7 +106,8 @@ async def ask_mind(
 
     `key` names that point for the cache. If a model's reply is of no use, they are unreadable.
     """
-    channel = SeatChannel(view, key, pool, observer)
+    is_opening = sum(1 for played in view.history if played.utterance) <= 1
+    channel = SeatChannel(view, key, pool, observer, fitted=() if is_opening else None)
     try:
         return await believe(mind, Turn(view, channel), level)
     except Unusable:

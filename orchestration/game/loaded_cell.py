@@ -1,6 +1,7 @@
 """Loading a cell, so that its games can be set up."""
 
 import hashlib
+from asyncio import CancelledError
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from typing import Any
 from pydantic import JsonValue
 from pydantic_core import to_json, to_jsonable_python
 
-from minddial.agents.seating import Seating, default_speaker, source_fingerprint
+from minddial.agents.seating import Seating, source_fingerprint
 from minddial.agents.speakers.human import Person
 from minddial.environments import InputError, MindDialError, Task, load_task
 from minddial.environments.files import read_text
@@ -23,6 +24,8 @@ from ..records.cell import Cell
 from ..records.events import Setup
 from ..records.run import StoredCell
 from ..records.secrets import without_keys
+from ..records.settings import PLAYER_VERSION
+from .defaults import Defaults
 from .referee import ReadyGame
 
 DEFAULT_GAMES = 100
@@ -33,10 +36,14 @@ MAX_GAMES = 10_000_000
 class LoadedCell:
     """A cell whose task, scenarios and players are loaded and checked, so that games can begin.
 
-    Pass `task` to use a task object in place of the one that the cell names.
+    Pass `task` to use a task object in place of the one that the cell names, and `defaults` to go on
+    with a stored run.
     """
 
-    def __init__(self, cell: Cell, task: Task[Any] | None = None) -> None:
+    def __init__(
+        self, cell: Cell, task: Task[Any] | None = None, defaults: Defaults | None = None
+    ) -> None:
+        self.defaults = defaults = defaults or Defaults()
         self.task = task = task or load_task(cell.task, _options_for(cell))
         require_declared(task)
         if len(cell.seats) > task.seats:
@@ -46,8 +53,11 @@ class LoadedCell:
         max_turns = task.max_turns if cell.max_turns is None else cell.max_turns
         if not 1 <= max_turns <= MAX_TURNS:
             raise InputError(f"The turn limit must be from 1 to {MAX_TURNS}, not {max_turns}.")
-        rest = [cell.agent or default_speaker(task)] * (task.seats - len(cell.seats))
-        self.seatings = [Seating(task, spec) for spec in [*cell.seats, *rest]]
+        rest = [cell.agent or defaults.speaker(task)] * (task.seats - len(cell.seats))
+        self.seatings = [
+            Seating(task, spec, defaults.model_free_mind(task, spec))
+            for spec in [*cell.seats, *rest]
+        ]
         self._scenarios = None if cell.data is None else _scenarios_in(task, Path(cell.data))
         self.cell = replace(
             cell,
@@ -73,7 +83,7 @@ class LoadedCell:
     def stored(self) -> StoredCell:
         task, failed = self.task, dict[str, float]()
         # A task that fails here fails in its first game too, where the error says more.
-        with suppress(Exception):
+        with suppress(Exception, SystemExit, CancelledError):
             score = task.failure(task.start(self.scenario(0), self.cell.max_turns))
             for name, value in score.measures.items():
                 if value is not None:
@@ -105,6 +115,9 @@ class LoadedCell:
             )
         for number, seating in enumerate(self.seatings, start=1):
             settings |= {f"seat {number} {k}": value for k, value in seating.settings.items()}
+            parts = (seating.settings["speaker"], seating.settings.get("mind"))
+            if task.player_version != 1 and ("planner" in parts or "bayes" in parts):
+                settings[f"seat {number} {PLAYER_VERSION}"] = task.player_version
         return {name: value for name, value in settings.items() if value is not None}
 
     def count(self, games: int | None) -> int:
@@ -160,9 +173,9 @@ class LoadedCell:
         try:
             state = self.task.start(self.scenario(setup.index), self.cell.max_turns, setup.opener)
             players = [s.player(v, person) for s, v in zip(seatings, state.openings, strict=True)]
-        except MindDialError:
+        except (MindDialError, KeyboardInterrupt):
             raise
-        except Exception as error:
+        except BaseException as error:
             fault = without_keys(describe_fault(error))
             raise MindDialError(f"The game {setup.id} could not be set up. {fault}") from error
         return ReadyGame(self.task, setup, state, players, self.people(setup))

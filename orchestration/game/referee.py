@@ -17,6 +17,7 @@ from minddial.environments.saving import dump_scenario
 
 from ..records.current_beliefs import CurrentBeliefs
 from ..records.events import (
+    Called,
     Ended,
     Event,
     Moved,
@@ -107,6 +108,8 @@ class Referee(BaseAgent):
         self._streams = streams
         self._board = CurrentBeliefs(ready.state.openings)
         self._seats = [AgentId("seat", str(seat)) for seat in range(len(ready.players))]
+        self._fitted = frozenset[str]()
+        """The models that have had room for a prompt of this game."""
         self.fatal: MindDialError | None = None
 
     async def on_message_impl(self, message: Opaque[None], ctx: MessageContext) -> None:
@@ -120,9 +123,11 @@ class Referee(BaseAgent):
                     outcome = finished(self._task, self._state, self._state.reason)
                 else:
                     outcome = await self._take_move()
-        except BrokenPipeError:
+        except (BrokenPipeError, KeyboardInterrupt):
             raise
-        except Exception as error:
+        except BaseException as error:
+            if (this := asyncio.current_task()) and this.cancelling():
+                raise
             cause = without_keys(describe_fault(error))
             fault = MindDialError(f"The task '{self._task.name}' failed. {cause}")
             self.fatal = error if isinstance(error, MindDialError) else fault
@@ -160,14 +165,15 @@ class Referee(BaseAgent):
                 break
         return replace(finished(self._task, self._state, reason, seat), detail=objection)
 
-    async def _ask(self, seat: int, attempt: int, objection: str) -> object:
+    async def _ask(self, seat: int, attempt: int, objection: str) -> Move | BaseException | None:
         setup, view = self._ready.setup, self._task.view(self._state, seat)
         key = f"{setup.seed}/{setup.id}/{seat}/{len(view.history)}/{attempt}"
-        channel = SeatChannel(view, key, self._pool, self._emit, self._streams)
+        channel = SeatChannel(view, key, self._pool, self._emit, self._streams, self._fitted)
         turn = Turn(view, channel, objection, setup.repeat)
-        answer = await self.send_message(Opaque(turn), self._seats[seat])
+        sent = await self.send_message(Opaque(turn), self._seats[seat])
         channel.flush()
-        return answer.content
+        answer: Move | BaseException | None = sent.content
+        return answer
 
     def _play(self, move: Move) -> None:
         self._state = self._task.step(self._state, move)
@@ -176,24 +182,30 @@ class Referee(BaseAgent):
         turn, graph = self._state.turns, belief_graph(board)
         self._emit(Moved(played=played, turn=turn, matches=board.matches(), graph=graph))
 
-    def _broken_off(self, seat: int, cause: object) -> Outcome:
-        turns = self._state.turns
-        if isinstance(cause, Left):
+    def _broken_off(self, seat: int, cause: BaseException | None) -> Outcome:
+        """The unscored end of a game where a seat gave no move. None means that we stopped it."""
+        turns, spec = self._state.turns, self._ready.setup.seats[seat]
+        is_person = seat in self._ready.people
+        if cause is None or (is_person and isinstance(cause, Left | KeyboardInterrupt)):
             return Outcome("abandoned", "abandoned", turns, seat=seat)
-        if isinstance(cause, BudgetSpent):
-            self.fatal = cause
-            return Outcome("abandoned", "abandoned", turns, str(cause), seat)
+        if isinstance(cause, BudgetSpent | KeyboardInterrupt):
+            self.fatal = cause if isinstance(cause, BudgetSpent) else MindDialError("Interrupted.")
+            return Outcome("abandoned", "abandoned", turns, str(self.fatal), seat)
         if isinstance(cause, MindDialError):
-            detail = without_keys(str(cause))
+            detail = str(cause)
             if isinstance(cause, StopRun) or not isinstance(cause, ModelError):
                 self.fatal = cause
+        elif isinstance(cause, asyncio.CancelledError):
+            detail = f"The player '{spec}' cancelled its own move, as a time limit would."
+        elif isinstance(cause, SystemExit):
+            detail = f"The player '{spec}' failed. It called exit({cause.code!r})."
         else:
-            assert isinstance(cause, Exception)
-            spec = self._ready.setup.seats[seat]
-            detail = without_keys(f"The player '{spec}' failed. {describe_fault(cause)}")
-        return Outcome("error", "error", turns, detail, seat)
+            detail = f"The player '{spec}' failed. {describe_fault(cause)}"
+        return Outcome("error", "error", turns, without_keys(detail), seat)
 
     def _emit(self, event: Event) -> None:
+        if isinstance(event, Called) and event.finish != "overflow":
+            self._fitted |= {event.model}
         if not isinstance(event, Moved):
             self._board(event)
         for observer in self._observers:

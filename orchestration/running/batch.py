@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from minddial.environments import InputError, MindDialError
 
+from ..game.blocking import cancel_on_ctrl_c
 from ..records.game import Game
 
 MAX_CONCURRENCY = 4096
@@ -36,10 +37,12 @@ async def run_each(job: Callable[[T], Awaitable[object]], items: Iterable[T], wo
 
     try:
         async with asyncio.TaskGroup() as group:
-            for _ in range(workers):
-                group.create_task(work())
-    except ExceptionGroup as failures:
+            tasks = [cancel_on_ctrl_c(group.create_task(work())) for _ in range(workers)]
+    except BaseExceptionGroup as failures:
         raise failures.exceptions[0] from None
+    # A task group says nothing of a cancelled task, whose job would then be left out unnoticed.
+    if any(task.cancelled() for task in tasks):
+        raise asyncio.CancelledError
 
 
 async def play_batch(games: Iterable[Play], workers: int, keep: Keep) -> None:

@@ -60,7 +60,7 @@ class Evaluation:
         self.pool = pool
         self.folder = store.folder
         self.summaries = {label: Summary.of(c.task.metrics) for label, c in self._cells.items()}
-        self.total = sum(loaded.count(games) * loaded.cell.repeats for loaded in cells)
+        self.total = self.counts()["asked"]
         self.last_error = ""
         for result in store.run.results():
             setup, loaded = result.setup, self._cells.get(result.setup.cell)
@@ -74,9 +74,21 @@ class Evaluation:
     def scored(self) -> int:
         return sum(summary.games for summary in self.summaries.values())
 
-    @property
-    def errors(self) -> int:
-        return sum(summary.errors for summary in self.summaries.values())
+    def counts(self, label: str | None = None) -> dict[str, int]:
+        """What has become of the games that were asked for, in one cell or in all.
+
+        A game that is neither scored nor an error is abandoned: it was broken off, or never begun.
+        """
+        labels = list(self._cells) if label is None else [label]
+        asked = sum(self._cells[c].count(self._games) * self._cells[c].cell.repeats for c in labels)
+        games = sum(self.summaries[c].games for c in labels)
+        errors = sum(self.summaries[c].errors for c in labels)
+        return {
+            "asked": asked,
+            "games": games,
+            "errors": errors,
+            "abandoned": asked - games - errors,
+        }
 
     def pending(self) -> Iterator[tuple[LoadedCell, Setup]]:
         """The cells take turns, so that a run that stops early is still a fair comparison.

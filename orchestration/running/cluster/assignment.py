@@ -13,6 +13,7 @@ from pydantic import JsonValue
 from minddial.environments import InputError, Task
 from minddial.environments.registry import task_class
 
+from ...game.defaults import Defaults
 from ...game.loaded_cell import LoadedCell
 from ...game.paths import spec_text
 from ...records.cell import Cell
@@ -24,6 +25,7 @@ class _SentCell:
     cell: Cell
     task: Task[Any] | None
     """The task itself, if no name or path leads to it, as with a class in a notebook."""
+    defaults: Defaults
     settings: Mapping[str, JsonValue]
 
 
@@ -45,7 +47,7 @@ class Assignment:
             os.chdir(self.working_folder)
         cells = {}
         for sent in self.sent_cells:
-            loaded = cells[sent.cell.label] = LoadedCell(sent.cell, sent.task)
+            loaded = cells[sent.cell.label] = LoadedCell(sent.cell, sent.task, sent.defaults)
             if names := differing(sent.settings, _comparable(loaded, sent.task)):
                 raise InputError(f"Its {', '.join(names)} would differ from this machine's.")
         return cells
@@ -59,7 +61,9 @@ def _to_send(loaded: LoadedCell) -> _SentCell:
     task = None if named else loaded.task
     # The stored specs have lost any login, which the worker's calls must still name.
     seats = tuple(spec_text(seating.spec) for seating in loaded.seatings)
-    return _SentCell(replace(loaded.cell, seats=seats), task, _comparable(loaded, task))
+    return _SentCell(
+        replace(loaded.cell, seats=seats), task, loaded.defaults, _comparable(loaded, task)
+    )
 
 
 def _comparable(loaded: LoadedCell, sent: Task[Any] | None) -> dict[str, JsonValue]:

@@ -15,6 +15,8 @@ from minddial.environments.errors import missing_extra
 
 from ...records.secrets import without_keys
 
+# Windows finds the home folder by the second.
+_HOME_VARIABLES = ("HOME", "USERPROFILE")
 _OBJECT_STORE_BYTES = 2**28
 # Ray remembers its token for the life of a process, which outlasts a scratch home.
 _TOKEN = secrets.token_hex(32)
@@ -57,7 +59,7 @@ def connected(workers: int) -> Iterator[Mapping[str, str]]:
             )
             raise MindDialError(without_keys(problem)) from None
         # Downloaded models and paths with `~` are under the real home.
-        yield {} if joins else {"HOME": str(Path.home())}
+        yield {} if joins else dict.fromkeys(_HOME_VARIABLES, str(Path.home()))
 
 
 def _start(workers: int, home: Path) -> None:
@@ -68,7 +70,7 @@ def _start(workers: int, home: Path) -> None:
     (home / "ray_bootstrap_config.yaml").write_text("{}\n")
     threads = max(1, (os.cpu_count() or 1) // workers)
     variables = {
-        "HOME": str(home),
+        **dict.fromkeys(_HOME_VARIABLES, str(home)),
         "PYTHONUSERBASE": site.getuserbase(),
         "RAY_USAGE_STATS_ENABLED": "0",
         # On any system, this keeps Ray on loopback and stops its search for an outside route.

@@ -88,6 +88,7 @@ def test_a_local_ray_is_started_on_loopback_with_no_telemetry(capsys, monkeypatc
         "_node_ip_address": "127.0.0.1",
     }
     assert {name: starts[0][name] for name in wanted} == wanted
+    assert starts[0]["USERPROFILE"] == starts[0]["HOME"]  # Windows reads the former.
     assert not Path(starts[0]["HOME"]).exists()
     assert dict(os.environ) == before
     assert failed.status == 1 and "Cannot start Ray (Not today)" in failed.err
