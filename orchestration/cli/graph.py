@@ -8,6 +8,7 @@ from minddial.environments import InputError
 from ..records.graph_export import export
 from ..records.writing import write_output
 from .arguments import Commands, Result, add_stored_game, command, positive
+from .replay import chosen_game
 
 FORMATS = ("json", "svg", "graphml", "dot")
 
@@ -22,8 +23,6 @@ def add(commands: Commands) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from ..records.run import Run
-
     suffix = args.out.suffix.lower().lstrip(".") if args.out else "json"
     form = args.format or {"gv": "dot", "xml": "graphml"}.get(suffix, suffix)
     if form not in FORMATS:
@@ -31,7 +30,7 @@ def run(args: Namespace) -> Result:
             f"Cannot tell a format from {args.out}. End its name in one of "
             f".{', .'.join(FORMATS)}, or add --format."
         )
-    game = Run(args.folder).game(args.game)
+    game = chosen_game(args)
     data = game.graph_data(args.turn)
     text = game.svg(args.turn) if form == "svg" else export(data, form)
     if args.out:

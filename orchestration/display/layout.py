@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ..records.current_beliefs import Key
 from ..records.graph import belief_label
 from ..records.timeline import Timeline
-from .shapes import width_of, wrapped
+from .shapes import BOLD, width_of, wrapped
 
 MARGIN = 14
 PAD = 12
@@ -19,10 +19,11 @@ PILL = 24
 TITLE = 30
 MARK = 24
 LINE = 18
+LEGEND_LINE = 19
 SPEECH_SIZE = 13.5
 _BAND = 24
 _BETWEEN_MINDS = 48
-_NARROWEST = 640
+_NARROWEST = 680
 _MOST_LINES = 3
 
 
@@ -71,10 +72,10 @@ class Layout:
             for belief in step.beliefs.values()
             for guess in belief.values()
         }
-        longest = max((width_of(value, 13.5) for value in values), default=0)
-        self.pill = min(max(longest + 60, 124), 230)
+        longest = max((width_of(value, 12.5 * BOLD) for value in values), default=0)
+        self.pill = min(max(longest + 58, 124), 250)
         slot_room = min(max((width_of(slot, 12) for slot in slots), default=0), 130) + 10
-        name_room = max(width_of(name, 15) for name in names)
+        name_room = max(width_of(name, 14 * BOLD) for name in names)
         self.gutter = (
             max(slot_room, name_room + 36) if self.facing else slot_room * (len(slots) > 1)
         )
@@ -83,7 +84,7 @@ class Layout:
         """The room for a node's label inside the card of others."""
         self._gap = 64
         bare = 2 * PAD + self.gutter + self._gap + self.inset + 2 * (8 + MARK)
-        self.across = across = 1 if len(names) <= 3 else 2
+        across = 1 if len(names) <= 3 else 2
         if across == 1:
             self.pill = max(self.pill, (_NARROWEST - 2 * MARGIN - bare) // 2)
         self._panel_width = bare + 2 * self.pill
@@ -95,7 +96,7 @@ class Layout:
         self.panels = [self._panel(seat, top, across) for seat in range(len(names))]
         self.solution_y = self.panels[-1].y + self.panels[-1].height + 22
         self.legend_y = self.solution_y + (32 if any(timeline.solution) else 0)
-        self.height = self.legend_y + 19 * (2 if across == 1 else 1) + 4
+        self.height = self.legend_y + 2 * LEGEND_LINE + 4
 
     def speech(self, index: int, timeline: Timeline) -> list[str]:
         """The lines of a move's words, and then of its action."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ..records.timeline import Timeline, TimelineStep
-from .layout import LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Layout, Node, Panel
+from .beliefs import BY_FORK, is_outweighed, quoted_causes
+from .layout import LEGEND_LINE, LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Layout, Node, Panel
 from .shapes import Shape, box, label, line, seat_colour, shape, sign, svg, width_of
 
 _DASHES = {"agree": "none", "conflict": "5 4", "muted": "0.1 4"}
@@ -12,7 +13,7 @@ _LEGEND = (
     ("conflict", "conflict", "beliefs conflict"),
     ("changed", "ink", "just changed"),
     ("star", "gold", "matches the solution"),
-    ("right", "agree", "the other really last believed it"),
+    ("right", "agree", "the other last believed it"),
     ("wrong", "conflict", "the other did not"),
 )
 
@@ -47,7 +48,7 @@ class Picture:
         yield box(0, 0, layout.width, layout.height, 0, fill="paper")
         for panel in layout.panels:
             colour, x, name = seat_colour(panel.seat), panel.x + PAD, names[panel.seat]
-            yield box(panel.x, panel.y, panel.width, panel.height, 12, fill=colour, opacity=0.08)
+            yield box(panel.x, panel.y, panel.width, panel.height, 12, fill=f"{colour}-pale")
             yield shape("circle", cx=x + 10, cy=panel.name_y, r=10, fill=colour)
             yield label(name[:1], x + 10, panel.name_y, 12, "paper", bold=True, anchor="middle")
             yield label(name, x + 26, panel.name_y, 14, colour, bold=True)
@@ -70,28 +71,31 @@ class Picture:
         if not stated:
             return
         text = "  |  ".join(f"{slot}: {value}" for slot, value in stated)
-        room = self.layout.speech_room - 80
+        room = self.layout.speech_room - 84
         if width_of(text, 12.5) > room:
             text = "  |  ".join(value for _, value in stated)
         width = self.layout.width - 2 * MARGIN
-        yield box(MARGIN, y - 13, width, 27, 9, fill="gold", opacity=0.1)
+        yield box(MARGIN, y - 13, width, 27, 9, fill="gold-pale")
         yield sign("star", MARGIN + PAD + 5, y, "gold")
         yield label("Solution", MARGIN + PAD + 16, y, 12, "gold", bold=True)
-        yield label(text, MARGIN + PAD + 76, y, 12.5, room=room)
+        yield label(text, MARGIN + PAD + 82, y, 12.5, room=room)
 
     def _legend(self) -> Iterator[Shape]:
         layout = self.layout
         x, y = MARGIN + PAD + 5, layout.legend_y
         entries = [e for e in _LEGEND if e[0] != "star" or any(self._timeline.solution)]
         for name, colour, words in entries:
-            if name == "right" and layout.across == 1:
-                x, y = MARGIN + PAD + 5, y + 19
+            if name == "right":
+                x, y = MARGIN + PAD + 5, y + LEGEND_LINE
             yield sign(name, x, y, colour)
             yield label(words, x + 11, y, 11, "muted")
-            x += width_of(words, 11) + 32
-        yield box(x - 5, y - 5, 10, 10, 3, fill="muted", opacity=0.3)
+            x += width_of(words, 11) + 27
+        yield box(x - 5, y - 5, 10, 10, 3, fill="muted-soft")
         yield box(x - 5, y - 5, 18, 10, 3, stroke="rule")
         yield label("probability", x + 19, y, 11, "muted")
+        beliefs = (belief for step in self._timeline.steps for belief in step.beliefs.values())
+        if any(is_outweighed(g.value, g.probabilities) for b in beliefs for g in b.values()):
+            yield label("† another value is likelier", x + 96, y, 11, "muted")
 
     def _speech(self, index: int, step: TimelineStep) -> Iterator[Shape]:
         layout, colour = self.layout, seat_colour(step.seat)
@@ -132,16 +136,14 @@ class Picture:
         yield label(words, x, y, 11.5, "muted")
 
     def _cause(self, step: TimelineStep) -> str:
-        if any(step.beliefs[change.key][change.slot].imposed for change in step.changes):
-            return "Set by the fork"
-        quotes = dict.fromkeys(quote for change in step.changes for quote in change.because)
-        words = dict.fromkeys(f"“{quote.words}”" for quote in quotes if quote.words)
-        if words:
-            return f"From {', '.join(words)}"
-        if quotes:
-            heard = self._timeline.steps[max(quote.move for quote in quotes)]
-            return f"After {self._timeline.names[heard.seat]}’s words in turn {heard.turn}"
-        return "Before hearing anything"
+        causes = list(dict.fromkeys(BY_FORK[c.by_fork] for c in step.changes if c.by_fork))
+        if words := quoted_causes(step.changes):
+            causes.append(f"from {words}")
+        elif moves := [quote.move for change in step.changes for quote in change.because]:
+            heard = self._timeline.steps[max(moves)]
+            causes.append(f"after {self._timeline.names[heard.seat]}’s words in turn {heard.turn}")
+        text = "; ".join(causes) or "with no new words heard"
+        return text[0].upper() + text[1:]
 
     def _link(self, panel: Panel, own: Node, other: Node, step: TimelineStep) -> Iterator[Shape]:
         left, right = sorted((panel.own, panel.others), key=lambda card: card.x)
@@ -175,11 +177,12 @@ class Picture:
             chance = guess.probabilities.get(guess.value)
             if chance is not None:
                 filled = round(width * chance)
-                yield box(x, top, filled, PILL, 6, fill=colour, opacity=0.22)
+                yield box(x, top, filled, PILL, 6, fill=f"{colour}-soft")
                 percent = f"{int(100 * chance + 0.5)}%"  # Halves round up, as in the page's script.
+                percent += "†" * is_outweighed(guess.value, guess.probabilities)
                 yield label(percent, x + width - 6, y, 11, "muted", anchor="end")
             yield box(x, top, width, PILL, 6, stroke=edge, stroke_width=weight)
-            room = width - (16 if chance is None else 48)
+            room = width - (16 if chance is None else 50)
             yield label(guess.value, x + 10, y, 12.5, room=room, bold=changed)
         if changed:
             yield sign("changed", x, y, colour)

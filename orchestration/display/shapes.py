@@ -36,13 +36,38 @@ _SIGNS = {
     "up": "M0 0l4 8h-8z",
     "down": "M0 0l4 -8h-8z",
 }
+# Widths in em, rounded up from DejaVu Sans. Machines without the fonts of `FONT` mostly fall back
+# on that one, and it is wider than they are, so text that fits in it fits in all of them.
 _WIDTHS = {
-    **dict.fromkeys("ijl'’|", 0.23),
-    **dict.fromkeys(" ftI.,:;!/·", 0.28),
-    **dict.fromkeys("r-()“”", 0.34),
-    **dict.fromkeys("cksvxyz", 0.5),
-    **dict.fromkeys("mMw", 0.83),
-    **dict.fromkeys("W@%…—", 1.0),
+    **dict.fromkeys("ijlI'", 0.29),
+    **dict.fromkeys(" ,.’·", 0.32),
+    **dict.fromkeys("f/:;|-", 0.36),
+    **dict.fromkeys("rt()[]!", 0.41),
+    **dict.fromkeys("szc“”?†", 0.54),
+    **dict.fromkeys("kvxyFLPTYaoe", 0.62),
+    **dict.fromkeys("wM#+<=>~&→", 0.85),
+    **dict.fromkeys("mW@%…—", 1.0),
+}
+BOLD = 1.16
+"""How much wider bold text is."""
+
+
+def _tint(name: str, strength: float) -> tuple[str, str]:
+    """A colour mixed into the paper's. Some converters to PDF ignore opacity, so none is used."""
+
+    def mixed(colour: str, paper: str) -> str:
+        pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(paper[1:]), strict=True)
+        return "#" + bytes(round(b + strength * (a - b)) for a, b in pairs).hex()
+
+    light, dark = map(mixed, PALETTE[name], PALETTE["paper"])
+    return light, dark
+
+
+PALETTE |= {
+    f"{name}-{kind}": _tint(name, strength)
+    for name in PALETTE
+    for kind, strength in (("pale", 0.09), ("soft", 0.24))
+    if name not in ("paper", "ink", "rule", "agree")
 }
 
 
@@ -93,7 +118,7 @@ def label(
 ) -> Shape:
     """One line of text, whose middle is at the height `y`."""
     text = without_controls(text)
-    shown = shortened(text, size * (1.07 if bold else 1), room)
+    shown = shortened(text, size * (BOLD if bold else 1), room)
     more = {"font_weight": "bold"} if bold else {}
     more |= {} if anchor == "start" else {"text_anchor": anchor}
     whole, base = "" if shown == text else text, round(y + size * 0.35, 1)
@@ -106,7 +131,7 @@ def seat_colour(seat: int) -> str:
 
 @lru_cache(4096)
 def width_of(text: str, size: float) -> int:
-    """An estimate, for the fonts of `FONT`, which share their widths."""
+    """The most room that the text is likely to take, whichever font draws it."""
     return round(size * sum(map(_em, text)))
 
 
@@ -153,4 +178,4 @@ def _em(character: str) -> float:
         return _WIDTHS[character]
     if unicodedata.east_asian_width(character) in "WF":
         return 1.05
-    return 0.71 if character.isupper() else 0.56
+    return 0.76 if character.isupper() else 0.64

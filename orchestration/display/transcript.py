@@ -1,7 +1,8 @@
 """The lines of a game's transcript: moves, changes of belief and the outcome."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from rich.console import Console
 from rich.table import Table
@@ -10,8 +11,9 @@ from rich.text import Text
 from minddial.agents.prompting.transcript import action_words
 from minddial.environments import Played, View
 
-from ..records.current_beliefs import Change, CurrentBeliefs
+from ..records.current_beliefs import Change, CurrentBeliefs, Key
 from ..records.events import Believed, Event, Moved, Outcome, Refused, Waiting
+from .beliefs import BY_FORK, quoted_causes
 from .text import is_plain, safe, seat_style
 
 REASONS = {
@@ -23,7 +25,9 @@ REASONS = {
     "cut_off": "{name}'s answers were cut off at the length limit",
     "context_overflow": "the dialogue outgrew {name}'s context",
 }
-_LONGEST_QUOTE = 48
+_NOT_EACH_BEST = (
+    "That is the best for the players together. One of them can score more, at another’s cost."
+)
 
 
 @dataclass(frozen=True)
@@ -86,33 +90,36 @@ def move_lines(view: View, played: Played, turn: int) -> list[TranscriptLine]:
     return lines or [TranscriptLine(safe(f"{name} says nothing.", "dim"))]
 
 
-def dialogue_lines(view: View) -> Iterator[TranscriptLine]:
-    turn = 0
-    for played in view.history:
-        turn += bool(played.utterance)
-        yield from move_lines(view, played, turn)
+def dialogue_lines(view: View, start: int = 0) -> list[TranscriptLine]:
+    """What a seat has perceived, from the move numbered `start` on."""
+    turns = accumulate(bool(played.utterance) for played in view.history)
+    moves = list(zip(view.history, map(int, turns), strict=True))[start:]
+    return [line for played, turn in moves for line in move_lines(view, played, turn)]
 
 
 def change_lines(board: CurrentBeliefs) -> list[TranscriptLine]:
     """A line for each belief that has just changed, with the words that changed it."""
     names = board.views[0].names
-    by_belief: dict[tuple[int, int], list[Change]] = {}
+    # A change that no words caused gets a line of its own, apart from any quotes.
+    groups: dict[tuple[Key, str, bool], list[Change]] = {}
     for change in board.changes:
-        by_belief.setdefault(change.key, []).append(change)
+        quoted = any(quote.words for quote in change.because)
+        groups.setdefault((change.key, change.by_fork, quoted), []).append(change)
     # Second-order beliefs that changed alike share a line.
     told: dict[tuple[int, bool, str, str], list[str]] = {}
-    for (seat, about), changes in by_belief.items():
+    for ((seat, about), by_fork, quoted), changes in groups.items():
         values = ", ".join(f"{c.slot} = {c.after or 'unknown'}" for c in changes)
-        quotes = dict.fromkeys(q.words for c in changes for q in c.because[-1:] if q.words)
-        narrowest = (q for q in quotes if not any(part != q and part in q for part in quotes))
-        cause = ", ".join(f"“{_shortened(words)}”" for words in narrowest)
+        cause = f", from {quoted_causes(changes)}" if quoted else ""
+        cause = f" ({BY_FORK[by_fork]})" if by_fork else cause
         told.setdefault((seat, seat == about, values, cause), []).append(names[about])
     lines, last_cause = [], ""
     for (seat, own, values, cause), others in told.items():
         whom = " and ".join(filter(None, [", ".join(others[:-1]), others[-1]]))
         verb = "believes" if own else f"thinks {whom} believe{'s' * (len(others) == 1)}"
-        source = "the same words" if cause == last_cause else cause
-        text = f"↳ {names[seat]} now {verb} {values}" + (f", from {source}" if cause else "")
+        repeated = cause == last_cause and cause.startswith(", from")
+        text = (
+            f"↳ {names[seat]} now {verb} {values}{', from the same words' if repeated else cause}"
+        )
         lines.append(TranscriptLine(safe(text, seat_style(seat))))
         last_cause = cause
     return lines
@@ -128,13 +135,10 @@ def outcome_lines(outcome: Outcome, names: Sequence[str]) -> list[tuple[str, str
     name = "" if outcome.seat is None else names[outcome.seat]
     why = REASONS[outcome.reason].format(name=name) if outcome.reason in REASONS else ""
     verdict = "Success" if outcome.score.success else "Failure"
+    best = outcome.score.best
     lines = [
         ("Outcome", f"{verdict} after {turns}{f': {why}' if why else ''} ({outcome.reason})."),
         ("Result", outcome.score.summary),
-        ("Best possible", outcome.score.best),
+        ("Best possible", f"{best} {_NOT_EACH_BEST}" if best and outcome.score.points else best),
     ]
     return [(heading, sentence) for heading, sentence in lines if sentence]
-
-
-def _shortened(words: str) -> str:
-    return words if len(words) <= _LONGEST_QUOTE else words[: _LONGEST_QUOTE - 1] + "…"

@@ -76,7 +76,8 @@ class Branch:
         """The settings name the fork, so that no other fork's games can join its folder."""
         stored = self.loaded.stored()
         cell = replace(stored.cell, label=self.label)
-        return replace(stored, cell=cell, settings={**stored.settings, **origin.as_settings()})
+        settings = {**stored.settings, **origin.as_settings()}
+        return replace(stored, cell=cell, settings=settings, original=self.point.game.outcome)
 
 
 def branches(run: Run, game: Game, request: ForkRequest, task: Task[Any] | None) -> list[Branch]:

@@ -1,10 +1,11 @@
 """Every seat's latest beliefs, side by side. Only the referee and its observers have this view."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
-from minddial.environments import Belief, Beliefs, Played, Quote, Slot, View
+from minddial.environments import Belief, Beliefs, Estimate, Played, Quote, Slot, View
 from minddial.environments.slots import fold
 
 from .events import Believed, Event, Match, Moved
@@ -23,7 +24,10 @@ class Change:
     before: str | None
     after: str | None
     because: tuple[Quote, ...]
-    """The mind's own quotes, or else the last utterance that its seat heard, without words."""
+    """The mind's quotes from moves made since it last held `before`. If it has none, this is the
+    last utterance that its seat heard in that time, without words."""
+    by_fork: Literal["", "set", "lapsed"] = ""
+    """A fork set the new value, or had set the old one. No words are then the cause."""
 
 
 class CurrentBeliefs:
@@ -35,6 +39,8 @@ class CurrentBeliefs:
         """What the latest beliefs changed."""
         self.causes: dict[tuple[Key, str], Change] = {}
         """The last change of each slot of each belief."""
+        self._last: dict[tuple[Key, str], tuple[int, bool]] = {}
+        """For each slot, how many moves its last estimate knew of, and whether a fork set it."""
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Believed):
@@ -50,9 +56,15 @@ class CurrentBeliefs:
             for slot, estimate in belief.slots.items():
                 last = self.causes.get(((seat, about), slot))
                 before = last.after if last else None
+                since, was_imposed = self._last.get(((seat, about), slot), (0, False))
+                imposed = IMPOSED in estimate.because
+                self._last[(seat, about), slot] = len(self.history), imposed
                 if estimate.value != before:
-                    because = self._quotes(seat, estimate.because)
-                    change = Change((seat, about), slot, before, estimate.value, because)
+                    change = Change((seat, about), slot, before, estimate.value, ())
+                    if imposed or was_imposed:
+                        change = replace(change, by_fork="set" if imposed else "lapsed")
+                    else:
+                        change = replace(change, because=self._quotes(seat, estimate, since))
                     self.changes.append(change)
                     self.causes[change.key, slot] = change
 
@@ -76,13 +88,16 @@ class CurrentBeliefs:
                 value = theirs[slot.name].value
                 yield slot.name, ours[slot.name].value, as_seen(slot, value, other[0], one[0])
 
-    def _quotes(self, seat: int, because: tuple[Quote, ...]) -> tuple[Quote, ...]:
-        history = self.history
-        if IMPOSED in because:
-            return ()
-        if quotes := tuple(quote for quote in because if 0 <= quote.move < len(history)):
+    def _quotes(self, seat: int, estimate: Estimate, since: int) -> tuple[Quote, ...]:
+        """Words from before move `since` were known already, so they caused no change now."""
+        new = dict(enumerate(self.history[since:], since))
+        if quotes := tuple(
+            quote
+            for quote in estimate.because
+            if quote.move in new and quote.words.lower() in new[quote.move].utterance.lower()
+        ):
             return quotes
-        heard = [i for i, played in enumerate(history) if played.utterance and played.seat != seat]
+        heard = [move for move, played in new.items() if played.utterance and played.seat != seat]
         return tuple(Quote(move, "") for move in heard[-1:])
 
 

@@ -2,8 +2,9 @@
 
 import codecs
 import json
+import operator
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from minddial.environments.files import first_problem, read_versioned, require_k
 from minddial.environments.scores import Published
 
 from .cell import Cell
+from .events import Outcome
 from .game import FORMAT, GAME, GAME_RESULT, Game, GameResult
 
 MANIFEST = "run.json"
@@ -34,6 +36,8 @@ class StoredCell:
     settings: Mapping[str, JsonValue]
     metrics: tuple[Metric, ...] = ()
     published: tuple[Published, ...] = ()
+    original: Outcome | None = field(default=None, metadata={"exclude_if": operator.not_})
+    """For a cell of forks, how the game ended that they were made from."""
 
 
 @dataclass(frozen=True)

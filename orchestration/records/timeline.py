@@ -1,5 +1,6 @@
 """A stored game move by move, with every seat's values in one spelling that all can share."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -7,7 +8,7 @@ from minddial.agents.prompting.transcript import action_words
 from minddial.environments import Belief, Played
 from minddial.environments.slots import fold
 
-from .current_beliefs import IMPOSED, Change, CurrentBeliefs, Key
+from .current_beliefs import Change, CurrentBeliefs, Key
 from .events import Believed, Called, Moved, Refused
 from .game import Game
 
@@ -18,7 +19,6 @@ class Guess:
 
     value: str | None
     probabilities: Mapping[str, float]
-    imposed: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +85,24 @@ class Timeline:
             if step.played and (turn is None or (step.speaks and step.turn == turn))
         )
 
+    def named_shares(self, text: str) -> str:
+        """Rewrites the splits in an action's or a fork's description as `Alice 2 · Bob 1`.
+
+        In a belief like `water = 2/1`, the first share is of the player who is named first.
+        """
+        names, shares = self.names, {n for n, s in self._slots[0].items() if s.total is not None}
+        holder = next((seat for seat, name in enumerate(names) if text.startswith(f"{name} ")), 0)
+
+        def spelled(match: re.Match[str]) -> str:
+            lead, slot, own, actor, other = match.group("lead", "slot", "own", "actor", "other")
+            seat = names.index(actor) if actor else holder
+            return lead + self._spell(seat, slot, f"{own}/{other}")
+
+        anyone, slots = ("|".join(map(re.escape, words)) for words in (names, shares))
+        split = rf"(?P<own>\d+)(?:/| to (?P<actor>{anyone}), )(?P<other>\d+)(?: to (?:{anyone}))?"
+        pattern = rf"“.*”|(?P<lead>(?P<slot>{slots}) (?:= )?){split}"
+        return re.sub(pattern, lambda m: spelled(m) if m["slot"] else m[0], text)
+
     def _steps(self) -> Iterator[TimelineStep]:
         board = CurrentBeliefs(self.game.views)
         now, pending = TimelineStep(self.game.setup.opener, 0), True
@@ -92,7 +110,7 @@ class Timeline:
             board(event)
             if isinstance(event, Moved):
                 played = event.played
-                action = action_words(board.views[played.seat], played)
+                action = self.named_shares(action_words(board.views[played.seat], played))
                 yield replace(now, seat=played.seat, turn=event.turn, played=played, action=action)
                 now, pending = TimelineStep(played.seat, event.turn, beliefs=now.beliefs), False
                 continue
@@ -105,7 +123,10 @@ class Timeline:
                 )
             elif isinstance(event, Called | Refused):
                 now = replace(now, exchanges=(*now.exchanges, event))
-        if pending:
+        outcome = self.game.outcome
+        if outcome.status == "error" and outcome.seat is not None:
+            yield replace(now, seat=outcome.seat)  # A call that fails leaves no event.
+        elif pending:
             yield now
 
     def _guesses(self, key: Key, belief: Belief) -> dict[str, Guess]:
@@ -119,7 +140,7 @@ class Timeline:
                 if 0 <= chance <= 1:
                     chances[spelled] = round(min(chances.get(spelled, 0.0) + chance, 1.0), 4)
             held = estimate.value and self._spell(seat, name, estimate.value)
-            guesses[name] = Guess(held, chances, IMPOSED in estimate.because)
+            guesses[name] = Guess(held, chances)
         return guesses
 
     def _change(self, change: Change) -> Change:

@@ -11,6 +11,7 @@ from rich.text import Text
 from minddial.agents.parsing.commands import numbered
 from minddial.environments import View
 
+from ..display.beliefs import is_outweighed, why_not_likeliest
 from ..display.text import safe, seat_style
 from ..display.transcript import outcome_lines
 from ..records.current_beliefs import CurrentBeliefs, Key, same
@@ -43,7 +44,7 @@ def has_beliefs(board: CurrentBeliefs, seat: int) -> bool:
     return any(holder == seat for holder, _ in board.beliefs)
 
 
-def beliefs(board: CurrentBeliefs, seat: int) -> Table:
+def beliefs(board: CurrentBeliefs, seat: int) -> RenderableType:
     """Own belief beside the picture of each other seat's, laid out whichever way is narrower."""
     view = board.views[seat]
     keys = [(seat, about) for about in (seat, *view.others) if (seat, about) in board.beliefs]
@@ -59,7 +60,14 @@ def beliefs(board: CurrentBeliefs, seat: int) -> Table:
     rows = zip(*cells, strict=True) if by_slot else cells
     for label, row in zip(slots if by_slot else labels, rows, strict=False):
         table.add_row(safe(label), *row)
-    return table
+    notes = (
+        f"† {slot.name}: {why}"
+        for key in keys
+        for slot in view.slots
+        if (held := board.beliefs[key].slots.get(slot.name))
+        and (why := why_not_likeliest(slot, held.value, held.probabilities, board.history))
+    )
+    return Group(table, *(safe(note, "dim") for note in dict.fromkeys(notes)))
 
 
 def seat_panel(view: View, subtitle: str, *parts: RenderableType, active: bool = False) -> Panel:
@@ -111,6 +119,8 @@ def _cell(board: CurrentBeliefs, key: Key, slot: str) -> Text:
         cell = Text.assemble(cell, safe(estimate.value, "bold" if changed else ""))
         if estimate.value in estimate.probabilities:
             cell.append(f" {estimate.probabilities[estimate.value]:.0%}", "dim")
+    if is_outweighed(estimate.value, estimate.probabilities):
+        cell.append("†", "dim")
     if changed:
         cell.append("*", "bold yellow")
     for name, guess, truth in board.paired(key, (about, about)) if seat != about else ():

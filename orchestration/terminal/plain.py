@@ -28,8 +28,9 @@ def table_lines(view: View) -> list[str]:
     return [f"  #  {' | '.join(view.table.columns)}", *rows]
 
 
-def write(console: Console, *lines: str) -> None:
-    console.print(printable("\n".join(lines)), soft_wrap=True)
+def write(console: Console, *lines: str, wrap: bool = False) -> None:
+    """Prints lines whole, or with `wrap` breaks them between words if a terminal shows them."""
+    console.print(printable("\n".join(lines)), soft_wrap=not (wrap and console.is_terminal))
 
 
 class PlainScreen:

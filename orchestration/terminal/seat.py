@@ -1,23 +1,19 @@
 """A person's seat at the terminal. Until the game is over it draws only from that seat's view."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 
 from rich.console import Console, Group, RenderableType
 from rich.rule import Rule
-from rich.text import Text
+from rich.segment import Segments
 
-from minddial.agents.parsing.commands import usage
+from minddial.agents.parsing.commands import read_move, usage
 from minddial.agents.speakers.human import help_text
-from minddial.environments import Beliefs, View
+from minddial.environments import Beliefs, IllegalMove, View
 
 from ..display.text import is_plain, safe
-from ..display.transcript import (
-    dialogue_lines,
-    move_lines,
-    outcome_lines,
-    print_lines,
-    transcript_table,
-)
+from ..display.transcript import dialogue_lines, outcome_lines, print_lines, transcript_table
 from ..records.current_beliefs import CurrentBeliefs
 from ..records.events import Ended, Event, Moved, Started, Thinking, Waiting
 from . import panels
@@ -25,7 +21,8 @@ from .keyboard import Keyboard
 from .live import LiveView, side_by_side_tables
 from .plain import PlainScreen, table_lines, write
 
-_FEWEST_DIALOGUE_LINES = 4
+_FEWEST_DIALOGUE_LINES = 6
+_OWN_COMMANDS = ("/help", "/?", "/", "/quit", "/exit")
 
 
 class TerminalSeat:
@@ -37,82 +34,110 @@ class TerminalSeat:
         self._keyboard = Keyboard(console)
         self._redraws = self._keyboard.interactive and not is_plain(console)
         self._events: list[Event] = []
-        self._views: dict[int, View] = {}
-        self._last_asked: int | None = None
+        self._shown: dict[int, View] = {}
+        """The view that each seat's screen showed last."""
+        self._told_rules: set[str] = set()
+        self._asked: View | None = None
+        self._typed = ""
+        """The last line for the present move, with any words that were kept for it."""
 
     async def ask(self, view: View, beliefs: Beliefs, notice: str) -> str | None:
-        newcomer, self._last_asked = self._last_asked != view.seat, view.seat
-        if self._redraws:
-            if newcomer and len(self._people) > 1:
+        last, self._asked, kept = self._asked, view, ""
+        if last and (last.seat, last.history) == (view.seat, view.history):
+            kept = _words_before_command(view, self._typed)
+        else:
+            if self._redraws and len(self._people) > 1 and (not last or last.seat != view.seat):
                 self._console.clear()
                 handover = f"{view.name}'s move. Press Enter when the others look away. "
                 if await self._keyboard.line(handover) is None:
                     return None
-            self._draw(view, beliefs, notice, _status(view))
-        else:
-            if newcomer or self._keyboard.interactive:
-                write(self._console, f"{view.name}, your table:", *table_lines(view))
-            if notice or view.must_act or not view.may_speak:
-                write(self._console, notice or _status(view))
-        return await self._keyboard.line(f"{view.name}> ")
+            self._show(view, beliefs)
+        if notice:
+            self._console.print(safe(notice, "yellow"), soft_wrap=not self._redraws)
+        if kept:
+            hint = "They go with your next command. An empty line drops them."
+            self._console.print(safe(f"Your words are kept: “{kept}”. {hint}", "dim"))
+        line = await self._keyboard.line(f"{view.name}> ")
+        if line is None or line.strip().lower() in _OWN_COMMANDS:
+            self._typed = self._typed if kept else ""
+            return line
+        self._typed = f"{kept} {line.strip()}" if kept and line.strip().startswith("/") else line
+        return self._typed
 
     def __call__(self, event: Event) -> None:
         self._events.append(event)
-        console = self._console
-        if isinstance(event, Started):
-            self._views = {seat: event.views[seat] for seat in sorted(self._people)}
-            if not self._redraws:
-                view = next(iter(self._views.values()))
-                you = " and ".join(own.name for own in self._views.values())
-                write(console, f"You are {you}. The limit is {view.max_turns} turns.")
-                write(console, help_text(view), "")
-        elif isinstance(event, Moved):
-            for seat, view in self._views.items():
-                history = (*view.history, event.played.seen_by(seat))
-                self._views[seat] = replace(view, history=history)
-            if not self._redraws:
-                # People who share a screen are shown only what is public.
-                alone = next(iter(self._people)) if len(self._people) == 1 else -1
-                view = next(iter(self._views.values()))
-                print_lines(
-                    console, move_lines(view, event.played.seen_by(alone), event.turn), view.names
-                )
+        if isinstance(event, Started) and len(self._people) == 1:
+            self._introduce(event.views[min(self._people)])
         elif isinstance(event, Thinking) and self._redraws and len(self._people) == 1:
-            (view,) = self._views.values()
-            if event.seat != view.seat:
-                self._draw(view, Beliefs(), "", f"Waiting for {view.names[event.seat]}…")
+            self._wait(event.seat)
         elif isinstance(event, Waiting):
-            console.print(safe(f"… {event.notice}", "yellow"))
+            self._console.print(safe(f"… {event.notice}", "yellow"))
         elif isinstance(event, Ended):
             self._close(event)
 
-    def _draw(self, view: View, beliefs: Beliefs, notice: str, status: str) -> None:
+    def _introduce(self, view: View) -> None:
+        """Prints the rules, which /help repeats. People who share a screen may share them too."""
+        write(
+            self._console, f"You are {view.name}. The limit is {view.max_turns} turns.", wrap=True
+        )
+        if self._redraws or view.rules not in self._told_rules:
+            write(self._console, help_text(view), "", wrap=True)
+        self._told_rules.add(view.rules)
+
+    def _wait(self, mover: int) -> None:
+        """Shows what has been said while the others take their time."""
+        (seat,), started = self._people, self._events[0]
+        assert isinstance(started, Started)
+        history = (event.played for event in self._events if isinstance(event, Moved))
+        view = replace(started.views[seat], history=tuple(p.seen_by(seat) for p in history))
+        if mover != seat:
+            if seat in self._shown:
+                self._draw(view, Beliefs(), "")
+            self._console.print(safe(f"Waiting for {view.names[mover]}…", "dim"))
+
+    def _show(self, view: View, beliefs: Beliefs) -> None:
+        """The table comes first, so that the last words heard stand next to the prompt."""
+        console, before = self._console, self._shown.get(view.seat)
+        if before is None and len(self._people) > 1:
+            self._introduce(view)
+        if self._redraws:
+            self._draw(view, beliefs, _status(view))
+            return
+        shared = self._keyboard.interactive or len(self._people) > 1
+        if shared or before is None or before.table != view.table:
+            write(console, f"{view.name}, your table:", *table_lines(view))
+        if view.must_act or not view.may_speak:
+            write(console, _status(view))
+        print_lines(console, dialogue_lines(view, len(before.history) if before else 0), view.names)
+        self._shown[view.seat] = view
+
+    def _draw(self, view: View, beliefs: Beliefs, status: str) -> None:
         console = self._console
         parts: list[RenderableType] = [panels.private_table(view)]
         if beliefs.first or beliefs.second:
             own = CurrentBeliefs([view] * len(view.names))
             own.believe(view.seat, beliefs)
             own.changes.clear()
+            own.history += view.history
             parts += [Rule(style="dim"), panels.beliefs(own, view.seat)]
         heading = f"You are {view.name} · {view.turns} of {view.max_turns} turns used"
-        foot = Group(
+        top = Group(
+            Rule(safe(heading, "bold"), style="dim"),
             panels.seat_panel(view, "your private table", *parts, active=True),
-            *([safe(notice, "yellow")] if notice else []),
             safe(status, "dim"),
+            "",
         )
-        talk = Group(
-            safe(view.rules, "dim"), "", transcript_table(list(dialogue_lines(view)), view.names)
-        )
+        talk = transcript_table(dialogue_lines(view), view.names)
         lines = console.render_lines(talk, pad=False, new_lines=True)
-        room = console.height - len(console.render_lines(foot, pad=False)) - 3
-        if any(played.seat == view.seat for played in view.history):
-            lines = lines[-max(room, _FEWEST_DIALOGUE_LINES) :]
-        console.clear()
-        console.print(Rule(safe(heading, "bold"), style="dim"))
-        console.print(
-            Text.assemble(*((s.text, s.style or "") for line in lines for s in line)), end=""
-        )
-        console.print(foot)
+        if view.seat in self._shown:  # The first screen follows the rules, and leaves them there.
+            console.clear()
+            # All that has happened since the seat's own last move stays, whatever the room.
+            since = max((n for n, p in enumerate(view.history) if p.seat == view.seat), default=0)
+            news = transcript_table(dialogue_lines(view, since), view.names)
+            room = console.height - len(console.render_lines(top, pad=False)) - 2
+            lines = lines[-max(room, len(console.render_lines(news)), _FEWEST_DIALOGUE_LINES) :]
+        console.print(top, Segments(segment for line in lines for segment in line), end="")
+        self._shown[view.seat] = view
 
     def _close(self, ended: Ended) -> None:
         console, started = self._console, self._events[0]
@@ -130,6 +155,18 @@ class TerminalSeat:
             screen = PlainScreen(console)
             for event in self._events:
                 screen(event)
+
+
+def _words_before_command(view: View, line: str) -> str:
+    """The words that were typed with a command, which may be one that cannot be read."""
+    if not view.may_speak:
+        return ""
+    ends = [len(line), *reversed([slash.start() for slash in re.finditer(r"[/\\]", line)])]
+    for end in ends:
+        with suppress(IllegalMove):
+            move = read_move(view, line[:end])
+            return move.utterance if move.action or end < len(line) else ""
+    return ""
 
 
 def _status(view: View) -> str:

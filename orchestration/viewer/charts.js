@@ -7,7 +7,7 @@ const CHART = { width: 300, height: 132, left: 36, right: 10, top: 8, bottom: 22
 
 function showCharts(game, step, seat) {
   const beliefs = [...game.history.values()].filter((held) => held.seat === seat);
-  if (!beliefs.length) return fill("charts", el("p.muted", "No seat of this game has a mind."));
+  if (!beliefs.length) return fill("charts", el("p.muted", NO_BELIEFS));
   const rows = beliefs.map((held) => game.slots.map((slot) => chart(game, step, held, slot)));
   fill("charts", (game.slots.length > 1 ? rows : [rows]).map((row) => el("div", row)));
 }

@@ -2,22 +2,28 @@
 
 from collections.abc import Mapping
 
+from ..display.beliefs import BY_FORK, why_not_likeliest
 from ..display.picture import Picture
 from ..display.shapes import Shape
 from ..display.transcript import outcome_lines
-from ..records.events import Called
+from ..records.events import Called, Outcome
 from ..records.fork_origin import CHANGED, ForkOrigin
 from ..records.game import Game
 from ..records.graph import belief_label
-from ..records.timeline import Guess, Timeline, TimelineStep
-from .mistakes import first_mistake
+from ..records.timeline import Guess, Timeline
+from .mistakes import first_mistake, why_unmarked
 
 Data = Mapping[str, object]
 _FAINTEST = 0.005
 
 
-def game_content(game: Game, origin: ForkOrigin | None) -> tuple[Data, Data]:
-    """The game's entry in the list, and the rest, which the page unpacks when it is chosen."""
+def game_content(
+    game: Game, origin: ForkOrigin | None, original: Outcome | None
+) -> tuple[Data, Data]:
+    """The game's entry in the list, and the rest, which the page unpacks when it is chosen.
+
+    If the game is a fork, `origin` says of what, and `original` how that game ended.
+    """
     timeline = Timeline(game)
     mistake, outcome = first_mistake(timeline), game.outcome
     verdict = outcome.score and ("won" if outcome.score.success else "lost")
@@ -38,21 +44,46 @@ def game_content(game: Game, origin: ForkOrigin | None) -> tuple[Data, Data]:
         "outcome": [
             *outcome_lines(outcome, timeline.names),
             *([("Detail", outcome.detail)] if outcome.detail else []),
+            *([("Original", original_sentence(original, game))] if origin else []),
         ],
         "mistake": mistake and {"step": mistake.index, "text": mistake.sentence},
-        "fork": origin and _fork(game, origin),
-        "steps": [_step(timeline, step) for step in timeline.steps],
+        "unmarked": "" if mistake else why_unmarked(timeline),
+        "fork": origin and _fork(timeline, origin),
+        "steps": [_step(timeline, index) for index in range(len(timeline.steps))],
         "picture": _picture(timeline),
     }
 
 
-def _fork(game: Game, origin: ForkOrigin) -> Data:
-    change = origin.change if game.setup.cell == CHANGED else "nothing is changed"
-    return {"step": origin.move, "text": f"Forked from {origin.game}: {change}."}
+def original_sentence(outcome: Outcome | None, fork: Game) -> str:
+    """How the game ended that `fork` was made from."""
+    if outcome is None:
+        return "Its outcome was not stored. Run the same fork command again to add it."
+    lines = outcome_lines(outcome, fork.views[0].names)
+    return " ".join(sentence for heading, sentence in lines if heading != "Best possible")
 
 
-def _step(timeline: Timeline, step: TimelineStep) -> Data:
-    played = step.played
+def _fork(timeline: Timeline, origin: ForkOrigin) -> Data:
+    """The step at which the fork starts, and the one at which its change first shows."""
+    changed = timeline.game.setup.cell == CHANGED
+    change = timeline.named_shares(origin.change) if changed else "nothing is changed"
+    later = enumerate(timeline.steps[origin.move :], origin.move)
+    imposed = (at for at, step in later if any(c.by_fork == "set" for c in step.changes))
+    return {
+        "step": origin.move,
+        "shows": next(imposed, origin.move),
+        "text": f"Forked from {origin.game}: {change}.",
+    }
+
+
+def _step(timeline: Timeline, index: int) -> Data:
+    step, outcome = timeline.steps[index], timeline.game.outcome
+    played, heard = step.played, timeline.game.history[:index]
+    slots = {slot.name: slot for slot in timeline.game.views[step.seat].slots}
+
+    def estimate(name: str, guess: Guess) -> list[object]:
+        why = why_not_likeliest(slots[name], guess.value, guess.probabilities, heard)
+        return [name, guess.value, _chances(guess), why]
+
     return {
         "seat": step.seat,
         "turn": step.turn,
@@ -67,7 +98,7 @@ def _step(timeline: Timeline, step: TimelineStep) -> Data:
             {
                 "about": about,
                 "label": belief_label(timeline.names, (seat, about)),
-                "slots": [[slot, guess.value, _chances(guess)] for slot, guess in belief.items()],
+                "slots": [estimate(name, guess) for name, guess in belief.items()],
             }
             for (seat, about), belief in step.beliefs.items()
             if step.fresh and seat == step.seat
@@ -79,11 +110,12 @@ def _step(timeline: Timeline, step: TimelineStep) -> Data:
                 "before": change.before,
                 "after": change.after,
                 "quotes": change.because,
-                "imposed": step.beliefs[change.key][change.slot].imposed,
+                "by_fork": BY_FORK.get(change.by_fork),
             }
             for change in step.changes
         ],
         "calls": [event for event in step.exchanges if isinstance(event, Called)],
+        "failure": outcome.detail if played is None else "",
         "refusals": [e.explanation for e in step.exchanges if not isinstance(e, Called)],
     }
 
@@ -106,6 +138,7 @@ def _picture(timeline: Timeline) -> Data:
     return {
         "width": picture.layout.width,
         "height": picture.layout.height,
+        "panels": [[p.x, p.y, p.width, p.height] for p in picture.layout.panels],
         "backdrop": picture.backdrop,
         "shapes": list(numbers),
         "frames": frames,

@@ -31,9 +31,10 @@ async function openGame(number, step) {
   if (minds.includes(charted)) byId("charted").value = charted;
   byId("charted").hidden = !game.history.size;
   byId("slider").max = game.steps.length - 1;
-  byId("stage").classList.toggle("wide", game.picture.width > 800);
+  byId("stage").classList.toggle("wide", game.picture.width > 900);
   byId("game").hidden = false;
-  goTo(step ?? game.fork?.step ?? 0);
+  if (step >= game.steps.length) say("no-game", `${game.id} has no move ${step + 1}. This is its last.`);
+  goTo(step ?? game.fork?.shows ?? 0);
 }
 
 function flagsOf(game) {
@@ -52,9 +53,7 @@ function showFlags(game) {
     button.addEventListener("click", () => goTo(step));
     return button;
   });
-  const blameless = run.games[game.number].outcome === "lost" && !game.mistake && game.history.size > 0;
-  const note = "No turn is marked: no seat kept to a wrong belief. Some may have stayed unknown.";
-  fill("flags", buttons, blameless && el("p.muted", note));
+  fill("flags", buttons, game.unmarked && el("p.muted", game.unmarked));
   fill(
     "marks",
     flags.map(({ step, kind, sign, title }) => {
@@ -126,7 +125,7 @@ function showDialogue(game, step) {
   fill("dialogue", items);
   // Only the list scrolls: the page stays where the reader has it.
   const [list, item] = [byId("dialogue"), items[step]];
-  list.scrollTop = item.offsetTop + item.offsetHeight - 0.7 * list.clientHeight;
+  list.scrollTop = Math.min(item.offsetTop + item.offsetHeight - 0.7 * list.clientHeight, item.offsetTop);
 }
 
 // The text, with every part of it that is one of `quotes` marked.

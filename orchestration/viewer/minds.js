@@ -1,5 +1,7 @@
 // The minds at one step: what changed, how they read each other, and their calls to models.
 
+const NO_BELIEFS = "No beliefs are recorded for this game.";
+
 function star() {
   const mark = el("span.star", " ★");
   mark.title = "the solution";
@@ -16,7 +18,7 @@ function historyOf(game) {
     for (const { about, label, slots } of beliefs) {
       const key = `${seat}:${about}`;
       if (!history.has(key)) history.set(key, { seat, about, label, points: [] });
-      const read = slots.map(([slot, value, chances]) => [slot, { value, chances: new Map(chances) }]);
+      const read = slots.map(([slot, value, chances, why]) => [slot, { value, chances: new Map(chances), why }]);
       history.get(key).points.push({ at, slots: new Map(read) });
     }
   });
@@ -28,7 +30,7 @@ function historyOf(game) {
 function showChanges(game, step) {
   const { changes, beliefs, seat } = game.steps[step];
   if (!changes.length) {
-    const why = beliefs.length ? "changed no value before this move." : "made this move without beliefs.";
+    const why = beliefs.length ? "changed no value before this move." : "has no recorded beliefs for this move.";
     return fill("changes", el("p.muted", `${game.names[seat]} ${why}`));
   }
   const quoted = ({ move, words }) => {
@@ -37,11 +39,11 @@ function showChanges(game, step) {
     const whole = [el("span.muted", "after "), el("q", heard.words || heard.action)];
     return el("div", words ? el("q", el("mark", words)) : whole, source);
   };
-  const rows = changes.map(({ belief, slot, before, after, quotes, imposed }) => [
+  const rows = changes.map(({ belief, slot, before, after, quotes, by_fork }) => [
     el(`span.name.${seatClass(seat)}`, belief),
     slot,
     [shown(before), " → ", el("b", shown(after))],
-    quotes.length ? quotes.map(quoted) : el("i", imposed ? "set by the fork" : "before hearing anything"),
+    quotes.length ? quotes.map(quoted) : el("i", by_fork ?? "no new words"),
   ]);
   fill("changes", table(["Belief", "Slot", "Change", "Words"], rows));
 }
@@ -53,6 +55,7 @@ function showReading(game, step) {
     const { value, chances } = slots.get(slot);
     return [shown(value), chances.has(value) && el("span.muted", ` ${percent(chances.get(value))}`)];
   };
+  const why = (slots, slot) => slots?.get(slot)?.why && el("p.why", `† ${slots.get(slot).why}`);
   const stated = game.solution.some((values) => values.size);
   const parts = game.names.map((name, about) => {
     const real = at(`${about}:${about}`);
@@ -63,10 +66,11 @@ function showReading(game, step) {
       const told = ours && theirs && (ours.value || theirs.value);
       const right = told && ours.value === theirs.value;
       const verdict = told && el(right ? "b.right" : "b.wrong", right ? "✓ " : "✗ ");
-      return [verdict, entry(at(key), slot)];
+      return [verdict, entry(at(key), slot), why(at(key), slot)];
     };
     const truth = (slot) => game.solution[about].get(slot);
-    const own = (slot) => [entry(real, slot), truth(slot) && real?.get(slot)?.value === truth(slot) && star()];
+    const isTrue = (slot) => truth(slot) && real?.get(slot)?.value === truth(slot);
+    const own = (slot) => [entry(real, slot), isTrue(slot) && star(), why(real, slot)];
     const lines = [
       ...readers.map(([key, { seat, label }]) => [seat, label, (slot) => guess(key, slot)]),
       [about, `${name} believes`, own],
@@ -82,7 +86,7 @@ function showReading(game, step) {
     const [head, ...body] = game.slots.length >= rows.length ? turned : grid;
     return table(head, body);
   });
-  const none = el("p.muted", "No seat of this game has a mind.");
+  const none = el("p.muted", NO_BELIEFS);
   fill("reading", parts.some(Boolean) ? parts : none);
 }
 
@@ -90,7 +94,7 @@ function showReading(game, step) {
 const openCalls = new Set();
 
 function showCalls(game, step) {
-  const { calls, seat } = game.steps[step];
+  const { calls, failure } = game.steps[step];
   const parts = calls.map((call) => {
     const tokens = call.input_tokens !== null && `${call.input_tokens} tokens in, ${call.output_tokens} out`;
     const facts = present([call.model, tokens, call.finish !== "stop" && `ended by ${call.finish}`]);
@@ -105,5 +109,6 @@ function showCalls(game, step) {
     details.addEventListener("toggle", () => openCalls[details.open ? "add" : "delete"](call.question));
     return details;
   });
-  fill("calls", parts.length ? parts : el("p.muted", `${game.names[seat]} called no model for this move.`));
+  const failed = failure && el("p.refused", `This move failed, and a call with no reply is not recorded. ${failure}`);
+  fill("calls", parts, failed || (!parts.length && el("p.muted", "No call to a model is recorded for this move.")));
 }

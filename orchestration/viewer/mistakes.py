@@ -24,11 +24,39 @@ def first_mistake(timeline: Timeline) -> Mistake | None:
     score = timeline.game.outcome.score
     if score is None or score.success:
         return None
-    # Where seats score apart, the solution is a fair deal and no fact to be mistaken about.
-    factual = not score.points and any(timeline.solution)
+    factual = _has_facts(timeline)
     found = list(_against_solution(timeline)) if factual else []
     found = found or list(_against_each_other(timeline, clashes=not factual))
     return min(found, key=lambda mistake: mistake.index, default=None)
+
+
+def why_unmarked(timeline: Timeline) -> str:
+    """What to say of a lost game in which `first_mistake` finds nothing."""
+    score, last = timeline.game.outcome.score, timeline.steps[-1]
+    if score is None or score.success:
+        return ""
+    pairs = []
+    for (seat, about), belief in last.beliefs.items():
+        for slot, guess in belief.items():
+            if seat != about:
+                pairs.append((guess.value, last.value((about, about), slot)))
+            elif _has_facts(timeline):
+                pairs.append((guess.value, timeline.solution[seat].get(slot)))
+    checked = [held == right for held, right in pairs if held and right]
+    if not checked:
+        return (
+            "No turn is marked, because no belief could be checked. At the end each was absent, "
+            "unreadable or unknown, or had nothing to be compared with."
+        )
+    tally = f"Of the values that could be checked at the end, {sum(checked)} of {len(checked)}"
+    rest = " The others were only out of date, or their holders chose rightly all the same."
+    return f"No turn is marked. {tally} were right.{'' if all(checked) else rest}"
+
+
+def _has_facts(timeline: Timeline) -> bool:
+    """Where seats score apart, the solution is a fair deal and no fact to be mistaken about."""
+    score = timeline.game.outcome.score
+    return not (score and score.points) and any(timeline.solution)
 
 
 def _against_solution(timeline: Timeline) -> Iterator[Mistake]:

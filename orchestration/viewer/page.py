@@ -6,7 +6,6 @@ import tempfile
 import webbrowser
 import zlib
 from collections import Counter
-from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,20 +15,17 @@ from pydantic_core import to_json
 from minddial.environments import InputError
 
 from ..display.shapes import FONT, PALETTE
-from ..records.fork_origin import ForkOrigin
+from ..records.fork_origin import CHANGED, ForkOrigin
 from ..records.game import Game
 from ..records.run import Run
 from ..records.writing import write_output
-from ..reports import build_report
-from ..reports.forks import ForkComparison
-from ..study.folder import is_study
-from ..study.report import StudyReport
 from .content import Data, game_content
+from .results import results_content
 
 MOST_GAMES = 1000
 MOST_BYTES = 200 * 2**20
 """The limit on the compressed games. Browsers refuse a page of a few times that size."""
-_SCRIPTS = ("dom.js", "picture.js", "charts.js", "minds.js", "game.js", "run.js")
+_SCRIPTS = ("dom.js", "picture.js", "charts.js", "minds.js", "game.js", "results.js", "run.js")
 
 
 def view(
@@ -60,6 +56,9 @@ def view(
         raise InputError(f"A page cannot hold {games} games. Ask for 1 or more.")
     first = None if game is None else stored.game(game)
     origin = next((ForkOrigin.of(cell.settings) for cell in stored.manifest.cells.values()), None)
+    if origin and not first:
+        changed = (one for one in stored.games() if one.setup.cell == CHANGED)
+        first = min(changed, key=lambda one: one.setup.repeat, default=None)
     wanted, total = _chosen(stored, games or MOST_GAMES, first)
     packed = _pack(stored, wanted, first, origin)
     data = {
@@ -69,7 +68,7 @@ def view(
         "games": [entry for entry, _ in packed],
         "palette": {name: light for name, (light, _) in PALETTE.items()},
         "font": FONT,
-        **_results(stored, origin),
+        **results_content(stored, origin),
     }
     if out is None:
         path = Path(tempfile.mkdtemp(prefix="minddial-")) / "view.html"
@@ -101,7 +100,8 @@ def _pack(
     for game in chain([first] if first else [], run.games(), run.unfinished()):
         if game.id in wanted:
             wanted.remove(game.id)
-            entry, content = game_content(game, origin)
+            cell = run.manifest.cells.get(game.setup.cell)
+            entry, content = game_content(game, origin, cell.original if cell else None)
             text = base64.b64encode(zlib.compress(to_json(content, inf_nan_mode="null"))).decode()
             setup, size = game.setup, size + len(text)
             place = (cells.get(setup.cell, 0), setup.index, setup.repeat, game.id)
@@ -109,23 +109,6 @@ def _pack(
         if not wanted or size > MOST_BYTES:
             break
     return [packed[place] for place in sorted(packed)]
-
-
-def _results(run: Run, origin: ForkOrigin | None) -> Data:
-    if origin:
-        return {"tables": [ForkComparison(run, origin).table()], "plots": []}
-    if is_study(run.folder):
-        return {"tables": StudyReport(run.folder).tables, "plots": []}
-    if next(run.results(), None) is None:
-        return {"tables": [], "plots": []}
-    report, pictures = build_report([run]), []
-    for name, figure in report.plots().items():
-        image = BytesIO()
-        figure.savefig(image, format="svg", metadata={"Date": None})
-        source = f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
-        title = figure.get_suptitle() or next((axes.get_title() for axes in figure.axes), "")
-        pictures.append({"name": name, "title": title or name, "source": source})
-    return {"tables": report.tables, "plots": pictures}
 
 
 def _html(data: Data, packed: list[tuple[Data, str]]) -> str:

@@ -1,4 +1,4 @@
-// The run: its results, its list of games, the keys and the address.
+// The run's list of games, the keys, the address and the theme.
 
 const FILTERS = ["cell", "outcome", "reason"];
 const rows = run.games.map(({ id, outcome, reason, turns }, number) => {
@@ -10,25 +10,6 @@ const rows = run.games.map(({ id, outcome, reason, turns }, number) => {
   return row;
 });
 let listed = [];
-
-function showResults() {
-  const tables = run.tables.map(({ title, columns, rows, notes, keys }) => {
-    const figure = (entry) => {
-      const [, value, limits] = entry.match(/^(.*?)( \[[^[\]]*\])?$/s);
-      return el(entry.length > 32 ? "span" : "span.figure", value, limits && el("span.muted", limits));
-    };
-    const body = rows.map((row) => row.map((entry, n) => (n < keys ? el("b", entry) : figure(entry))));
-    return el("section", el("h2", title), table(columns, body), notes.map((note) => el("p.muted", note)));
-  });
-  const plots = run.plots.map(({ name, title, source }) => {
-    const image = Object.assign(new Image(), { src: source, alt: title });
-    const link = Object.assign(el("a", `Save ${name}.svg`), { href: source, download: `${name}.svg` });
-    return el("figure", image, el("figcaption", link));
-  });
-  const pictures = plots.length > 0 && el("section", el("h2", "Plots"), el("div.plots", plots));
-  const none = !tables.length && el("p.notice", "No game of this run has finished.");
-  fill("results", tables.slice(0, 1), pictures, tables.slice(1), none);
-}
 
 function showPage(name) {
   for (const page of ["games", "results"]) {
@@ -47,8 +28,18 @@ function filter() {
   fill("count", listed.length === run.games.length ? all : `${listed.length.toLocaleString("en")} of ${all}`);
 }
 
+function showNoGame(why) {
+  clearTimeout(addressTimer);
+  rows[state.wanted]?.removeAttribute("aria-selected");
+  byId("list").removeAttribute("aria-activedescendant");
+  state.game = state.wanted = null;
+  byId("game").hidden = true;
+  say("no-game", why);
+}
+
 function choose(number, step) {
   if (number === undefined) return;
+  byId("no-game").hidden = true;
   rows[state.wanted]?.removeAttribute("aria-selected");
   const [list, row] = [byId("list"), rows[number]];
   row.setAttribute("aria-selected", true);
@@ -56,8 +47,7 @@ function choose(number, step) {
   const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
   list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), row.offsetTop);
   openGame(number, step).catch((error) => {
-    byId("game").hidden = true;
-    say("no-game", `This browser could not show the game (${error.message}). Try a newer one.`);
+    showNoGame(`This browser could not show the game (${error.message}). Try a newer one.`);
   });
 }
 
@@ -70,6 +60,7 @@ function say(id, text) {
 let addressTimer;
 function rememberPlace() {
   clearTimeout(addressTimer);
+  if (byId("games").hidden) return;
   const place = new URLSearchParams({ game: state.game.id, move: state.step + 1 });
   addressTimer = setTimeout(() => history.replaceState(null, "", `#${place}`), 300);
 }
@@ -77,14 +68,34 @@ function rememberPlace() {
 function followAddress() {
   clearTimeout(addressTimer);
   const place = new URLSearchParams(location.hash.slice(1));
-  const number = run.games.findIndex(({ id }) => id === (place.get("game") ?? run.start));
+  showPage(place.has("results") ? "results" : "games");
+  if (place.has("results")) return byId(`results-${place.get("results")}`)?.scrollIntoView();
+  const wanted = place.get("game") ?? run.start ?? run.games[0]?.id;
+  if (wanted === undefined) return showNoGame("This run has no games yet.");
+  const number = run.games.findIndex(({ id }) => id === wanted);
+  if (number < 0) {
+    const fix = run.total > run.games.length ? "To include it, run minddial view with --game." : "Choose one from the list.";
+    return showNoGame(`This page has no game “${wanted}”. ${fix}`);
+  }
+  if (!listed.includes(number)) {
+    for (const control of byId("filters").querySelectorAll("input, select")) control.value = "";
+    filter();
+  }
   const move = Number.parseInt(place.get("move"));
-  choose(number < 0 ? listed[0] : number, move > 0 ? move - 1 : undefined);
+  choose(number, move > 0 ? move - 1 : undefined);
+}
+
+function backToGames() {
+  showPage("games");
+  if (state.game) return goTo(state.step);
+  history.replaceState(null, "", "#");
+  if (byId("no-game").hidden) followAddress();
 }
 
 function onKey(event) {
   const { key, target } = event;
-  const typing = target.matches("select, input[type=search]");
+  // A menu keeps the up and down arrows. Its letters are taken, or W would choose "won".
+  const typing = target.matches("input[type=search]");
   if (typing || event.ctrlKey || event.metaKey || event.altKey || byId("games").hidden) return;
   const neighbour = (by) => () => choose(listed[listed.indexOf(state.wanted) + by]);
   const actions = new Map([
@@ -107,7 +118,19 @@ function onKey(event) {
   }
 }
 
-function setTheme(dark) {
+const THEME_KEY = "minddial-theme";
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+let chosenTheme = null;
+
+// Shows the reader's theme, or else the system's. A browser may refuse storage to a local file.
+function showTheme(choice) {
+  try {
+    if (choice) localStorage.setItem(THEME_KEY, choice);
+    chosenTheme = localStorage.getItem(THEME_KEY);
+  } catch {
+    chosenTheme = choice ?? chosenTheme;
+  }
+  const dark = chosenTheme ? chosenTheme === "dark" : systemIsDark.matches;
   document.documentElement.style.colorScheme = dark ? "dark" : "light";
   fill("theme", dark ? "Light" : "Dark");
 }
@@ -121,19 +144,22 @@ function start() {
     const more = "For others, run minddial view with --games N or --game ID.";
     say("left-out", `This page holds ${share}: the first of each cell. The results cover them all. ${more}`);
   }
-  if (!run.games.length) say("no-game", "This run has no games yet.");
   for (const name of FILTERS) {
     const values = [...new Set(run.games.map((game) => game[name]))];
     fill(`filter-${name}`, new Option("all", ""), values.map((value) => new Option(value, value)));
   }
   on("filters", "input", () => {
     filter();
-    if (!listed.includes(state.wanted)) choose(listed[0]);
+    if (!listed.length) showNoGame("No game fits these filters.");
+    else if (!listed.includes(state.wanted)) choose(listed[0]);
   });
   on("search", "keydown", ({ key }) => key === "Enter" && byId("list").focus());
-  on("show-games", "click", () => showPage("games"));
-  on("show-results", "click", () => showPage("results"));
-  on("theme", "click", () => setTheme(document.documentElement.style.colorScheme !== "dark"));
+  on("show-games", "click", backToGames);
+  on("show-results", "click", () => {
+    location.hash = "results";
+    followAddress();
+  });
+  on("theme", "click", () => showTheme(byId("theme").textContent.toLowerCase()));
   on("back", "click", () => goTo(state.step - 1));
   on("forward", "click", () => goTo(state.step + 1));
   on("slider", "input", ({ target }) => goTo(target.valueAsNumber));
@@ -141,9 +167,8 @@ function start() {
   on("save", "click", () => savePicture(state.game, state.step));
   addEventListener("keydown", onKey);
   addEventListener("hashchange", followAddress);
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  system.addEventListener("change", () => setTheme(system.matches));
-  setTheme(system.matches);
+  systemIsDark.addEventListener("change", () => showTheme());
+  showTheme();
   showResults();
   filter();
   followAddress();

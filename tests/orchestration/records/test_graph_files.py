@@ -100,6 +100,13 @@ def test_the_layout_holds_still_and_no_two_nodes_overlap(task, options):
         assert all(abs(y - b) >= 24 or abs(x - a) >= w for a, b, _ in pills[:number])
 
 
+def test_on_a_grid_graph_says_which_game_it_took(tmp_path, capsys):
+    games = [told(Friends(), [Move("Hi")], 1, cell) for cell in "ab"]
+    run = stored(tmp_path / "run", Friends(), games)
+    assert "Took the game a-1" in call(capsys, "graph", run, "--game", 1).err
+    assert call(capsys, "graph", run, "--game", "b-1").err == ""
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [(["--turn", 3, "--format", "svg"], "Choose from 1 to 2"), (["--out", "g.png"], "--format")],

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import subprocess
 
@@ -114,3 +115,50 @@ def test_ctrl_c_or_ctrl_d_at_a_real_terminal_saves_and_exits(key):
     assert screen.exitstatus == 0
     assert "Traceback" not in screen.before
     assert Run("run").game().outcome.status == "abandoned"
+
+
+def test_at_a_real_terminal_the_rules_come_once_and_the_partners_words_come_last():
+    with terminal("casino") as screen:
+        shown = ""
+        for line in ("/acept", "Hello", "I need water."):
+            screen.expect("Alice>")
+            shown += screen.before
+            screen.sendline(line)
+        screen.expect("4 of 20 turns used.*Type to talk")
+        screen.expect("Alice>")
+        last_line = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", screen.before).split()[-1]
+        screen.sendline("/quit")
+        screen.expect(pexpect.EOF)
+    game = Run("run").game()
+    assert shown.count(game.views[0].rules[:30]) == 1
+    assert game.history[-1].utterance.endswith(last_line)
+
+
+@pytest.mark.parametrize("slip", ["/slect 1", "/select 9", "/select 1 /select 2", "/select"])
+def test_a_refused_command_keeps_the_words_typed_with_it(typing, slip):
+    typing(f"Jane, 50/50 /{slip[1:]}", "/help", "/select 8", "/select 1")
+    game = play(Friends(), ["human", "baseline"])
+    assert game.history[0].utterance == "Jane, 50/50"
+    assert game.history[0].action.values["name"] == "Jane"
+
+
+def test_words_are_kept_when_the_referee_refuses_until_others_replace_them(typing):
+    typing("Deal /accept", "/propose water=3 firewood=0 food=0")
+    assert play(Camp(), ["human"]).history[0].utterance == "Deal"
+    typing("Deal /accept", "Sorry /walk")
+    assert play(Camp(), ["human"]).history[0].utterance == "Sorry"
+    typing("Deal /accept", "", "/walk")
+    assert play(Camp(), ["human"]).history[0].utterance == ""
+
+
+class Hinting(Friends):
+    def feedback(self, state):
+        return f"Hint for seat {state.history[-1].seat}."
+
+
+def test_two_people_on_one_pipe_each_see_their_own_feedback(typing, capsys):
+    typing("Mine /select 1", "Hm", "Well?", "Hm again")
+    play(Hinting(), ["human", "human"])
+    screens = re.split(r"(\w+), your table:", capsys.readouterr().out)[1:]
+    told = [name for name, text in zip(screens[::2], screens[1::2], strict=True) if "Hint" in text]
+    assert told == ["Alice"]

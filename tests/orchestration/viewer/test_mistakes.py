@@ -1,6 +1,7 @@
-from minddial.environments import Action, Move
+from minddial.environments import Action, Belief, Beliefs, Move
+from minddial.orchestration.records.events import Believed
 from minddial.orchestration.records.timeline import Timeline
-from minddial.orchestration.viewer.mistakes import first_mistake
+from minddial.orchestration.viewer.mistakes import first_mistake, why_unmarked
 from support.games import FRIEND, Camp, Friends
 from support.stories import believing, told
 
@@ -41,3 +42,13 @@ def test_a_negotiation_goes_wrong_by_misreading_and_not_by_missing_the_fair_spli
     assert mistake("2/1").sentence.startswith(
         "Alice thinks Bob believes water = Alice 2 · Bob 1, but Bob believes Alice 0 · Bob 3."
     )
+
+
+def test_beliefs_that_could_not_be_checked_are_not_called_right():
+    def note(*steps):
+        return why_unmarked(Timeline(told(Friends(), [*steps, Move("Well?")])))
+
+    unreadable = Believed(seat=0, beliefs=Beliefs(Belief(unreadable=True)))
+    assert "no belief could be checked" in note(unreadable)
+    assert "no belief could be checked" in note(believing(0, second={"hobby": "Chess"}))
+    assert "1 of 1 were right" in note(believing(0, {"hobby": "Surfing", "name": None}))

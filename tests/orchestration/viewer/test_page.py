@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -55,16 +56,16 @@ def browser():
 def visit(browser, folder):
     """Opens a page. No test may see it fetch anything, break its policy or throw."""
     context, troubles = browser.new_context(viewport={"width": 1400, "height": 900}), []
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(60_000)
 
-    def visit(path=folder.parent / "page.html", place=""):
+    def visit(path=folder.parent / "page.html", place="", ready="#picture svg"):
         page, address = context.new_page(), Path(path).absolute().as_uri()
         own = (address, "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(own) or troubles.append(sent.url))
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", lambda error: troubles.append(error))
         page.goto(address + place)
-        page.wait_for_selector("#picture svg")
+        page.wait_for_selector(ready)
         return page
 
     yield visit
@@ -166,6 +167,9 @@ def test_a_fork_of_six_seats_fits_a_narrow_dark_window(visit):
     assert "Difference" in page.text_content("#results")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for move, side in ((1, False), (2, True)):  # Bob's panel is the right-hand one.
+        page.fill("#slider", str(move - 1))
+        assert page.evaluate("document.getElementById('picture').scrollLeft > 200") is side
     page.emulate_media(color_scheme="dark")
     page.wait_for_selector("#theme:has-text('Light')")
     paper = page.locator("#picture rect").first.evaluate("shape => getComputedStyle(shape).fill")
@@ -194,3 +198,89 @@ def test_without_out_the_page_opens_and_no_code_of_the_run_is_loaded(tmp_path, m
     result = view(run)
     assert result["opened"] and addresses == [Path(result["page"]).as_uri()]
     assert not (tmp_path / "loaded").exists()
+
+
+def test_a_link_to_a_game_or_move_that_the_page_lacks_says_so(visit):
+    page = visit(place="#game=a-7", ready="#no-game")
+    assert "no game “a-7”" in page.inner_text("#no-game")
+    assert page.is_hidden("#game") and page.url.endswith("#game=a-7")
+    page.evaluate("location.hash = 'game=a-1&move=40'")
+    opened(page, "a-1")
+    assert "no move 40" in page.inner_text("#no-game")
+
+
+def test_keys_work_after_a_menu_and_an_empty_filter_shows_no_game(visit):
+    page = visit()
+    page.focus("#filter-outcome")
+    page.select_option("#filter-outcome", "lost")
+    opened(page, "a-1")
+    page.keyboard.press("w")
+    assert page.input_value("#filter-outcome") == "lost"
+    assert page.inner_text("#place") == "Turn 3 of 4"
+    page.select_option("#filter-reason", "selected")
+    assert page.is_hidden("#game") and "No game fits" in page.inner_text("#no-game")
+    page.select_option("#filter-outcome", "")
+    opened(page, "a-0")
+    assert page.is_hidden("#no-game")
+
+
+def test_a_failed_call_is_shown_as_a_failure(visit):
+    page = visit()
+    page.click("#list .row >> nth=4")
+    page.wait_for_selector("#calls:has-text('This move failed')")
+    assert "The server is down." in page.inner_text("#calls")
+
+
+def test_results_have_a_link_contents_sorting_and_a_best_cell(visit):
+    page = visit(place="#results", ready="#results table")
+
+    def cells():
+        return page.locator("#results-1 tbody td:first-child").all_text_contents()[:2]
+
+    assert cells() == ["a ★", MARKUP]
+    assert (
+        page.locator("#contents a").all_inner_texts()
+        == page.locator("#results h2").all_inner_texts()
+    )
+    page.click("#results-1 th:has-text('Errors') button")
+    assert cells() == [MARKUP, "a ★"]
+    page.click("#contents a >> nth=1")
+    page.reload()
+    assert page.is_visible("#results-2") and page.url.endswith("#results=2")
+    page.click("#show-games")
+    opened(page, "a-0")
+
+
+def test_the_theme_is_remembered(visit):
+    visit().click("#theme")
+    assert visit().inner_text("#theme") == "Light"
+
+
+def test_a_forks_page_opens_on_the_change_with_the_original_and_one_way_to_write_shares(visit):
+    original = play("casino", out="run").outcome.score.summary
+    fork("run", turn=3, who="Bob", belief={"food": "3/0"}, repeats=1, out="forks")
+    page = visit(view("forks", "forks.html")["page"])
+    opened(page, "changed-r1")
+    assert "Bob believes food = Alice 0 · Bob 3" in page.inner_text("#flags")
+    assert original in page.inner_text("#outcome")
+    assert not re.search(
+        r"\d/\d|\d to Bob", page.text_content("#results") + page.inner_text("#game")
+    )
+
+
+def test_the_picture_fits_its_text_in_a_wider_font(visit):
+    play("casino", out="run")
+    page = visit(view("run", "run.html")["page"], "#move=4")
+    boxes = page.evaluate(
+        """() => {
+        const picture = document.querySelector("#picture svg");
+        picture.setAttribute("font-family", "DejaVu Sans");
+        return [...picture.querySelectorAll("text")].map((text) => text.getBBox()).map(
+          ({ x, y, width, height }) => [x, x + width, y + height / 2]);
+        }"""
+    )
+    width = int(page.get_attribute("#picture svg", "width"))
+    assert all(right <= width - 14 for _, right, _ in boxes)
+    for (a, b, y), (c, d, other) in combinations(boxes, 2):
+        assert abs(y - other) > 8 or b <= c or d <= a
+    assert "opacity" not in Run("run").game().svg(4)  # Some converters to PDF ignore it.
