@@ -1,0 +1,86 @@
+"""Tells a question from a statement, with or without a question mark."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from .lists import any_of, phrases, word_class
+from .tokens import VALUE
+
+_AUXILIARIES = word_class("auxiliaries")
+_ASKING = word_class("question_words")
+_SUBJECTS = word_class("subjects")
+_ANYONE = word_class("anyone")
+_OPENERS = word_class("greetings") | {
+    "ok",
+    "oh",
+    "lol",
+    "wait",
+    "well",
+    "hmm",
+    "um",
+    "then",
+    "also",
+}
+_ELLIPTIC = any_of(r"you (?:have|got) (?:an? |the )?(?:@|any\w*)", r"(?:got|have|know) any\w*")
+
+
+class Question(StrEnum):
+    """The kinds of question."""
+
+    YES_NO = "yes_no"
+    """It can be answered by yes or no: "do you have a cat", "how about Friday", "cats?"."""
+    OPEN = "open"
+    """It asks for a value or a reason: "which pets do you have", "tell me yours"."""
+
+
+def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:
+    """Whether a question begins at `plain[at]`, which may be the `first` word of its clause."""
+    word, after, third = (*plain[at : at + 3], "", "", "")[:3]
+    before = plain[at - 1] if at and not first else ""
+    if word in ("how", "what") and after in ("about", "many", "much"):
+        return before not in ("know", "me", "on", "is", "of")
+    if word in _ASKING:
+        if not first:
+            inverted = after in _AUXILIARIES and third in ("you", "your", "yours")
+            return inverted and word in ("what", "where", "how", "why", "which")
+        # "What I need is water" and "which is good" state something.
+        stating = after in _SUBJECTS - {"you"} or (word == "when" and after == "you")
+        return not (stating or (word == "what" and after == "a"))
+    if word not in _AUXILIARIES or before in _SUBJECTS | _ASKING | {"not", "so", "neither", "nor"}:
+        return False
+    if after == "you" or (after in _ANYONE and word not in ("have", "has", "had")):
+        return before != "that"
+    if not first or word in ("have", "has", "had", "must"):
+        return False
+    if after == "not":
+        return third in ("you", "we")
+    if word in ("do", "can", "could", "will", "would", "may", "might", "should"):
+        # "Can do Friday" and "do it" have only lost their subject.
+        return after in (_SUBJECTS | {"that", "this", VALUE, "either", "the"}) and bool(third)
+    return bool(after) and (word != "am" or after == "i")
+
+
+def question_in(plain: Sequence[str], queried: bool, link: str) -> Question | None:
+    """The kind of question that a clause's words make, if any."""
+    start = next((at for at, word in enumerate(plain) if word not in _OPENERS), 0)
+    text = " ".join(plain[start:])
+    # "…, which helps" is a relative clause.
+    relative = link == "," and plain[0] in ("which", "who", "where") and not queried
+    relative &= not {"you", "your", "yours"} & set(plain[1:4])
+    formed = opens_question(plain, start, first=True) and not relative
+    requested = bool(phrases("questions", "requests").search(text))
+    denies = any(word in word_class("negations") for word in plain)
+    elliptic = not denies and (
+        (plain[start] in _ANYONE and not {"works", "is", "fine", "but"} & set(plain))
+        or bool(_ELLIPTIC.match(text))
+    )
+    if not (queried or formed or requested or (elliptic and link not in word_class("conditions"))):
+        return None
+    if text.startswith(("how about", "what about", "why not", "why do not", "what if")):
+        return (
+            Question.OPEN if plain[-1] in ("you", "yours") and len(plain) < 5 else Question.YES_NO
+        )
+    if requested and not {"if", "whether"} & set(plain):
+        return Question.OPEN
+    asks_back = text in ("you", "yours", "and you", "and yours")
+    return Question.OPEN if asks_back or _ASKING & set(plain) else Question.YES_NO
