@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .lists import CHAT, GRAMMAR, SHORT_FOR, word_class
+from .lists import CHAT, CONTRACTIONS, GRAMMAR, SHORT_FOR, word_class
 from .numbers import number
 from .spelling import is_ordinary, likeness, mended
 from .tokens import Mention, Word, split
@@ -24,6 +24,8 @@ class _Name(NamedTuple):
     parts: tuple[str, ...]
     telling: frozenset[int]
     """The parts that tell this name from others, which "of" does not."""
+    whole: bool
+    """A part of it does not count."""
 
 
 class _Hit(NamedTuple):
@@ -53,6 +55,7 @@ class Vocabulary:
         names: For each key, the names that it goes by. A key is anything hashable.
         minor: Words in the names that mean nothing by themselves, such as "university".
         labels: Words that announce a value, so that "a" is one in "plan a".
+        synonyms: For each key, more words and phrases for it. These count only when whole.
 
     Example:
         >>> pets = Vocabulary({"cat": ["cat", "kitten"], "pig": ["guinea pig"]})
@@ -65,15 +68,17 @@ class Vocabulary:
         names: Mapping[Hashable, Iterable[str]],
         minor: Iterable[str] = (),
         labels: Iterable[str] = (),
+        synonyms: Mapping[Hashable, Iterable[str]] | None = None,
     ) -> None:
         self._minor = _GLUE | frozenset(minor)
         self._labels = frozenset(word.text for label in labels for word in split(label)[-1:])
         self._names: list[_Name] = []
         self._places: dict[str, list[tuple[int, int]]] = {}
         self._short: dict[str, list[tuple[int, frozenset[int], float]]] = {}
-        for key, spellings in names.items():
-            for spelling in dict.fromkeys(spellings):
-                self._add(key, spelling)
+        for whole, listed in ((False, names), (True, synonyms or {})):
+            for key, spellings in listed.items():
+                for spelling in dict.fromkeys(spellings):
+                    self._add(key, spelling, whole)
         self._hits = lru_cache(maxsize=4096)(self._look_up)
         self._found = lru_cache(maxsize=4096)(self._find)
 
@@ -86,10 +91,12 @@ class Vocabulary:
         keys = {key for mention in self.find(text) for key in mention.keys}
         return keys.pop() if len(keys) == 1 else None
 
-    def _add(self, key: Hashable, spelling: str) -> None:
-        parts = tuple(_digits(word.text) for word in split(spelling) if not word.mark)
+    def _add(self, key: Hashable, spelling: str, whole: bool) -> None:
+        parts = tuple(_compared(word.text) for word in split(spelling) if not word.mark)
         telling = [at for at, part in enumerate(parts) if part not in self._minor]
-        name = _Name(key, parts, frozenset(telling or range(len(parts))))
+        # Without its "not", a name means the opposite.
+        whole = whole or not word_class("negations").isdisjoint(parts)
+        name = _Name(key, parts, frozenset(telling or range(len(parts))), whole)
         for at, part in enumerate(parts):
             self._places.setdefault(part, []).append((len(self._names), at))
         for short, covered, sure in _contractions(name):
@@ -101,8 +108,8 @@ class Vocabulary:
         found: dict[int, list[_Hit]] = {}
         numeric = number(typed) is not None
         chat, ordinary = typed in CHAT or numeric, is_ordinary(typed) or mended(typed) != typed
-        for part in self._rivals(typed, exact=numeric or typed in GRAMMAR):
-            like = likeness(_digits(typed), part)
+        for part in self._rivals(typed, exact=numeric or _compared(typed) in GRAMMAR):
+            like = likeness(_compared(typed), part)
             if like < (0.9 if chat else 0.45):
                 continue
             begins = len(typed) > 3 and part.startswith(typed)
@@ -119,7 +126,7 @@ class Vocabulary:
     def _rivals(self, typed: str, exact: bool) -> list[str]:
         """The parts that are worth comparing with `typed`. A typo seldom spoils both ends."""
         if exact:
-            return [part for part in (_digits(typed),) if part in self._places]
+            return [part for part in (_compared(typed),) if part in self._places]
         full = SHORT_FOR.get(typed, ())
         return [p for p in self._places if p[0] == typed[0] or p[-2:] in typed[-3:] or p in full]
 
@@ -175,8 +182,16 @@ class Vocabulary:
         ahead = range(start, min(len(typed), start + 3 * len(name.parts)))
         spelled = [at for at in ahead if not typed[at].mark or typed[at].text in ".?!;"]
         spelled = spelled[: len(name.parts)]
-        if tuple(_digits(typed[at].text) for at in spelled) == name.parts:
+        if tuple(_compared(typed[at].text) for at in spelled) == name.parts:
             return _Match(len(name.parts) + 1.0, start, spelled[-1] + 1, name.key, 1.0)
+        if name.whole:
+            likes = [
+                _inflects(typed[at].text, part)
+                for at, part in zip(spelled, name.parts, strict=False)
+            ]
+            if len(likes) < len(name.parts) or min(likes) < 0.85:
+                return None
+            return _Match(sum(likes) + 0.3, start, spelled[-1] + 1, name.key, min(likes))
         used: list[_Hit] = []
         covered: set[int] = set()
         end = start
@@ -218,14 +233,23 @@ class Vocabulary:
         return not (labelled or (word.capital and word.text != "i"))
 
 
-def _digits(word: str) -> str:
+def _inflects(typed: str, part: str) -> float:
+    """The likeness of two words, where an ordinary word may differ only by its ending."""
+    like = likeness(_compared(typed), part)
+    return like if like >= 0.9 or not is_ordinary(typed) else 0.0
+
+
+def _compared(word: str) -> str:
+    """The spelling under which a word is compared: "two" is "2", and "doesnt" is "not"."""
+    if CONTRACTIONS.get(word, "").endswith(" not"):
+        return "not"
     return word if not word.isalpha() or (value := number(word)) is None else str(value)
 
 
 def _contractions(name: _Name) -> Iterator[tuple[str, frozenset[int], float]]:
     """Single words that stand for several parts of a name: initials, and parts run together."""
     parts = name.parts
-    if not all(part.isalpha() for part in parts):
+    if name.whole or not all(part.isalpha() for part in parts):
         return
     main = [at for at, part in enumerate(parts) if part not in _GLUE]
     for chosen in (main, list(range(len(parts))), sorted(name.telling)):

@@ -65,6 +65,12 @@ def test_known_values_are_found_however_they_were_typed(text, found):
     assert ["/".join(mention.keys) for mention in KNOWN.find(text)] == found
 
 
+def test_a_synonym_counts_only_when_it_is_whole():
+    trends = Vocabulary({}, synonyms={"flat": ["not change"], "up": ["go up"]})
+    texts = ("it doesn't change", "it changes", "they go up", "go")
+    assert [trends.one(text) for text in texts] == ["flat", None, "up", None]
+
+
 def test_a_text_names_one_value_only_if_it_names_no_other():
     assert [KNOWN.one(text) for text in ("the Parot!", "cat or dog", "ava")] == [
         "parrot",
