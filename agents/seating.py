@@ -43,7 +43,7 @@ def default_speaker(task: Task[Any]) -> str:
 class Seating:
     """Makes a fresh player for each game, so that players share nothing."""
 
-    def __init__(self, task: Task[Any], spec: str) -> None:
+    def __init__(self, task: Task[Any], spec: str, model_free_mind: str | None = None) -> None:
         self.spec = SeatSpec.parse(spec)
         self.models: dict[str, ModelSpec] = {}
         """The seat's language models, by role."""
@@ -56,7 +56,7 @@ class Seating:
 
         self._tuned: TunedSpeaker | None = None
         self._speaker = self._find_speaker(self.spec.speaker)
-        self.mind_name = keys.get("mind") or self._default_mind()
+        self.mind_name = keys.get("mind") or self._default_mind(model_free_mind)
         trained = self._tuned.level if self._tuned else None
         self.level = self.spec.level or trained or (Level.BOTH if self.mind_name else Level.NONE)
         if self.level is not Level.NONE and not self.mind_name:
@@ -132,8 +132,8 @@ class Seating:
 
         return make
 
-    def _default_mind(self) -> str | None:
-        model_free = "bayes" if self._task.tracker() else "mentions"
+    def _default_mind(self, model_free: str | None) -> str | None:
+        model_free = model_free or ("bayes" if self._task.tracker() else "mentions")
         if self._tuned:
             return self._tuned.default_mind(model_free)
         if "speaker" in self.models:

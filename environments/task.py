@@ -81,6 +81,8 @@ class Task(ABC, Generic[ScenarioT]):
     name: ClassVar[str]
     version: ClassVar[int] = 1
     """Raise it when rules, scenarios or scores change, so that old and new games never mix."""
+    player_version: ClassVar[int] = 1
+    """Raise it when the task's planner or `bayes` mind changes. Only their games are kept apart."""
     seats: int = 2
     max_turns: int = 20
     metrics: ClassVar[Sequence[Metric]] = ()

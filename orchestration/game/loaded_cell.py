@@ -36,8 +36,8 @@ MAX_GAMES = 10_000_000
 class LoadedCell:
     """A cell whose task, scenarios and players are loaded and checked, so that games can begin.
 
-    Pass `task` to use a task object in place of the one that the cell names, and `defaults` to go on
-    with a stored run.
+    Pass `task` to use a task object in place of the one that the cell names, and `defaults` to
+    go on with a stored run.
     """
 
     def __init__(

@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from minddial.environments import InputError
 
 Settings = Mapping[str, JsonValue]
+PLAYER_VERSION = "player version"
 _LONGEST_SHOWN = 200
 
 
@@ -23,7 +24,14 @@ def change_in(name: str, old: Settings, new: Settings) -> str:
 
 def require_same(folder: Path, held: str, old: Settings, new: Settings) -> None:
     """`held` says what the folder holds that was made under the `old` settings."""
-    if names := differing(old, new):
+    names = differing(old, new)
+    if names and all(name.endswith(PLAYER_VERSION) for name in names):
+        raise InputError(
+            f"{folder} holds {held} by another version of the task's planner or bayes mind, which "
+            "played differently. They still open in report, replay and fork. Play new games into "
+            "another folder with --out, or go on with the version that began this run."
+        )
+    if names:
         changes = "; ".join(change_in(name, old, new) for name in names[:4])
         raise InputError(
             f"{folder} holds {held} with other settings: {changes}. "

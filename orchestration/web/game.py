@@ -10,6 +10,7 @@ from typing import Any
 
 from minddial.environments import InputError, Task
 
+from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
 from ..records.cell import Cell
 from ..records.events import Event, Observer, Waiting
@@ -27,14 +28,16 @@ MAX_MESSAGE = 1000
 _LINGER_SECONDS = 70
 
 
-def with_person(cell: Cell, task: Task[Any] | None = None) -> LoadedCell:
+def with_person(
+    cell: Cell, task: Task[Any] | None = None, defaults: Defaults | None = None
+) -> LoadedCell:
     """Loads the cell, with a person in the first free seat unless one is seated already."""
-    loaded = LoadedCell(cell, task)
+    loaded = LoadedCell(cell, task, defaults)
     if any(seating.is_person for seating in loaded.seatings):
         return loaded
     if len(cell.seats) == loaded.task.seats:
         raise InputError("Every seat is taken, and none by a person. Make one --seat human.")
-    return LoadedCell(replace(cell, seats=(*cell.seats, "human")), task)
+    return LoadedCell(replace(cell, seats=(*cell.seats, "human")), task, defaults)
 
 
 class SingleGame:
