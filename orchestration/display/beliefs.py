@@ -7,7 +7,13 @@ from minddial.environments.slots import fold
 
 from ..records.current_beliefs import Change
 
-BY_FORK = {"set": "set by the fork", "lapsed": "the fork’s belief has lapsed"}
+CAUSES = {
+    "imposed": "set by the fork",
+    "lapsed": "the fork’s belief has lapsed",
+    "seen": "seen in person",
+    "opening": "known from the start",
+}
+"""The causes of a change other than words."""
 _LONGEST_QUOTE = 80
 _MOST_QUOTES = 3
 _TIE = 0.005

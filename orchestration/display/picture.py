@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..records.timeline import Timeline, TimelineStep
-from .beliefs import BY_FORK, is_outweighed, quoted_causes
+from .beliefs import CAUSES, is_outweighed, quoted_causes
 from .layout import LEGEND_LINE, LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Layout, Node, Panel
 from .shapes import Shape, box, label, line, seat_colour, shape, sign, svg, width_of
 
@@ -136,7 +136,7 @@ class Picture:
         yield label(words, x, y, 11.5, "muted")
 
     def _cause(self, step: TimelineStep) -> str:
-        causes = list(dict.fromkeys(BY_FORK[c.by_fork] for c in step.changes if c.by_fork))
+        causes = list(dict.fromkeys(CAUSES[c.cause] for c in step.changes if c.cause in CAUSES))
         if words := quoted_causes(step.changes):
             causes.append(f"from {words}")
         elif moves := [quote.move for change in step.changes for quote in change.because]:

@@ -13,7 +13,7 @@ from minddial.environments import Played, View
 
 from ..records.current_beliefs import Change, CurrentBeliefs, Key
 from ..records.events import Believed, Event, Moved, Outcome, Refused, Waiting
-from .beliefs import BY_FORK, quoted_causes
+from .beliefs import CAUSES, quoted_causes
 from .text import is_plain, safe, seat_style
 
 REASONS = {
@@ -104,13 +104,14 @@ def change_lines(board: CurrentBeliefs) -> list[TranscriptLine]:
     groups: dict[tuple[Key, str, bool], list[Change]] = {}
     for change in board.changes:
         quoted = any(quote.words for quote in change.because)
-        groups.setdefault((change.key, change.by_fork, quoted), []).append(change)
+        if change.cause != "opening":
+            groups.setdefault((change.key, change.cause, quoted), []).append(change)
     # Second-order beliefs that changed alike share a line.
     told: dict[tuple[int, bool, str, str], list[str]] = {}
-    for ((seat, about), by_fork, quoted), changes in groups.items():
+    for ((seat, about), kind, quoted), changes in groups.items():
         values = ", ".join(f"{c.slot} = {c.after or 'unknown'}" for c in changes)
         cause = f", from {quoted_causes(changes)}" if quoted else ""
-        cause = f" ({BY_FORK[by_fork]})" if by_fork else cause
+        cause = f" ({CAUSES[kind]})" if kind in CAUSES else cause
         told.setdefault((seat, seat == about, values, cause), []).append(names[about])
     lines, last_cause = [], ""
     for (seat, own, values, cause), others in told.items():

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import Literal
 
 from minddial.environments import Belief, Beliefs, Estimate, Played, Quote, Slot, View
+from minddial.environments.history import perceived_moves
+from minddial.environments.sightings import last_sightings
 from minddial.environments.slots import fold
 
 from .events import Believed, Event, Match, Moved
@@ -23,11 +25,13 @@ class Change:
     slot: str
     before: str | None
     after: str | None
-    because: tuple[Quote, ...]
-    """The mind's quotes from moves made since it last held `before`. If it has none, this is the
-    last utterance that its seat heard in that time, without words."""
-    by_fork: Literal["", "set", "lapsed"] = ""
-    """A fork set the new value, or had set the old one. No words are then the cause."""
+    because: tuple[Quote, ...] = ()
+    """The mind's quotes from moves that it has perceived since it last held `before`. If it has
+    none, this is the last utterance that it heard in that time, without words. Each `move` is a
+    place in the referee's history."""
+    cause: Literal["words", "imposed", "lapsed", "seen", "opening"] = "words"
+    """Or else: a fork set the new value, or had set the old one; or, in a changing world, the seat
+    has just seen the value, or had it in its opening table."""
 
 
 class CurrentBeliefs:
@@ -48,9 +52,14 @@ class CurrentBeliefs:
         elif isinstance(event, Moved):
             self.history.append(event.played)
 
+    def view(self, seat: int) -> View:
+        """The seat's view now, but for which actions are legal."""
+        return self.views[seat].after(self.history)
+
     def believe(self, seat: int, beliefs: Beliefs) -> None:
         held = {seat: beliefs.first} if beliefs.first else {}
         self.changes = []
+        places = [place for place, _ in perceived_moves(self.history, seat)]
         for about, belief in (held | dict(beliefs.second)).items():
             self.beliefs[seat, about] = belief
             for slot, estimate in belief.slots.items():
@@ -58,13 +67,13 @@ class CurrentBeliefs:
                 before = last.after if last else None
                 since, was_imposed = self._last.get(((seat, about), slot), (0, False))
                 imposed = IMPOSED in estimate.because
-                self._last[(seat, about), slot] = len(self.history), imposed
+                self._last[(seat, about), slot] = len(places), imposed
                 if estimate.value != before:
-                    change = Change((seat, about), slot, before, estimate.value, ())
+                    change = Change((seat, about), slot, before, estimate.value)
                     if imposed or was_imposed:
-                        change = replace(change, by_fork="set" if imposed else "lapsed")
+                        change = replace(change, cause="imposed" if imposed else "lapsed")
                     else:
-                        change = replace(change, because=self._quotes(seat, estimate, since))
+                        change = self._explained(change, estimate, places, since)
                     self.changes.append(change)
                     self.causes[change.key, slot] = change
 
@@ -88,17 +97,34 @@ class CurrentBeliefs:
                 value = theirs[slot.name].value
                 yield slot.name, ours[slot.name].value, as_seen(slot, value, other[0], one[0])
 
-    def _quotes(self, seat: int, estimate: Estimate, since: int) -> tuple[Quote, ...]:
-        """Words from before move `since` were known already, so they caused no change now."""
-        new = dict(enumerate(self.history[since:], since))
-        if quotes := tuple(
+    def _explained(
+        self, change: Change, estimate: Estimate, places: Sequence[int], since: int
+    ) -> Change:
+        """The change with its cause. The seat's moves before `since` were known already.
+
+        A mind numbers the moves that its seat perceived, and `places` are those in `history`.
+        """
+        seat, about = change.key
+        new = {n: self.history[places[n]].seen_by(seat) for n in range(since, len(places))}
+        quotes = [
             quote
             for quote in estimate.because
-            if quote.move in new and quote.words.lower() in new[quote.move].utterance.lower()
-        ):
-            return quotes
-        heard = [move for move, played in new.items() if played.utterance and played.seat != seat]
-        return tuple(Quote(move, "") for move in heard[-1:])
+            if quote.move in new and _stands_in(quote.words, new[quote.move].utterance)
+        ]
+        if self.views[seat].changing:
+            seen = last_sightings(self.view(seat), about).get(change.slot)
+            if seen and seen.value == change.after:
+                if seen.move >= max((quote.move for quote in quotes), default=since):
+                    return replace(change, cause="seen")
+                if seen.move < 0 and change.before is None and not quotes:
+                    return replace(change, cause="opening")
+        heard = [Quote(n, "") for n, p in new.items() if p.utterance and p.seat != seat]
+        because = (Quote(places[quote.move], quote.words) for quote in quotes or heard[-1:])
+        return replace(change, because=tuple(because))
+
+
+def _stands_in(words: str, utterance: str) -> bool:
+    return bool(utterance) and words.lower() in utterance.lower()
 
 
 def as_seen(slot: Slot, value: str | None, writer: int, reader: int) -> str | None:

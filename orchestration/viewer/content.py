@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..display.beliefs import BY_FORK, why_not_likeliest
+from ..display.beliefs import CAUSES, why_not_likeliest
 from ..display.picture import Picture
 from ..display.shapes import Shape
 from ..display.transcript import outcome_lines
@@ -67,7 +67,7 @@ def _fork(timeline: Timeline, origin: ForkOrigin) -> Data:
     changed = timeline.game.setup.cell == CHANGED
     change = timeline.named_shares(origin.change) if changed else "nothing is changed"
     later = enumerate(timeline.steps[origin.move :], origin.move)
-    imposed = (at for at, step in later if any(c.by_fork == "set" for c in step.changes))
+    imposed = (at for at, step in later if any(c.cause == "imposed" for c in step.changes))
     return {
         "step": origin.move,
         "shows": next(imposed, origin.move),
@@ -110,7 +110,7 @@ def _step(timeline: Timeline, index: int) -> Data:
                 "before": change.before,
                 "after": change.after,
                 "quotes": change.because,
-                "by_fork": BY_FORK.get(change.by_fork),
+                "cause": CAUSES.get(change.cause),
             }
             for change in step.changes
         ],

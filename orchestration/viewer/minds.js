@@ -39,11 +39,11 @@ function showChanges(game, step) {
     const whole = [el("span.muted", "after "), el("q", heard.words || heard.action)];
     return el("div", words ? el("q", el("mark", words)) : whole, source);
   };
-  const rows = changes.map(({ belief, slot, before, after, quotes, by_fork }) => [
+  const rows = changes.map(({ belief, slot, before, after, quotes, cause }) => [
     el(`span.name.${seatClass(seat)}`, belief),
     slot,
     [shown(before), " → ", el("b", shown(after))],
-    quotes.length ? quotes.map(quoted) : el("i", by_fork ?? "no new words"),
+    quotes.length ? quotes.map(quoted) : el("i", cause ?? "no new words"),
   ]);
   fill("changes", table(["Belief", "Slot", "Change", "Words"], rows));
 }
