@@ -104,5 +104,7 @@ def _examples(task: Task[Any], state: State[Any], seat: int) -> Iterator[Example
         if played.seat == seat:
             view = task.view(replace(state, history=state.history[:index], reason=None), seat)
             # People also act out of turn, and send lines that hold nothing.
-            if played.utterance.strip() or played.action or not view.may_speak:
-                yield Example(view, write_response(view, Move(played.utterance, played.action)))
+            passes = view.changing or not view.may_speak
+            if played.utterance.strip() or played.action or passes:
+                move = Move(played.utterance, played.action, played.to)
+                yield Example(view, write_response(view, move))

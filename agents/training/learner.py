@@ -114,10 +114,12 @@ class Learner:
             from transformers.pytorch_utils import Conv1D
 
             chosen = set(trained.modules()) - {self.network.get_output_embeddings()}
+            # A subclass with a `forward` of its own, like Llama 4's router, is no plain layer.
+            plain = (torch.nn.Linear.forward, Conv1D.forward)
             names = [
                 name
                 for name, module in self.network.named_modules()
-                if module in chosen and isinstance(module, torch.nn.Linear | Conv1D)
+                if module in chosen and type(module).forward in plain
             ]
             config = LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=names)
             self.network = get_peft_model(self.network, config)

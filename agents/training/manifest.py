@@ -1,9 +1,10 @@
 """`minddial.json`: what a fine-tuned folder says of itself."""
 
+from operator import not_
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, Field, JsonValue
 
 from minddial.environments.files import read_versioned
 
@@ -31,6 +32,9 @@ class Stage(BaseModel):
     held_out: int
     recipe: Recipe
     losses: Losses
+    beliefs: int = Field(default=0, exclude_if=not_)
+    """How many beliefs the mind was asked for, and how many of those were unreadable."""
+    unreadable_beliefs: int = Field(default=0, exclude_if=not_)
 
 
 class SpeakerManifest(BaseModel):

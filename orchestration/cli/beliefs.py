@@ -33,7 +33,12 @@ def run(args: Namespace) -> Result:
     notes = make_console(stderr=True)
     with progress_bar(notes, len(marking.dialogues)) as advance:
         job = marking.run(args.concurrency, waits_on(notes), lambda: advance(lambda: "dialogues"))
-        result = run_blocking(job)
+        try:
+            result = run_blocking(job)
+        except KeyboardInterrupt as interrupt:
+            kept = f"The model's replies are kept in {marking.cache}, for the same command to use."
+            interrupt.add_note(kept if marking.cache else "Nothing was saved.")
+            raise
     if not args.json:
         _show(result)
     return result

@@ -131,6 +131,9 @@ def _about_speaker(result: dict[str, Any], task: str) -> Iterator[str]:
         if measured := list(losses["validation"].values()):
             line += f", validation loss {measured[0]:.3f} to {measured[-1]:.3f}"
         yield line
+    for part in (result, *result.get("stages", ())):
+        if unreadable := part.get("unreadable_beliefs"):
+            yield f"{unreadable} of the mind's {part['beliefs']} beliefs were unreadable."
     if "stages" in result:
         yield f"Saved in {result['out']}, with the results in its README.md. Try:"
         yield f"  minddial play {task} --agent hf:{result['out']}"

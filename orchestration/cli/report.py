@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from minddial.environments import InputError
 
 from ..records.writing import write_output
-from .arguments import Commands, Result, add_prices, command
+from .arguments import Commands, Result, Unfinished, add_prices, command
 from .study import report_study
 
 if TYPE_CHECKING:
@@ -63,6 +63,13 @@ def run(args: Namespace) -> Result:
             write_output(args.out, text)
         else:
             print(text, end="")
+    if not report.complete:
+        count = result["missing"] or "Some"
+        raise Unfinished(
+            f"{count} games are missing, so these figures are not those of the whole run. Copy "
+            "the run again, or repeat the command that made it, which plays what is missing.",
+            result,
+        )
     return result
 
 

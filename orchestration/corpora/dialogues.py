@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from minddial.environments import Dialogue, InputError, Task
+from minddial.environments import Dialogue, IllegalMove, InputError, Move, Task
 from minddial.environments.saving import load_scenario
 
 from ..game.outcome import finished
@@ -25,7 +25,7 @@ def played_dialogues(task: Task[Any], run: Run) -> Iterator[tuple[Game, Dialogue
     for game in run.games():
         tasks.add(game.setup.task)
         if game.setup.task == task.name:
-            yield game, Dialogue(game.id, _scenario(task, run, game), game.history)
+            yield game, _dialogue(task, run, game)
     if tasks and task.name not in tasks:
         raise InputError(
             f"{run.folder} holds games of {', '.join(sorted(tasks))}, and none of '{task.name}'. "
@@ -56,14 +56,38 @@ def score_corpus(task: Task[Any], path: str | Path) -> Summary:
     return summary
 
 
-def _scenario(task: Task[Any], run: Run, game: Game) -> object:
+def _dialogue(task: Task[Any], run: Run, game: Game) -> Dialogue[Any]:
+    """Refuses a game of another version of the task, unless the rules still give the same game."""
     try:
-        return load_scenario(task, game.scenario)
+        scenario = load_scenario(task, game.scenario)
     except ValidationError:
         raise InputError(
             f"The scenario of {game.id} in {run.folder} does not fit '{task.name}'. Give the "
             "task that the run was played with."
         ) from None
+    if game.setup.task_version != task.version and not _plays_alike(task, scenario, game):
+        raise InputError(
+            f"{run.folder} was played on version {game.setup.task_version} of '{task.name}', and "
+            f"{game.id} goes otherwise in version {task.version}. Play the run again."
+        )
+    return Dialogue(game.id, scenario, game.history)
+
+
+def _plays_alike(task: Task[Any], scenario: object, game: Game) -> bool:
+    """Whether the same moves give the same views, ending, score and solution as they did."""
+    outcome = game.outcome
+    state = task.start(scenario, game.views[0].max_turns, game.setup.opener)
+    try:
+        for played in game.history:
+            state = task.step(state, Move(played.utterance, played.action, played.to))
+    except IllegalMove:
+        return False
+    ending = outcome.reason if outcome.seat is None else None
+    if (state.openings, state.history, state.reason) != (game.views, game.history, ending):
+        return False
+    again = finished(task, state, outcome.reason, outcome.seat)
+    then, now = (one.score.measures.items() if one.score else set() for one in (outcome, again))
+    return outcome.solution == again.solution and then <= now
 
 
 def _fitting(task: Task[Any], run: Run, game: Game, dialogue: Dialogue[Any]) -> Dialogue[Any]:

@@ -45,6 +45,10 @@ class BeliefsJob:
             if {self._out.resolve(), self._out.resolve().parent} & inputs:
                 raise InputError(f"--out {out} would write over the input. Choose another place.")
             require_writable(self._out)
+        # Replies are kept beside the output, so that a broken-off job is not paid for twice.
+        self.cache = None
+        if self._out and self._seating.models:
+            self.cache = self._out.with_suffix(".cache.sqlite")
         self.lines: list[dict[str, object]] = []
 
     async def run(
@@ -56,10 +60,8 @@ class BeliefsJob:
         """Fills `lines`, writes them, and returns the marks. `advance` follows each dialogue."""
         task, seating, out = self._task, self._seating, self._out
         lines, marks = dict[int, list[dict[str, object]]](), dict[int, Parts]()
-        # Replies are kept beside the output, so that a broken-off job is not paid for twice.
-        cache = out.with_suffix(".cache.sqlite") if out and seating.models else None
         places = range(len(self.dialogues))
-        async with ModelPool(concurrency, cache) as pool:
+        async with ModelPool(concurrency, self.cache) as pool:
 
             async def mark(place: int) -> None:
                 tracked = await track(task, self.dialogues[place], seating, pool, observer)

@@ -16,6 +16,7 @@ from minddial.agents.turn import Mind
 from minddial.environments import Belief, Beliefs, Estimate, View
 
 from ..game.channel import ask_mind
+from ..records.game import VIEW
 from ..running.batch import run_each
 
 FORMAT = 1
@@ -43,7 +44,8 @@ class Annotator:
         for line in path.read_bytes().splitlines() if path.exists() else ():
             with suppress(ValidationError):  # A torn line is worked out again.
                 entry = _ENTRY.validate_json(line)
-                if entry.format == FORMAT:
+                # The first release also kept a server's failure as an unreadable belief.
+                if entry.format == FORMAT and _readable(entry.beliefs):
                     self._known[entry.key] = entry.beliefs
 
     async def annotate(
@@ -64,9 +66,16 @@ class Annotator:
         return results
 
     async def _annotated(self, mind: Mind, example: Example) -> Example:
-        key = sha256(to_json([self._seating.settings, example.view])).hexdigest()[:32]
+        view = example.view
+        known = [self._seating.settings, VIEW.dump_python(view)]
+        if view.changing:  # A stored view leaves these out.
+            seen = [(played.event, played.rows, played.witnesses) for played in view.history]
+            known += [seen, view.opening_table]
+        key = sha256(to_json(known)).hexdigest()[:32]
         if key not in self._known:
             beliefs = await self._believe(mind, example.view, key)
+            if not _readable(beliefs):
+                return replace(example, beliefs=beliefs)
             # The line break comes first, so that a torn line cannot swallow this one.
             with self._path.open("ab") as file:
                 file.write(b"\n" + _ENTRY.dump_json(_Entry(FORMAT, key, beliefs)))
@@ -78,6 +87,10 @@ class Annotator:
         beliefs = await ask_mind(mind, view, level, f"annotation/{key}", self._pool)
         second = {seat: _bare(belief) for seat, belief in beliefs.second.items()}
         return Beliefs(beliefs.first and _bare(beliefs.first), second, beliefs.posteriors)
+
+
+def _readable(beliefs: Beliefs) -> bool:
+    return not any(one and one.unreadable for one in (beliefs.first, *beliefs.second.values()))
 
 
 def _bare(belief: Belief) -> Belief:

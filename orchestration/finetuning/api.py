@@ -59,7 +59,7 @@ def finetune(
         on_progress,
     )
     if export:
-        return {"out": str(job.out), "files": [str(path) for path in run_blocking(job.export())]}
+        return {"out": str(job.out), **run_blocking(job.export())}
     return {"out": str(job.out), **run_blocking(job.run(games)).model_dump(mode="json")}
 
 

@@ -19,11 +19,12 @@ from minddial.agents.training.examples import (
 )
 from minddial.agents.training.layout import write_input
 from minddial.agents.training.recipe import Recipe
-from minddial.environments import InputError, State, Task
+from minddial.environments import InputError, Task
 from minddial.environments.errors import unknown_name
 from minddial.environments.files import atomic_write
 
 from ..corpora.dialogues import is_run, played_dialogues
+from ..records.current_beliefs import by_subject
 from ..records.run import Run
 
 
@@ -43,6 +44,14 @@ class StageData:
         return list(
             {id(trajectory): trajectory for batch in batches for trajectory in batch}.values()
         )
+
+    def belief_counts(self) -> dict[str, int]:
+        """How many beliefs its examples hold, and how many of those are unreadable."""
+        examples = (one for trajectory in (*self.training, *self.held_out) for one in trajectory)
+        held = [
+            belief for one in examples for belief in by_subject(one.view.seat, one.beliefs).values()
+        ]
+        return {"beliefs": len(held), "unreadable_beliefs": sum(b.unreadable for b in held)}
 
     def replacing(self, old: Sequence[Trajectory], new: Sequence[Trajectory]) -> "StageData":
         swaps = dict(zip(map(id, old), new, strict=True))
@@ -125,15 +134,13 @@ def _played(task: Task[Any], run: Run, teacher: str | None) -> Iterator[Demonstr
         setup, score = game.setup, game.outcome.score
         if score is None:
             continue
-        if setup.task_version != task.version:
-            raise InputError(
-                f"{run.folder} was played on version {setup.task_version} of '{task.name}', which "
-                f"is now at version {task.version}. Play the run again."
-            )
         names = [{spec, SeatSpec.parse(spec).speaker} for spec in setup.seats]
         players.update(*names)
         seats = tuple(seat for seat, name in enumerate(names) if not wanted or wanted in name)
-        state = State(dialogue.scenario, game.views, game.history, setup.opener)
+        state = task.start(dialogue.scenario, game.views[0].max_turns, setup.opener)
+        # The record knows the task's options, and the task knows how its slots are asked for.
+        openings = state.openings if state.openings == game.views else game.views
+        state = replace(state, openings=openings, history=game.history)
         yield Demonstration(state, seats, score.success, bool(score.points))
     if wanted and players and wanted not in players:
         raise unknown_name(f"teacher in {run.folder}:", wanted, sorted(players))

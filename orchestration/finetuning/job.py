@@ -23,6 +23,7 @@ from minddial.environments.files import atomic_write, read_json
 
 from ..game.loaded_cell import LoadedCell
 from ..records.cell import Cell
+from ..records.game import HISTORY, VIEW
 from ..records.settings import require_same
 from ..records.store import open_store
 from ..running.batch import require_concurrency
@@ -55,12 +56,17 @@ class Finetuning:
     concurrency: int = 8
     on_progress: Callable[[Progress], None] = lambda progress: None
 
-    async def export(self) -> list[Path]:
-        """Writes the examples as chat JSON Lines, and trains nothing."""
+    async def export(self) -> dict[str, object]:
+        """Writes the examples as chat JSON Lines, in place of any earlier export."""
         seating, stages = self._prepare()
         with self._folder():
             stages = await self._annotated(seating, stages, whole=True)
-            return [path for stage in stages for path in export(stage, self.recipe, self.out)]
+            # An old validation file could hold lines that are now among those to train on.
+            for name in ("stage[12].jsonl", "stage[12]-validation.jsonl"):
+                for old in self.out.glob(name):
+                    old.unlink()
+            files = [str(path) for stage in stages for path in export(stage, self.recipe, self.out)]
+        return {"files": files, **stages[-1].belief_counts()}
 
     async def run(self, games: int = 0) -> SpeakerManifest:
         """Trains and saves the model, then plays `games` of self-play for its card."""
@@ -156,7 +162,10 @@ class Finetuning:
                 wanted,
                 lambda done, total: self.on_progress(Progress("Annotating", done, total)),
             )
-        return [*earlier, last.replacing(wanted, trajectories)]
+        last = last.replacing(wanted, trajectories)
+        beliefs, unreadable = last.belief_counts().values()
+        self.on_progress(Progress(f"{unreadable} of {beliefs} beliefs were unreadable"))
+        return [*earlier, last]
 
     async def _train(self, seating: Seating, stages: Sequence[StageData]) -> SpeakerManifest:
         from minddial.agents.training.trainer import Step, Trainer, memory_advice
@@ -183,6 +192,7 @@ class Finetuning:
                         dialogues=stage.dialogues,
                         held_out=stage.held_out_dialogues,
                         recipe=recipe,
+                        **stage.belief_counts(),
                         losses=await trainer.train(stage.number, stage.training, stage.held_out),
                     )
                 )
@@ -221,8 +231,9 @@ class Finetuning:
 def _digest(stage: StageData) -> str:
     digest = sha256()
     for trajectory in (*stage.training, *stage.held_out):
-        digest.update(to_json([(example.view.history, example.response) for example in trajectory]))
-        digest.update(to_json(trajectory[-1].view))
+        moves = [(HISTORY.dump_python(one.view.history), one.response) for one in trajectory]
+        digest.update(to_json(moves))
+        digest.update(VIEW.dump_json(trajectory[-1].view))
     return f"{stage.dialogues} dialogues ({digest.hexdigest()[:8]})"
 
 

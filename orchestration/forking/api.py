@@ -102,7 +102,12 @@ def fork_game(
         side.loaded.check_models()
     origin = sides[-1].origin
     folder = folder or new_folder(f"fork-{original.id}")
-    with open_store(folder, {side.label: side.stored(origin) for side in sides}) as store:
-        run_blocking(play_forks(sides, request.repeats, store, concurrency, progress))
+    cells = {side.label: side.stored(origin, request.repeats) for side in sides}
+    with open_store(folder, cells) as store:
+        try:
+            run_blocking(play_forks(sides, request.repeats, store, concurrency, progress))
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"The forks that had finished are saved in {folder}.")
+            raise
     warnings = tuple(f"Unlike the original game: {text}." for text in drift(run, sides[0]))
     return Forked(folder, original.outcome, ForkComparison(Run(folder), origin), warnings)

@@ -72,12 +72,13 @@ class Branch:
                 players.append(seating.player(view, person))
         return ReadyGame(self.loaded.task, setup, self.point.start, players, self.people, self.past)
 
-    def stored(self, origin: ForkOrigin) -> StoredCell:
+    def stored(self, origin: ForkOrigin, repeats: int) -> StoredCell:
         """The settings name the fork, so that no other fork's games can join its folder."""
         stored = self.loaded.stored()
         cell = replace(stored.cell, label=self.label)
         settings = {**stored.settings, **origin.as_settings()}
-        return replace(stored, cell=cell, settings=settings, original=self.point.game.outcome)
+        games, original = len(self.setups(repeats)), self.point.game.outcome
+        return replace(stored, cell=cell, settings=settings, games=games, original=original)
 
 
 def branches(run: Run, game: Game, request: ForkRequest, task: Task[Any] | None) -> list[Branch]:

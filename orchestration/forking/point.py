@@ -14,7 +14,7 @@ from minddial.environments.errors import unknown_name
 from minddial.environments.saving import load_scenario
 
 from ..records.events import Believed, Moved, Stored
-from ..records.game import Game
+from ..records.game import HISTORY, Game
 
 
 class ForkPoint:
@@ -42,7 +42,8 @@ class ForkPoint:
     @property
     def digest(self) -> str:
         """Tells this game from one of the same id in another run."""
-        return hashlib.sha256(to_json([self.game.scenario, self.game.history])).hexdigest()[:16]
+        history = HISTORY.dump_python(self.game.history)
+        return hashlib.sha256(to_json([self.game.scenario, history])).hexdigest()[:16]
 
     def seat_of(self, name: str | None) -> int:
         """The seat of the player with this name; by default, the one that has the floor."""
@@ -62,7 +63,9 @@ class ForkPoint:
         at, moved = self._utterance()
         try:
             move = read_move(self.task.view(self.state, self.state.seat), text)
-            move = Move(move.utterance, move.action or moved.played.action)
+            move = Move(
+                move.utterance, move.action or moved.played.action, move.to or moved.played.to
+            )
             played = self.task.step(self.state, move).history[-1]
         except IllegalMove as illegal:
             raise InputError(f"That is no legal move at turn {self.turn}. {illegal}") from None
@@ -91,7 +94,7 @@ class ForkPoint:
             start = state = task.start(scenario, game.views[0].max_turns, game.setup.opener)
             kept = tuple(event.played for event in self.past if isinstance(event, Moved))
             for played in kept:
-                state = task.step(state, Move(played.utterance, played.action))
+                state = task.step(state, Move(played.utterance, played.action, played.to))
         except (IllegalMove, ValidationError):
             raise changed from None
         if start.openings != game.views or state.history != kept or state.reason:

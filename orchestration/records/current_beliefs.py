@@ -57,10 +57,9 @@ class CurrentBeliefs:
         return self.views[seat].after(self.history)
 
     def believe(self, seat: int, beliefs: Beliefs) -> None:
-        held = {seat: beliefs.first} if beliefs.first else {}
         self.changes = []
         places = [place for place, _ in perceived_moves(self.history, seat)]
-        for about, belief in (held | dict(beliefs.second)).items():
+        for about, belief in by_subject(seat, beliefs).items():
             self.beliefs[seat, about] = belief
             for slot, estimate in belief.slots.items():
                 last = self.causes.get(((seat, about), slot))
@@ -125,6 +124,11 @@ class CurrentBeliefs:
 
 def _stands_in(words: str, utterance: str) -> bool:
     return bool(utterance) and words.lower() in utterance.lower()
+
+
+def by_subject(seat: int, beliefs: Beliefs) -> dict[int, Belief]:
+    """A seat's beliefs of both orders, by the seat that each is about."""
+    return ({seat: beliefs.first} if beliefs.first else {}) | dict(beliefs.second)
 
 
 def as_seen(slot: Slot, value: str | None, writer: int, reader: int) -> str | None:

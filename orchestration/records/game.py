@@ -89,6 +89,9 @@ class Game(GameResult):
         yield Ended(self.outcome)
 
 
+# These leave out the fields that a game does not use, so a new field changes no stored digest.
+VIEW = TypeAdapter(View)
+HISTORY = TypeAdapter(tuple[Played, ...])
 GAME = TypeAdapter(Game)
 GAME_RESULT = TypeAdapter(GameResult)
 

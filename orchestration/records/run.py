@@ -3,10 +3,15 @@
 import codecs
 import json
 import operator
+import os
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from mmap import ACCESS_READ, mmap
+from operator import not_
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
@@ -25,6 +30,10 @@ CACHE = "cache.sqlite"
 MANIFEST_FORMAT = 1
 MAX_LINE_BYTES = 512 * 2**20
 
+_BUFFER = 2**16
+_INDEX = re.compile(rb'"index": ?(\d+)')
+_OUT_OF_ORDER = 16
+
 R = TypeVar("R", bound=GameResult)
 
 
@@ -38,6 +47,8 @@ class StoredCell:
     published: tuple[Published, ...] = ()
     original: Outcome | None = field(default=None, metadata={"exclude_if": operator.not_})
     """For a cell of forks, how the game ended that they were made from."""
+    games: int | None = field(default=None, metadata={"exclude_if": not_})
+    """How many games were asked for. Runs of the first release do not say."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +101,8 @@ class Run:
     def game(self, id: str | int | None = None) -> Game:
         """The game with this id, or on the scenario of this number; by default the first."""
         wanted = None if id is None else str(id)
+        if wanted and (game := self._looked_up(wanted)):
+            return game
         for games in (self.games, self.unfinished):
             found = (g for g in games() if wanted in (None, g.id, str(g.setup.index)))
             if game := next(found, None):
@@ -98,6 +111,58 @@ class Run:
         if not ids:
             raise InputError(f"{self.folder} holds no such game: none has finished there yet.")
         raise InputError(f"{self.folder} has no game '{id}'. Its ids are like: {', '.join(ids)}.")
+
+    def damage(self) -> str | None:
+        """Says what shows that `games.jsonl` is incomplete, if the file itself does."""
+        path = self.folder / GAMES
+        if not path.exists():
+            return f"{path} is missing"
+        return f"{path} ends in the middle of a game" if is_torn(last_line(path)) else None
+
+    def _looked_up(self, wanted: str) -> Game | None:
+        """Finds a game without parsing the others. With None, they all have to be read."""
+        numbered = re.search(r"(?:^|-)(\d{1,18})(?:-r\d+)?$", wanted)
+        if not numbered or not (path := self.folder / GAMES).exists():
+            return None
+        index, by_number = int(numbered[1]), numbered[1] == wanted
+        # A bare number means the first game on that scenario, in whichever cell.
+        from_start = by_number and len(self.manifest.cells) > 1
+        with path.open("rb", buffering=_BUFFER) as file, suppress(ValidationError):
+            for start in dict.fromkeys([0 if from_start else _offset_before(file, index), 0]):
+                file.seek(start)
+                for line in iter(lambda: file.readline(MAX_LINE_BYTES), b""):
+                    if _index_in(line) == index:
+                        game = GAME.validate_json(line)
+                        if game.format <= FORMAT and (by_number or game.id == wanted):
+                            return game
+        return None
+
+
+def _index_in(line: bytes) -> int:
+    found = _INDEX.search(line)
+    return int(found[1]) if found else -1
+
+
+def _offset_before(file: BinaryIO, index: int) -> int:
+    """The start of a line a little before a scenario's games, which are stored nearly in order."""
+    low, high = 0, file.seek(0, os.SEEK_END)
+    while high - low > _BUFFER:
+        middle = file.seek((low + high) // 2)
+        start = middle + len(file.readline(MAX_LINE_BYTES))
+        if start < high and 0 <= _index_in(file.read(_BUFFER)) < index - _OUT_OF_ORDER:
+            low = start
+        else:
+            high = middle
+    return low
+
+
+def last_line(path: Path) -> bytes:
+    """What follows the last line break of a file."""
+    with path.open("rb") as file:
+        if not file.seek(0, os.SEEK_END):
+            return b""
+        with mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+            return data[data.rfind(b"\n") + 1 :]
 
 
 def _not_a_run(path: Path) -> InputError:
@@ -110,7 +175,7 @@ def _not_a_run(path: Path) -> InputError:
 
 def is_torn(line: bytes) -> bool:
     """Whether a file's last line is what an interrupted write left behind."""
-    if line.endswith(b"\n"):
+    if not line.strip() or line.endswith(b"\n"):
         return False
     try:
         json.loads(line)

@@ -1,18 +1,22 @@
 """Writing a run so that no finished game is lost or doubled, whatever kills the process."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from pydantic import ValidationError
 
 from minddial.environments import InputError, MindDialError
-from minddial.environments.files import atomic_write, sync_folder
+from minddial.environments.files import atomic_write, first_problem, sync_folder
 
+from .events import Called
 from .game import GAME, Game
 from .run import (
     CACHE,
@@ -20,15 +24,17 @@ from .run import (
     MANIFEST,
     MANIFEST_FORMAT,
     MANIFEST_TYPE,
+    MAX_LINE_BYTES,
     UNFINISHED,
     Run,
     RunManifest,
     StoredCell,
     is_torn,
+    last_line,
 )
 from .settings import require_same
 
-_BLOCK = 2**20
+_LEFT_OUT = "(The prompts of this game are left out, since they would make its record too long.)"
 
 
 def new_folder(name: str) -> Path:
@@ -78,7 +84,7 @@ class Store:
     def keep(self, game: Game) -> None:
         """Returns once the game is on the disk."""
         path = self.folder / (GAMES if game.outcome.status == "finished" else UNFINISHED)
-        line = memoryview(GAME.dump_json(game) + b"\n")
+        line = memoryview(_readable_line(game))
         with _writing(self.folder), path.open("ab", buffering=0) as file:
             start = file.tell()
             try:
@@ -108,12 +114,21 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
         for label, cell in cells.items()
         if label in stored.cells and stored.cells[label].settings != cell.settings
     ]
+    # Counting the games reads the whole run, so it is left out when the same command goes on.
+    moved_on = changed or any(
+        label not in cells or (cell.games or 0) > (cells[label].games or 0)
+        for label, cell in kept.items()
+    )
+    scored = Counter(result.setup.cell for result in Run(folder).results()) if moved_on else {}
     # A cell with no finished game has nothing to mix with, so a mistyped model can be put right.
-    with_games = {result.setup.cell for result in Run(folder).results()} if changed else set()
     for label in changed:
-        if label in with_games or _would_reuse_replies(folder, stored.cells[label], cells[label]):
+        if label in scored or _would_reuse_replies(folder, stored.cells[label], cells[label]):
             _refuse_changes(folder, stored.cells[label], cells[label])
-    manifest = RunManifest(MANIFEST_FORMAT, stored.minddial, {**kept, **cells})
+    merged = {label: cell for label, cell in kept.items() if label in scored or label in cells}
+    for label, cell in cells.items():
+        asked = cell.games and max(cell.games, scored.get(label, 0))
+        merged[label] = replace(cell, games=asked)
+    manifest = RunManifest(MANIFEST_FORMAT, stored.minddial, merged)
     if manifest != stored:
         with atomic_write(folder / MANIFEST) as draft:
             draft.write_bytes(MANIFEST_TYPE.dump_json(manifest, indent=2) + b"\n")
@@ -132,20 +147,36 @@ def _refuse_changes(folder: Path, stored: StoredCell, asked: StoredCell) -> None
 
 def _mend_tail(path: Path) -> None:
     """Drops a torn last line, and ends a whole one that lacks only its line break."""
-    if not path.exists():
+    if not path.exists() or not (last := last_line(path)):
         return
     with path.open("r+b") as file:
-        start = end = file.seek(0, os.SEEK_END)
-        tail = b""
-        while start > 0 and b"\n" not in tail[:_BLOCK]:
-            start = file.seek(max(start - _BLOCK, 0))
-            tail = file.read(end - start - len(tail)) + tail
-        last = tail.rpartition(b"\n")[2]
-        if last and is_torn(last):
+        end = file.seek(0, os.SEEK_END)
+        if is_torn(last):
             file.truncate(end - len(last))
-        elif last:
-            file.seek(end)
+        else:
             file.write(b"\n")
+
+
+def _readable_line(game: Game) -> bytes:
+    """The game's line, which is known to read back. One that is too long loses its prompts."""
+    try:
+        line = GAME.dump_json(game, warnings=False)
+        if len(line) + 1 >= MAX_LINE_BYTES:
+            events = (
+                replace(event, prompt=_LEFT_OUT) if isinstance(event, Called) else event
+                for event in game.events
+            )
+            line = GAME.dump_json(replace(game, events=tuple(events)))
+        if len(line) + 1 >= MAX_LINE_BYTES:
+            raise MindDialError(f"The game {game.id} is too long to store. Lower --max-turns.")
+        GAME.validate_json(line)
+    except ValueError as error:
+        problem = first_problem(error) if isinstance(error, ValidationError) else error
+        raise MindDialError(
+            f"The game {game.id} cannot be stored ({problem}). Its task or one of its players "
+            "gave a value of the wrong type, or a number that is not finite. Mend that code."
+        ) from None
+    return line + b"\n"
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from .events import Outcome
 
 Figure = float | list[float] | None
 TURNS = Metric("turns", "Turns")
+_MANY_FORFEITS = 0.1
 
 
 def by_player(measures: Mapping[str, Measure], rotation: int) -> dict[str, Measure]:
@@ -95,6 +96,8 @@ class Summary:
     errors: int = 0
     reasons: Counter[str] = field(default_factory=Counter)
     baselines: dict[str, Totals] = field(default_factory=dict)
+    forfeits: dict[int, Counter[str]] = field(default_factory=dict)
+    """For each player, the reasons for the games that it lost by making no legal move."""
 
     @classmethod
     def of(cls, metrics: Sequence[Metric], outcomes: Iterable[Outcome] = ()) -> "Summary":
@@ -109,11 +112,25 @@ class Summary:
             return
         self.games += 1
         self.reasons[outcome.reason] += 1
+        if outcome.seat is not None:
+            player = (outcome.seat - rotation) % max(len(outcome.solution), outcome.seat + 1)
+            self.forfeits.setdefault(player, Counter())[outcome.reason] += 1
         self.totals.add(by_player(outcome.score.measures, rotation))
         for label, measures in outcome.score.baselines.items():
             if label not in self.baselines:
                 self.baselines[label] = Totals(self.totals.metrics)
             self.baselines[label].add(by_player(measures, rotation))
+
+    def forfeit_warnings(self, seats: Sequence[str]) -> list[str]:
+        """A sentence for each player who forfeited, if a tenth of the games or more ended so."""
+        if sum(map(Counter.total, self.forfeits.values())) < _MANY_FORFEITS * self.games:
+            return []
+        return [
+            f"Player {player + 1} ({seats[player]}) forfeited {reasons.total()} of {self.games} "
+            f"games, most often by {max(sorted(reasons), key=reasons.__getitem__)}. "
+            "A forfeit is scored as a failure."
+            for player, reasons in sorted(self.forfeits.items())
+        ]
 
     def as_json(self) -> dict[str, Any]:
         """The object that `eval` and `score` print."""

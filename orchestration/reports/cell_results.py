@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Literal
@@ -94,6 +94,18 @@ class CellResults:
     @property
     def scenarios(self) -> Keys:
         return np.unique(np.array(self._scenarios))
+
+    @property
+    def missing(self) -> int:
+        """The games that were asked for, and are neither scored, in error nor abandoned."""
+        counted = self.summary.games + self.summary.errors + self.abandoned
+        return max((self.stored.games or 0) - counted, 0)
+
+    def warnings(self) -> Iterator[str]:
+        """What a reader must know before trusting this cell's figures."""
+        if self.missing:
+            yield f"{self.missing} of the {self.stored.games} games asked for are missing."
+        yield from self.summary.forfeit_warnings(self.stored.cell.seats)
 
     @property
     def columns(self) -> list[Column]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from pydantic import JsonValue
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import to_jsonable_python
 
 from minddial.environments import Metric, Score
 
 from ..records.events import Counted, Moved
 from ..records.fork_origin import CHANGED, COUNTED_AS, UNCHANGED, ForkOrigin
-from ..records.game import Game
+from ..records.game import HISTORY, Game
 from ..records.run import Run, StoredCell
 from ..records.statistics import Sample, difference, interval, mean_sample
 from ..records.totals import Summary
@@ -57,7 +57,7 @@ class _Side:
             self.last_error = game.outcome.detail or self.last_error
             return
         self.names = game.views[0].names
-        self.plays[game.setup.repeat] = hash(to_json([game.history, game.outcome.reason]))
+        self.plays[game.setup.repeat] = hash((HISTORY.dump_json(game.history), game.outcome.reason))
         self._scores[game.setup.repeat] = game.outcome.score
         moves = 0
         for event in game.events:

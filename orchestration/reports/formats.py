@@ -14,7 +14,7 @@ from minddial.environments.errors import unknown_name
 
 from ..display.text import printable, safe
 from . import latex
-from .tables import INTERVAL, NUMBER, Block, ReportTable, blocks
+from .tables import INTERVAL, NUMBER, WARNING, Block, ReportTable, blocks
 
 # A bracket is harmless unless a link's target follows it, and intervals read better bare.
 _MARKDOWN = re.compile(r"[\\`*_|<>&~$#]|(?<=\])[(\[:]")
@@ -44,7 +44,7 @@ def show(console: Console, tables: Sequence[ReportTable]) -> None:
                 console.print()
             console.print(_drawn(block, table.keys))
         for note in table.notes:
-            console.print(safe(note, "dim"))
+            console.print(safe(note, "yellow" if note.startswith(WARNING) else "dim"))
 
 
 def table_json(table: ReportTable) -> dict[str, object]:

@@ -27,6 +27,9 @@ class Report:
     """The cells under each task's title."""
     comparisons: Sequence[Comparison]
     prices: Prices
+    warnings: Sequence[str] = ()
+    complete: bool = True
+    """No game that was asked for is missing."""
 
     def __repr__(self) -> str:
         return render(self.tables, "text")
@@ -48,6 +51,8 @@ class Report:
         return {
             "games": sum(cell.summary.games for cell in cells),
             "errors": sum(cell.summary.errors for cell in cells),
+            "missing": sum(cell.missing for cell in cells),
+            "warnings": list(self.warnings),
             "cells": [_cell_json(cell, self.prices) for cell in cells],
             "differences": [_comparison_json(one) for one in self.comparisons],
             "tables": [table_json(table) for table in self.tables],
@@ -75,17 +80,26 @@ def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None 
     tasks = by_task(all_cells)
     tables: list[ReportTable] = []
     comparisons: list[Comparison] = []
+    damage = {str(run.folder): text for run in opened if (text := run.damage())}
+    warnings: list[str] = []
     for title, cells in tasks.items():
+        own = [f"{damage[run]}." for run in dict.fromkeys(c.run for c in cells) if run in damage]
+        own += [f"{cell.name}: {text}" for cell in cells for text in cell.warnings()]
+        warnings += own
         paired = pairs(cells, baseline)
         compared = compare(paired)
         comparisons += compared
         tables += [
-            results.results(title, cells),
+            results.results(title, cells, own),
             *results.differences(title, paired, compared),
             *results.published(title, cells),
             *_diagnostics(title, cells, prices),
         ]
-    return Report(tables, tasks, comparisons, prices)
+    # A torn line is of no account once every game that was asked for is there.
+    complete = not any(
+        cell.missing if cell.stored.games else cell.run in damage for cell in all_cells
+    )
+    return Report(tables, tasks, comparisons, prices, list(dict.fromkeys(warnings)), complete)
 
 
 def _diagnostics(title: str, cells: Sequence[CellResults], prices: Prices) -> Iterator[ReportTable]:
@@ -107,12 +121,16 @@ def _cell_json(cell: CellResults, prices: Prices) -> dict[str, object]:
         "scenarios": len(cell.scenarios),
         "errors": cell.summary.errors,
         "abandoned": cell.abandoned,
+        "missing": cell.missing,
         "metrics": {column.name: _estimate_json(cell, column) for column in cell.columns},
         "baselines": summary.get("baselines", {}),
         "failures": dict(sorted(cell.failures.items())),
         "belief_accuracy": _estimate_json(cell, accuracy),
         **sum(cell.answers, AnswerCounts()).as_json(),
-        "players": [answers.as_json() for answers in cell.answers],
+        "players": [
+            answers.as_json() | {"forfeits": dict(sorted(cell.summary.forfeits.get(n, {}).items()))}
+            for n, answers in enumerate(cell.answers)
+        ],
         "calls": spent.calls,
         "input_tokens": spent.input_tokens,
         "output_tokens": spent.output_tokens,

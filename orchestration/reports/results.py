@@ -7,7 +7,7 @@ from minddial.environments import Metric
 from ..records.totals import Figure
 from .cell_results import CellResults, Column
 from .comparisons import Comparison
-from .tables import ReportTable, figure_entry
+from .tables import WARNING, ReportTable, figure_entry
 
 _FEW = 20
 
@@ -24,7 +24,7 @@ def written(
     return figure_entry(value, limits, 1 if metric.kind == "percent" else 2, sign)
 
 
-def results(title: str, cells: Sequence[CellResults]) -> ReportTable:
+def results(title: str, cells: Sequence[CellResults], warnings: Sequence[str] = ()) -> ReportTable:
     columns = _columns(cells)
     rows = [
         [cell.name, str(cell.summary.games), str(cell.summary.errors)]
@@ -32,7 +32,8 @@ def results(title: str, cells: Sequence[CellResults]) -> ReportTable:
         for cell in cells
     ]
     baselines = list(_baselines(cells, columns))
-    notes = ["Brackets are 95% intervals over scenarios. Errors are not scored."]
+    notes = [WARNING + text for text in warnings]
+    notes.append("Brackets are 95% intervals over scenarios. Errors are not scored.")
     if baselines:
         notes.append("Rows with no error count are the task's baselines on the same scenarios.")
     notes += _cautions(cells)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 NUMBER = r"[+-]?\d+(?:\.\d+)?(?:e[+-]?\d+)?"
 INTERVAL = re.compile(rf"({NUMBER})%? \[({NUMBER}), ({NUMBER})\]")
+WARNING = "Warning: "
+"""Opens a note that is to stand out."""
 _GAP = 2
 _WRAP_BEYOND = 32
 
