@@ -30,9 +30,16 @@ from .speakers.tuned import TunedSpeaker, find_tuned
 from .specs import SeatSpec
 from .turn import Mind, Speaker
 
-SPEAKERS = ("planner", "baseline", "human", "openai:MODEL", "hf:MODEL", "py:MODULE:FACTORY")
-MINDS = ("bayes", "mentions", "openai:MODEL", "hf:MODEL", "encoder:DIR")
-_SAMPLING = ("base_url", "temperature", "top_p", "max_tokens", "dtype")
+SPEAKERS = (
+    "planner",
+    "baseline",
+    "human",
+    "openai:MODEL",
+    "hf:MODEL",
+    "autogen:CLIENT",
+    "py:MODULE:FACTORY",
+)
+MINDS = ("bayes", "mentions", "openai:MODEL", "hf:MODEL", "autogen:CLIENT", "encoder:DIR")
 
 
 def default_speaker(task: Task[Any]) -> str:
@@ -198,9 +205,8 @@ class Seating:
         self.settings["calls"] = "one" if self._one_call else None
         for role, model in self.models.items():
             if role != "mind" or thinks:
-                stored = pool.resolved(model)
-                self.settings |= {f"{role} {name}": getattr(stored, name) for name in _SAMPLING}
-                self.settings[f"{role} weights"] = _weights_fingerprint(model)
+                stored = pool.stored_settings(model)
+                self.settings |= {f"{role} {name}": value for name, value in stored.items()}
         prompted = self.models.keys() - ({"speaker"} if self._tuned else set())
         if prompted or self.spec.speaker.startswith("py:"):
             self.settings["prompts"] = self._prompts.fingerprint
@@ -213,19 +219,6 @@ def source_fingerprint(code: object) -> str | None:
     if not file or not Path(file).is_file():
         return None
     return hashlib.sha256(Path(file).read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
-
-
-def _weights_fingerprint(model: ModelSpec) -> str | None:
-    """Tells a local folder from its retrained self, by the last part of each weights file."""
-    folder = Path(model.name).expanduser()
-    if model.backend != "hf" or not folder.is_dir():
-        return None
-    digest = hashlib.sha256()
-    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.bin")]):
-        with path.open("rb") as file:
-            file.seek(max(path.stat().st_size - 2**24, 0))
-            digest.update(file.read())
-    return digest.hexdigest()[:16]
 
 
 def _chat_agent(name: str, agent: object) -> ChatAgent:

@@ -70,7 +70,7 @@ def evaluate(
     dry_run: bool = False,
     budget_tokens: int | None = None,
     budget_money: float | None = None,
-    prices: Mapping[str, tuple[float, float]] | None = None,
+    prices: Mapping[str, Sequence[float]] | None = None,
     engine: str = "local",
     workers: int | None = None,
 ) -> dict[str, Any]:
@@ -85,6 +85,7 @@ def evaluate(
         dry_run: Whether to estimate the calls, tokens and cost, and play nothing.
         budget_tokens, budget_money: The run stops once this much is spent.
         prices: For each model's name, the price of a million input and of a million output tokens.
+            A third number prices input that the server had cached.
         engine: `"local"`, or `"ray"` for a Ray cluster.
         workers: The number of Ray's workers.
 

@@ -1,8 +1,8 @@
 """What a run may spend, and what it has spent."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from minddial.environments import InputError
 
@@ -19,18 +19,19 @@ class Budget:
 
     tokens: int | None = None
     money: float | None = None
-    prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """Each model's name, to the price of a million input and of a million output tokens."""
+    prices: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """By a model's name: the price of a million input tokens, of a million output tokens, and
+    optionally of a million input tokens that the server had cached."""
 
     def __post_init__(self) -> None:
         for kind, limit in (("token", self.tokens), ("money", self.money)):
             if limit is not None and not 0 <= limit < math.inf:
                 raise InputError(f"The {kind} budget is {limit}. Give a number from 0 up.")
         for name, price in self.prices.items():
-            if len(price) != 2 or not all(0 <= part < math.inf for part in price):
+            if len(price) not in (2, 3) or not all(0 <= part < math.inf for part in price):
                 raise InputError(
                     f"The price of '{name}' must be two numbers from 0 up: for a million input "
-                    "tokens, and for a million output tokens."
+                    "tokens, and for a million output tokens. A third may price cached input."
                 )
 
     def require_price(self, model: str) -> None:
@@ -61,15 +62,17 @@ class Budget:
             estimate_tokens(message.content) + _TEMPLATE_TOKENS_PER_MESSAGE
             for message in request.messages
         )
-        received = received or estimate_tokens(reply.reasoning + reply.text)
-        price_in, price_out = self.prices.get(model, (0.0, 0.0))
-        return Spent(
+        # A record's reasoning may have been taken from its text.
+        apart = "" if reply.reasoning in reply.text else reply.reasoning
+        spent = Spent(
             calls=1,
             estimated_calls=int(estimated),
             input_tokens=sent,
-            output_tokens=received,
-            money=(sent * price_in + received * price_out) / 1e6,
+            output_tokens=received or estimate_tokens(apart + reply.text),
+            cached_input_tokens=reply.cached_input_tokens,
         )
+        price = self.prices.get(model)
+        return spent if price is None else replace(spent, money=money_for(spent, price))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,8 @@ class Spent:
     output_tokens: int = 0
     money: float = 0.0
     """For the models that have a price."""
+    cached_input_tokens: int = 0
+    """The part of `input_tokens` that servers read from their own caches."""
 
     @property
     def tokens(self) -> int:
@@ -98,7 +103,15 @@ class Spent:
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
             self.money + other.money,
+            self.cached_input_tokens + other.cached_input_tokens,
         )
+
+
+def money_for(spent: Spent, price: Sequence[float]) -> float:
+    """Prices one model's tokens. With no third price, cached input costs as much as other input."""
+    fresh = spent.input_tokens - spent.cached_input_tokens
+    cached = spent.cached_input_tokens * (price[2] if len(price) > 2 else price[0])
+    return (fresh * price[0] + cached + spent.output_tokens * price[1]) / 1e6
 
 
 def estimate_tokens(text: str) -> int:

@@ -8,18 +8,31 @@ import zlib
 from pathlib import Path
 
 from .protocol import ModelSpec, Reply, Request, StopRun
+from .settings import answer_settings
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"MdRC")
 _LOCK_SECONDS = 10
+_IN_EVERY_KEY = ("base_url", "dtype", "temperature", "top_p", "max_tokens")
+_IN_EVERY_ROW = ("text", "finish", "reasoning", "input_tokens", "output_tokens")
+_STORED_IF_SET = ("cached_input_tokens", "served_model", "fingerprint", "dropped", "detail")
 
 
-def cache_key(spec: ModelSpec, request: Request) -> bytes:
-    """A digest of all that decides a reply. The spec must be resolved.
+def _optional_settings(spec: ModelSpec, weights: str | None = None) -> dict[str, object]:
+    """Returns the settings that join a cache key only when they are set, so older keys hold."""
+    named = {**answer_settings(spec), "client": spec.client_digest, "weights": weights}
+    return {k: v for k, v in named.items() if v is not None and k not in _IN_EVERY_KEY}
 
-    Timeouts, retries, keys and the device are left out: changing them loses nothing.
+
+def cache_key(spec: ModelSpec, request: Request, weights: str | None = None) -> bytes:
+    """Returns a digest of all that decides a reply.
+
+    Args:
+        spec: A resolved spec. Timeouts, retries, keys, headers and the device are left out.
+        request: The call.
+        weights: The fingerprint of a local model's folder.
     """
-    decisive = [
+    decisive: list[object] = [
         [spec.backend, spec.base_url, spec.name, spec.dtype],
         [None if value is None else float(value) for value in (spec.temperature, spec.top_p)],
         [spec.max_tokens, request.max_tokens, request.raw, request.pattern],
@@ -28,6 +41,8 @@ def cache_key(spec: ModelSpec, request: Request) -> bytes:
         [[message.role, message.content] for message in request.messages],
         request.key,
     ]
+    if more := _optional_settings(spec, weights):
+        decisive.append(json.dumps(more, sort_keys=True))
     return hashlib.sha256(json.dumps(decisive, default=dict).encode()).digest()
 
 
@@ -49,14 +64,15 @@ class ResponseCache:
         # SQLite notices damage to its structure, but not to the text inside a row.
         if row[0] is None or zlib.crc32(row[0]) != row[1]:
             raise self._damaged()
-        return Reply(**json.loads(row[0]), cached=True)
+        stored = json.loads(row[0])
+        return Reply(**stored | {"dropped": tuple(stored.get("dropped", ()))}, cached=True)
 
     def put(self, key: bytes, reply: Reply) -> None:
-        names = ("text", "finish", "reasoning", "input_tokens", "output_tokens")
+        names = (*_IN_EVERY_ROW, *(name for name in _STORED_IF_SET if getattr(reply, name)))
         stored = json.dumps({name: getattr(reply, name) for name in names})
         try:
             self._open().execute(
-                "INSERT OR IGNORE INTO replies VALUES (?, ?, ?)",
+                "INSERT OR REPLACE INTO replies VALUES (?, ?, ?)",
                 (key, stored, zlib.crc32(stored.encode())),
             )
         except (sqlite3.Error, OSError) as error:

@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from time import monotonic
 
 from .budget import Budget, Spent
@@ -53,10 +53,12 @@ class Throttle:
         self._cuts = 0
         self._paused_until = 0.0
         self._queue: deque[asyncio.Future[None]] = deque()
+        self._pacing = asyncio.Lock()
+        self._next_start = 0.0
 
     @asynccontextmanager
     async def admit(self, listener: Listener) -> AsyncIterator[int]:
-        """Waits for a place. Gives the ticket that `slow_down` takes."""
+        """Waits for a place. Gives the ticket that `slow_down` and `make_room` take."""
         while True:
             await self._take_place()
             ticket = self._cuts
@@ -73,15 +75,46 @@ class Throttle:
                 self._busy -= 1
                 self._hand_out()
 
+    def paced(
+        self, per_minute: float | None, admission: AbstractAsyncContextManager[None]
+    ) -> AbstractAsyncContextManager[None]:
+        """Wraps `admission` so that calls pass it evenly spaced, at most `per_minute` a minute."""
+        return admission if per_minute is None else self._spaced(60 / per_minute, admission)
+
+    @asynccontextmanager
+    async def _spaced(
+        self, seconds: float, admission: AbstractAsyncContextManager[None]
+    ) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            # The lock is held until the call is admitted, or calls could bunch up behind it.
+            async with self._pacing:
+                await asyncio.sleep(max(0.0, self._next_start - monotonic()))
+                await stack.enter_async_context(admission)
+                self._next_start = monotonic() + seconds
+            yield
+
+    def make_room(self, ticket: int) -> bool:
+        """Lowers the limit after a shared context filled up, and tells if other calls shared it.
+
+        The context will not grow, so the limit never again reaches the number that filled it.
+        """
+        if ticket != self._cuts:
+            return True
+        self._cuts += 1
+        self._limit = max(1.0, self._busy / 2)
+        if self._busy > 1:
+            self._ceiling = min(self._ceiling, self._busy - 1)
+        return self._busy > 1
+
     def slow_down(self, ticket: int, pause: float) -> None:
-        """After a rate limit. Calls that went out together count as one."""
+        """Halves the limit after a rate limit, once for all the calls that went out together."""
         self._paused_until = max(self._paused_until, monotonic() + pause)
         if ticket == self._cuts:
             self._cuts += 1
             self._limit = max(1.0, self._limit / 2)
 
     def speed_up(self) -> None:
-        """After an answer. The limit grows by a quarter with each round of calls."""
+        """Raises the limit after an answer, by a quarter with each round of calls."""
         self._limit = min(self._ceiling, self._limit + 0.25)
         self._hand_out()
 

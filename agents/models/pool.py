@@ -1,61 +1,58 @@
 """A run's models, behind one limit on concurrency, one cache and one budget."""
 
-import math
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from minddial.environments import InputError
 
 from .budget import Budget, Spent
 from .cache import ResponseCache, cache_key
-from .gate import Gate
-from .protocol import Listener, Model, ModelSpec, Reply, Request, StopRun
+from .gate import Gate, Throttle
+from .markers import split_reasoning
+from .protocol import Listener, Model, ModelError, ModelSpec, Reply, Request, StopRun
 from .remote.endpoint import Endpoint, find_endpoint, public_address
-from .remote.model import RemoteModel, wait_scale
+from .remote.model import RemoteModel, Transport, wait_scale
+from .settings import answer_settings, check_settings
+from .weights import weights_fingerprint
 
-if TYPE_CHECKING:
-    from .remote.server import Server
+__all__ = ["Budget", "ModelPool", "Spent", "check", "resolved", "stored_settings"]
 
-__all__ = ["Budget", "ModelPool", "Spent", "check", "resolved"]
-
-_SETTINGS_OF_OTHER_BACKEND = {
-    "openai": ("device", "dtype"),
-    "hf": ("base_url", "api_key_env", "timeout", "retries"),
-}
-_RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
-    "temperature": (lambda value: 0 <= value < math.inf, "0 or more"),
-    "top_p": (lambda value: 0 < value <= 1, "above 0 and at most 1"),
-    "max_tokens": (lambda value: value >= 1, "1 or more"),
-    "timeout": (lambda value: 0 < value < math.inf, "a number of seconds above 0"),
-    "retries": (lambda value: value >= 0, "0 or more"),
-}
+_TRIES_FOR_KNOWN_MARKERS = 3
 
 
 def check(spec: ModelSpec) -> None:
     """Raises `InputError` for all that is wrong with a spec and can be told with no network."""
     if not spec.name.strip():
         raise InputError(f"The model has no name. Write it as {spec.backend}:MODEL.")
-    for name in _SETTINGS_OF_OTHER_BACKEND[spec.backend]:
-        if getattr(spec, name) is not None:
-            raise InputError(f"{name}= is not a setting of {spec.backend}: models. Leave it out.")
-    for name, (allows, wording) in _RANGES.items():
-        value = getattr(spec, name)
-        if value is not None and not allows(value):
-            raise InputError(f"{name}={value} is out of range. It must be {wording}.")
+    check_settings(spec)
     if spec.backend == "hf":
         from . import local
 
         local.check(spec)
-    else:
+        return
+    if spec.backend == "openai":
         find_endpoint(spec)
-        wait_scale()
+    wait_scale()
+
+
+def stored_settings(spec: ModelSpec) -> dict[str, object]:
+    """Returns all that shapes a model's answers, to store with a run. It holds no secret."""
+    named = {
+        **answer_settings(resolved(spec)),
+        "weights": _weights(spec),
+        "client": spec.client_digest,
+    }
+    return {name: value for name, value in named.items() if value is not None}
+
+
+def _weights(spec: ModelSpec) -> str | None:
+    return weights_fingerprint(spec.name) if spec.backend == "hf" else None
 
 
 def resolved(spec: ModelSpec) -> ModelSpec:
-    """The spec as it may be stored: with the server that it means now, and no credentials.
+    """Returns the spec with the server that it means now, and no credentials in that address.
 
     Hand the pool the original, if its own `base_url` holds credentials.
     """
@@ -73,7 +70,8 @@ class ModelPool:
         self._gate = Gate(concurrency, budget or Budget())
         self._cache = None if cache is None else ResponseCache(cache)
         self._models: dict[ModelSpec, _PooledModel] = {}
-        self._servers: dict[Endpoint, Server] = {}
+        self._servers: dict[Endpoint | str, Transport] = {}
+        self._throttles: dict[str, Throttle] = {}
 
     @property
     def spent(self) -> Spent:
@@ -110,7 +108,7 @@ class ModelPool:
         await self.close()
 
     async def close(self) -> None:
-        servers, self._servers = self._servers, {}
+        servers, self._servers, self._throttles = self._servers, {}, {}
         async with AsyncExitStack() as closing:
             if self._cache is not None:
                 closing.callback(self._cache.close)
@@ -119,13 +117,25 @@ class ModelPool:
             for model in self._models.values():
                 closing.push_async_callback(model.release)
 
-    def _server(self, spec: ModelSpec) -> "Server":
-        endpoint = find_endpoint(spec)
-        if endpoint not in self._servers:
-            from .remote.server import Server
+    def _server(self, spec: ModelSpec) -> Transport:
+        where = spec.client or find_endpoint(spec)
+        if where not in self._servers:
+            # Seats with different keys or headers still share a server's context and limits.
+            address = where if isinstance(where, str) else where.address
+            throttle = self._throttles.setdefault(address, Throttle(self._gate.concurrency))
+            self._servers[where] = _open_transport(where, throttle)
+        return self._servers[where]
 
-            self._servers[endpoint] = Server(endpoint, self._gate.concurrency)
-        return self._servers[endpoint]
+
+def _open_transport(where: Endpoint | str, throttle: Throttle) -> Transport:
+    if isinstance(where, str):
+        from .clients import load_client
+        from .remote.autogen import ClientTransport
+
+        return ClientTransport(load_client(where), throttle)
+    from .remote.server import Server
+
+    return Server(where, throttle)
 
 
 class _PooledModel:
@@ -134,11 +144,12 @@ class _PooledModel:
         spec: ModelSpec,
         gate: Gate,
         cache: ResponseCache | None,
-        server: Callable[[ModelSpec], "Server"],
+        server: Callable[[ModelSpec], Transport],
         local: Model | None = None,
     ) -> None:
         self._spec = spec
         self._resolved = resolved(spec)
+        self._weights = None if cache is None else _weights(spec)
         self._gate = gate
         self._cache = cache
         self._server = server
@@ -147,14 +158,18 @@ class _PooledModel:
 
     async def complete(self, request: Request, listener: Listener) -> Reply:
         if self._cache is None:
-            return await self._call(request, listener)
-        key = cache_key(self._resolved, request)
-        if reply := self._cache.get(key):
+            return await self._readable_reply(request, listener)
+        key = cache_key(self._resolved, request, self._weights)
+        reply = self._cache.get(key)
+        # Older caches hold overflows, many of which were a busy server or a wrong setting.
+        if reply and reply.finish != "overflow" and not _unknown_marker(reply, request):
             self._gate.spent += Spent(cached_calls=1)
             if listener.streams:
                 listener.partial(reply.text)
             return reply
-        reply = await self._call(request, listener)
+        reply = await self._readable_reply(request, listener)
+        if reply.finish == "overflow":  # It cost nothing, and the context may be made longer.
+            return reply
         try:
             self._cache.put(key, reply)
         except StopRun as error:
@@ -172,6 +187,20 @@ class _PooledModel:
         local, self._local, self._remote = self._local, None, None
         if local is not None:
             await local.close()
+
+    async def _readable_reply(self, request: Request, listener: Listener) -> Reply:
+        """Asks again for a reply with a marker that we cannot read, which is no model's fault."""
+        name, asked = self._spec.name, request
+        for attempt in range(1, _TRIES_FOR_KNOWN_MARKERS + 1):
+            reply = await self._call(asked, listener)
+            if not (marker := _unknown_marker(reply, request)):
+                return reply
+            asked = replace(request, key=f"{request.key}/again-{attempt}")
+        raise ModelError(
+            f"'{name}' keeps writing the control marker {marker!r}, which MindDial does not know "
+            "and which may set off private reasoning. Switch on the server's reasoning parser, "
+            "or give the marker to stop= if it ends a turn."
+        )
 
     async def _call(self, request: Request, listener: Listener) -> Reply:
         if self._spec.backend == "hf":
@@ -197,3 +226,9 @@ class _PooledModel:
             except InputError as error:
                 raise StopRun(str(error)) from None
         return self._remote
+
+
+def _unknown_marker(reply: Reply, request: Request) -> str:
+    """Returns a marker that we cannot read, unless the model only repeats it from its prompt."""
+    marker = split_reasoning(reply.text).unknown_marker if reply.finish == "stop" else ""
+    return "" if any(marker in message.content for message in request.messages) else marker

@@ -3,54 +3,57 @@
 import re
 from collections.abc import Sequence
 
+from ..models.markers import split_reasoning
 from ..models.protocol import Reply
 from ..turn import Unusable
 
-_TAGS = r"think|thinking|thought|thoughts|reasoning|reflection|scratchpad|analysis"
-_THOUGHT_MARK = re.compile(
-    rf"(?P<open><\s*(?:{_TAGS})(?:\s[^<>]{{0,80}})?>|\[THINK\]|<\|begin_of_thought\|>)"
-    rf"|<\s*/\s*(?:{_TAGS})\s*>|\[/THINK\]|<\|end_of_thought\|>",
-    re.IGNORECASE,
-)
-_FINAL_CHANNEL = "<|channel|>final<|message|>"
 _QUOTES = {'"': '"', "“": "”"}
+_HTML = r"a|b|i|u|s|p|em|strong|code|pre|script|style|span|div|ul|ol|li|h\d|svg|img|sub|sup|del"
+# A pair of tags that a model made up, such as <plan>...</plan>, may hold what it meant to hide.
+_UNKNOWN_TAG = re.compile(
+    rf"</(?!(?i:{_HTML}|iframe|textarea|title|table|t[rdh]|body|html)>)[A-Za-z][\w:-]{{0,40}}>"
+    r"|\[/(?!INST\])[A-Z_]{3,40}\]"
+)
+_HALF_A_MARKER = re.compile(r"[<◁\[][^\s>▷\]]{0,40}$")
 
 
 def without_thoughts(text: str) -> str:
-    """The text outside think tags.
+    """Returns what may be shown of an answer that is still arriving."""
+    parts = split_reasoning(text)
+    return "" if parts.unknown_marker else _HALF_A_MARKER.sub("", parts.answer)
 
-    A tag that never closes hides all that follows it. One that never opened hides all before it,
-    because some chat templates put the opening tag in the prompt.
-    """
-    if "<|channel|>analysis" in text:
-        text = text.partition(_FINAL_CHANNEL)[2]
-    kept: list[str] = []
-    depth = position = 0
-    for mark in _THOUGHT_MARK.finditer(text):
-        if depth == 0:
-            kept = [*kept, text[position : mark.start()]] if mark["open"] else []
-        depth = depth + 1 if mark["open"] else max(depth - 1, 0)
-        position = mark.end()
-    if depth == 0:
-        kept.append(text[position:])
-    return " ".join(part.strip() for part in kept).strip()
+
+def reasoning_in(reply: Reply) -> str:
+    """Returns a reply's private reasoning, whether it came apart from the text or within it."""
+    return "\n".join(filter(None, (reply.reasoning, split_reasoning(reply.text).reasoning)))
 
 
 def answer_in(reply: Reply) -> str:
-    """The answer that a reply holds. Raises `Unusable` if it holds none."""
+    """Returns a reply's answer, without reasoning or markers, or raises `Unusable`."""
     if reply.finish == "overflow":
-        raise Unusable("context_overflow", "The dialogue no longer fits the model's context.")
+        said = f" ({reply.detail})" if reply.detail else ""
+        raise Unusable(
+            "context_overflow", f"The dialogue no longer fits the model's context{said}."
+        )
     if reply.finish == "refusal":
         raise Unusable("refusal", "That was a refusal. This is a harmless game: please answer.")
     if reply.finish == "length":
         raise Unusable("cut_off", "That answer was cut off at the length limit. Be briefer.")
-    if not (text := without_thoughts(reply.text)):
+    parts = split_reasoning(reply.text)
+    if parts.unknown_marker:
+        raise Unusable("unreadable", "That answer held a control marker. Write plain text.")
+    if not parts.answer:
         raise Unusable("empty", "That answer was empty. Give one.")
-    return text
+    return parts.answer
 
 
 def own_words(text: str, name: str, names: Sequence[str]) -> str:
-    """What `name` says in `text`, which may be written as a script with lines for others too."""
+    """Returns what `name` says in a model's text, which may be a script with others' lines too.
+
+    A text with tags that we do not know gives no words, since any part of it may be private.
+    """
+    if _UNKNOWN_TAG.search(text):
+        return ""
     anyone = "|".join(map(re.escape, names))
     label = re.compile(
         rf"(?:^[ \t>*_\[-]{{0,8}}|(?<=[.!?\"”] )[*_]{{0,2}})({anyone})"
@@ -75,7 +78,8 @@ def own_words(text: str, name: str, names: Sequence[str]) -> str:
 
 
 def utterance_in(text: str, name: str, names: Sequence[str]) -> str:
-    """As `own_words`, but there must be some."""
+    """Returns `own_words`, or raises `Unusable` if there are none."""
     if words := own_words(text, name, names):
         return words
-    raise Unusable("unreadable", f"Write only what you, {name}, say next. Speak for nobody else.")
+    rule = "Use no tags" if _UNKNOWN_TAG.search(text) else "Speak for nobody else"
+    raise Unusable("unreadable", f"Write only what you, {name}, say next. {rule}.")

@@ -20,11 +20,13 @@ A seat SPEC is SPEAKER[,key=value...]:
   human               you, at the terminal
   openai:MODEL        a model on any OpenAI-compatible server
   hf:NAME_OR_DIR      a local transformers model
+  autogen:CLIENT      an AutoGen model client, from FILE.json or FILE.py:FACTORY
   py:MODULE:FACTORY   an AgentChat agent of your own
   FILE.py:FACTORY     a speaker of your own
 Keys: mind=bayes|mentions|openai:...|hf:...|encoder:DIR|FILE.py:FACTORY,
   level=none|first|second|both, voice=, prompts=, calls=one, temperature=,
-  max_tokens=, base_url=, and mind.base_url= and the like for the mind's model.
+  max_tokens=, base_url=, reasoning_effort=, extra_body={JSON}, and the others in
+  docs/models.md. mind.base_url= and the like are for the mind's model alone.
 """
 
 
@@ -112,19 +114,20 @@ def add_prices(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="MODEL=IN,OUT",
-        help="a model's price for a million input and a million output tokens",
+        help="a model's price for a million input and a million output tokens; "
+        "a third number prices input that the server had cached",
     )
 
 
-def _price(text: str) -> tuple[str, tuple[float, float]]:
+def _price(text: str) -> tuple[str, tuple[float, ...]]:
     model, _, numbers = text.rpartition("=")
     try:
-        sent, received = map(amount, numbers.split(","))
+        price = tuple(map(amount, numbers.split(",")))
     except ValueError:
-        model = ""
-    if not model.strip():
+        price = ()
+    if not model.strip() or len(price) not in (2, 3):
         raise argparse.ArgumentTypeError(f"'{text}' is not like gpt-4o=2.5,10")
-    return model.strip(), (sent, received)
+    return model.strip(), price
 
 
 def add_speed(parser: Parser) -> None:

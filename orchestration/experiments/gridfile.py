@@ -138,12 +138,16 @@ def _budget(table: Mapping[str, Any]) -> Budget:
     require_placed(listed, "prices", _KEYS)
     prices = {}
     for model, price in _flat(list(listed.items())):
-        if not isinstance(price, list) or len(price) != 2 or not all(map(_is_number, price)):
+        if (
+            not isinstance(price, list)
+            or len(price) not in (2, 3)
+            or not all(map(_is_number, price))
+        ):
             raise InputError(
                 f"The price of '{model}' must be like [2.5, 10]: for a million input tokens, "
-                "and for a million output tokens."
+                "and for a million output tokens. A third number may price cached input."
             )
-        prices[str(model)] = (float(price[0]), float(price[1]))
+        prices[str(model)] = tuple(map(float, price))
     if not _is_number(limits.get("money", 0)):
         raise InputError(f"money must be a number, not {limits['money']!r:.60}.")
     return Budget(_typed(limits, "tokens", int, "a whole number"), limits.get("money"), prices)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, Request, StopRun
-from minddial.agents.parsing.replies import own_words, without_thoughts
+from minddial.agents.parsing.replies import own_words, reasoning_in, without_thoughts
 from minddial.agents.player import believe
 from minddial.agents.turn import Mind, Question, Turn, Unusable
 from minddial.environments import Belief, Beliefs, Level, View
@@ -55,8 +55,8 @@ class SeatChannel:
         self._calls[place] = self._called(question.name, by, question.prompt, reply)
         if reply.finish == "overflow" and not self._outgrew(by):
             raise StopRun(
-                f"The context of {by} is too small even for the opening of a dialogue. Lower "
-                "max_tokens=, give the model a longer context, or choose another model."
+                f"The context of {by} is too small even for the opening of a dialogue "
+                f"({reply.detail}). Give the model a longer context, or choose another model."
             )
         return reply
 
@@ -88,9 +88,14 @@ class SeatChannel:
             prompt=prompt,
             reply=reply.text.encode(errors="replace").decode(),
             finish=reply.finish,
-            reasoning=reply.reasoning,
+            reasoning=reasoning_in(reply).encode(errors="replace").decode(),
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
+            cached_input_tokens=reply.cached_input_tokens,
+            served_model=reply.served_model,
+            fingerprint=reply.fingerprint,
+            dropped=reply.dropped,
+            detail=reply.detail,
         )
 
 

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from minddial.agents.specs import SeatSpec
-from minddial.environments import InputError
+from minddial.agents.specs import ROLES, SeatSpec
 from minddial.environments.registry import task_class
 
-_CODE = re.compile(r"(py:)?(.+?\.py)(:.*)?", re.IGNORECASE)
+_CODE = re.compile(r"(py:|autogen:)?(.+?\.py)(:.*)?", re.IGNORECASE)
 
 
 def beside(folder: Path, path: str) -> str:
@@ -21,6 +20,8 @@ def placed_name(folder: Path, name: str) -> str:
     kind, _, model = name.partition(":")
     if kind == "openai":
         return name
+    if kind == "autogen" and model.lower().endswith(".json"):
+        return f"{kind}:{beside(folder, model)}"
     if kind in ("hf", "encoder"):
         is_folder = model.startswith(".") or (model and Path(beside(folder, model)).is_dir())
         # An encoder is always a folder; a transformers model may be a name on the hub.
@@ -33,19 +34,15 @@ def placed_name(folder: Path, name: str) -> str:
 def placed_spec(folder: Path, text: str) -> SeatSpec:
     spec = SeatSpec.parse(text)
     keys = dict(spec.keys)
-    keys |= {role: placed_name(folder, keys[role]) for role in ("mind", "voice") if role in keys}
+    keys |= {role: placed_name(folder, keys[role]) for role in ROLES if role in keys}
     if "prompts" in keys:
         keys["prompts"] = beside(folder, keys["prompts"])
-    placed = SeatSpec(placed_name(folder, spec.speaker), keys)
-    for value in (placed.speaker, *keys.values()):
-        if "," in value:
-            raise InputError(f"A seat spec cannot hold the comma in {value}. Rename that folder.")
-    return placed
+    return SeatSpec(placed_name(folder, spec.speaker), keys)
 
 
 def spec_text(spec: SeatSpec) -> str:
     """Unlike `str`, it keeps a server's login, which the loaded cell needs and does not store."""
-    return ",".join([spec.speaker, *(f"{key}={value}" for key, value in spec.keys.items())])
+    return spec.text()
 
 
 def placed_options(folder: Path, task: str, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The one stream of events that every screen and store consumes, live or in a replay."""
 
+import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
@@ -100,6 +101,15 @@ class Called:
     reasoning: str = ""
     input_tokens: int | None = None
     output_tokens: int | None = None
+    cached_input_tokens: int = field(default=0, metadata={"exclude_if": operator.not_})
+    served_model: str = field(default="", metadata={"exclude_if": operator.not_})
+    """The model that the server says answered, if that is not the one that was asked for."""
+    fingerprint: str = field(default="", metadata={"exclude_if": operator.not_})
+    """A server's `system_fingerprint`, or the commit of a model from the Hugging Face Hub."""
+    dropped: tuple[str, ...] = field(default=(), metadata={"exclude_if": operator.not_})
+    """What the call went without because the model does not take it: schema, system_role."""
+    detail: str = field(default="", metadata={"exclude_if": operator.not_})
+    """The server's own words for an overflow or a filtered prompt."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Telling how the settings that shape games have changed."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,7 +14,13 @@ _LONGEST_SHOWN = 200
 
 
 def differing(old: Settings, new: Settings) -> list[str]:
-    return [name for name in {**old, **new} if old.get(name) != new.get(name)]
+    return [name for name in {**old, **new} if not _same(old.get(name), new.get(name))]
+
+
+def _same(old: JsonValue, new: JsonValue) -> bool:
+    """Runs of version 0.1.0 hold only the first half of a model folder's fingerprint."""
+    fingerprint = isinstance(new, str) and re.fullmatch(r"([0-9a-f]{16})\+[0-9a-f]{16}", new)
+    return old == new or bool(fingerprint and old == fingerprint[1])
 
 
 def change_in(name: str, old: Settings, new: Settings) -> str:

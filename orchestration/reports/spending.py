@@ -1,14 +1,14 @@
 """What recorded calls came to, in tokens and in money."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from minddial.agents.models.budget import Budget, Spent
+from minddial.agents.models.budget import Budget, Spent, money_for
 from minddial.agents.models.protocol import Message, Reply, Request
 
 from ..records.events import Called
 
-Prices = Mapping[str, tuple[float, float]]
+Prices = Mapping[str, Sequence[float]]
 
 
 def priced_as(model: str) -> str:
@@ -19,7 +19,14 @@ def priced_as(model: str) -> str:
 def usage(call: Called) -> Spent:
     """A recorded call's tokens, counted as a budget counts them."""
     finish: Literal["overflow", "stop"] = "overflow" if call.finish == "overflow" else "stop"
-    reply = Reply(call.reply, finish, call.reasoning, call.input_tokens, call.output_tokens)
+    reply = Reply(
+        call.reply,
+        finish,
+        call.reasoning,
+        call.input_tokens,
+        call.output_tokens,
+        cached_input_tokens=call.cached_input_tokens,
+    )
     return Budget().charge(call.model, Request((Message("user", call.prompt),), ""), reply)
 
 
@@ -27,10 +34,7 @@ def cost(spent: Mapping[str, Spent], prices: Prices) -> float | None:
     """None unless every model has a price: a part of the cost would pass for the whole."""
     if not spent.keys() <= prices.keys():
         return None
-    parts = (
-        s.input_tokens * prices[m][0] + s.output_tokens * prices[m][1] for m, s in spent.items()
-    )
-    return sum(parts) / 1e6
+    return sum(money_for(part, prices[model]) for model, part in spent.items())
 
 
 def unpriced_notes(models: Iterable[str], prices: Prices) -> list[str]:

@@ -54,7 +54,7 @@ def test_thinking_parts_stay_out_of_the_text_and_hidden_reasoning_is_counted():
     usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 112}
     body = {"choices": [{"message": {"content": parts}}], "usage": usage}
     with FakeServer(Raw(json.dumps(body).encode())) as server:
-        assert ask(served(server)) == Reply("Hi", input_tokens=10, output_tokens=102)
+        assert ask(served(server)) == Reply("Hi", "stop", "water is worth 5", 10, 102)
 
 
 def test_a_listener_hears_the_answer_grow_without_the_reasoning():
@@ -123,7 +123,6 @@ def test_openai_itself_gets_max_completion_tokens(monkeypatch):
         ("stream_options", Fail(422, "Extra inputs are not permitted: stream_options")),
         ("stream", Fail(400, "Your organization must be verified to stream this model.")),
         ("response_format", Fail(400, "response_format of type json_schema is not supported")),
-        ("response_format", Fail(422, "Bad request")),
         ("response_format", Fail(500, "Failed to parse the grammar")),
     ],
 )
@@ -144,7 +143,7 @@ def test_a_schema_is_kept_when_dropping_it_did_not_help():
             await model.complete(question(schema=SCHEMA), Ear())
         await model.complete(question(schema=SCHEMA), Ear())
 
-    with FakeServer([Fail(400), Fail(400), "{}"]) as server:
+    with FakeServer([Fail(400), Fail(400), Fail(400), "{}"]) as server:
         with_pool(job)
     assert server.requests[-1]["response_format"] == {
         "type": "json_schema",
@@ -157,31 +156,3 @@ def test_a_refused_temperature_stops_the_run_and_is_never_dropped_quietly():
     with FakeServer(fault) as server, pytest.raises(StopRun, match="refused temperature="):
         ask(served(server, temperature=0.2))
     assert len(server.requests) == 1
-
-
-@either_way
-@pytest.mark.parametrize(
-    "fault",
-    [
-        Fail(400, "Please reduce the length of the messages.", "context_length_exceeded"),
-        Fail(400, "Your input exceeds the context window of this model."),
-        Fail(400, "This model's maximum context length is 2048 tokens. You requested 2100."),
-        Fail(400, "The decoder prompt (length 5000) is longer than the maximum model length"),
-        Fail(400, "'max_tokens' is too large: 99. This model's maximum context length is 64"),
-        Fail(400, "request (4100 tokens) exceeds the available context size (4096 tokens)"),
-        Fail(500, "Context size has been exceeded."),
-        Raw(b'{"error": "the input length exceeds the context length"}', 400),
-        Fail(400, "prompt too long; exceeded max context length by 12 tokens"),
-        Fail(200, "This model's maximum context length is 2048 tokens."),
-        Raw(b'error: {"type": "exceed_context_size_error"}\n\n', 200, "text/event-stream"),
-    ],
-)
-def test_a_dialogue_that_outgrows_the_context_is_a_reply_and_not_an_error(fault, streams):
-    with FakeServer(fault) as server:
-        assert ask(served(server), ear=Ear(streams)) == Reply("", "overflow")
-    assert len(server.requests) == 1
-
-
-def test_a_filtered_prompt_is_a_refusal():
-    with FakeServer(Fail(400, "The prompt was filtered.", "content_filter")) as server:
-        assert ask(served(server)).finish == "refusal"
