@@ -5,7 +5,7 @@ from .beliefs import Belief, Beliefs, Estimate, Level, Quote, Reader, Strategy, 
 from .claims import Claim
 from .corpus import Dialogue, Download, Mention
 from .errors import IllegalMove, InputError, MindDialError
-from .files import read_json, read_text
+from .files import read_json, read_json_lines, read_text
 from .history import Played
 from .inference import Posterior
 from .moves import Action, ActionForm, Move
@@ -55,5 +55,6 @@ __all__ = [
     "fold",
     "load_task",
     "read_json",
+    "read_json_lines",
     "read_text",
 ]

@@ -36,4 +36,7 @@ class Download:
 
     name: str
     url: str
-    sha256: str
+    sha256: str | None
+    """None if it is not known. The file is then kept if the task can read it, with a warning."""
+    member: str = ""
+    """If the download is a zip archive, the file in it that is wanted. It is unpacked beside it."""

@@ -69,11 +69,30 @@ def read_json(path: str | Path) -> Any:
     return _parse_json(text, path, first_line=1)
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
-    """The line number and value of each line of a JSON Lines file that is not blank."""
+def read_json_lines(path: str | Path, kind: Any = Any) -> Iterator[tuple[int, Any]]:
+    """Yields the number and the value of each line of a JSON Lines file that is not blank.
+
+    Args:
+        path: A file that `read_text` can read.
+        kind: A type that pydantic can check, such as a dataclass. Each value is made into one.
+            A line that does not fit raises an `InputError` that names the line and the field.
+
+    Example:
+        rolls = [roll for _, roll in read_json_lines("rolls.jsonl", list[int])]
+    """
+    from pydantic import TypeAdapter, ValidationError
+
+    adapter = TypeAdapter(kind)
     for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if line.strip():
-            yield number, _parse_json(line, path, first_line=number)
+        if not line.strip():
+            continue
+        try:
+            yield number, adapter.validate_python(_parse_json(line, path, first_line=number))
+        except ValidationError as error:
+            raise InputError(
+                f"{path}, line {number}, is not in the expected format ({first_problem(error)}). "
+                "Mend it, or check that this is the right file."
+            ) from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -19,6 +19,8 @@ BUILT_IN = {
     "dealornodeal": ".dealornodeal.task:DealOrNoDeal",
     "meeting": ".meeting.task:Meeting",
     "house": ".house.task:House",
+    "reviewers": ".reviewers.task:Reviewers",
+    "persuasion": ".persuasion.task:Persuasion",
 }
 DEMO = "mutualfriend"
 

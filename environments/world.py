@@ -82,6 +82,8 @@ class World(Task[ScenarioT]):
 
     whispers: bool = False
     """Whether an utterance may be addressed to some seats only."""
+    fixed_roles: bool = False
+    """Whether the seats have different goals, so that a grid must not rotate players by default."""
     max_words: int | None = None
     """The most words in one utterance."""
     max_moves: int | None = None

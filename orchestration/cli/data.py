@@ -41,7 +41,15 @@ def run(args: Namespace) -> Result:
 
         for task in tasks:
             folder = (args.out or cache_folder()) / task.name
-            files += fetch(task.downloads, folder, args.mirror, advance)
+            files += fetch(task.downloads, folder, args.mirror, advance, task.dialogues)
+            if unchecked := [one.name for one in task.downloads if one.sha256 is None]:
+                notes.print(
+                    printable(
+                        f"No checksum is known for {', '.join(unchecked)}, "
+                        "so only the format was checked."
+                    ),
+                    markup=False,
+                )
             bars.clear()
     if not args.json:
         print(*files, sep="\n")

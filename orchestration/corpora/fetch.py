@@ -1,7 +1,9 @@
-"""Downloads the official corpus files, and keeps only what matches its checksum."""
+"""Downloads the official corpus files, and keeps none that fails its check."""
 
 import hashlib
 import os
+import zipfile
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -10,7 +12,7 @@ from platformdirs import user_cache_path
 
 from minddial.environments import InputError, MindDialError
 from minddial.environments.corpus import Download
-from minddial.environments.files import MAX_BYTES, atomic_write
+from minddial.environments.files import MAX_BYTES, atomic_write, read_text
 
 Progress = Callable[[str, int, int | None], None]
 """Hears a file's name, the bytes so far, and the bytes in all if the server says."""
@@ -25,21 +27,30 @@ def cache_folder() -> Path:
 
 
 def fetch(
-    downloads: Sequence[Download], folder: Path, mirror: str | None, progress: Progress
+    downloads: Sequence[Download],
+    folder: Path,
+    mirror: str | None,
+    progress: Progress,
+    read: Callable[[Path], object] = read_text,
 ) -> list[Path]:
-    """The files' paths in `folder`. One that is already right is not fetched again."""
+    """The files' paths in `folder`. One that is already right is not fetched again.
+
+    A file with no known checksum counts as right if `read` accepts it and finds something in it.
+    """
     urls = [_source(download, mirror) for download in downloads]
     paths = [_target(download, folder) for download in downloads]
+    wanted = []
     for download, url, path in zip(downloads, urls, paths, strict=True):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if not _is_right(path, download):
-                _download(download, url, path, progress)
+            if not _is_right(path, download, read):
+                _download(download, url, path, progress, read)
+            wanted.append(_unpack(path, download.member) if download.member else path)
         except OSError as error:
             raise MindDialError(
                 f"Cannot write {path}: {error.strerror}. Make room, or choose another folder."
             ) from None
-    return paths
+    return wanted
 
 
 def _source(download: Download, mirror: str | None) -> str:
@@ -63,14 +74,37 @@ def _target(download: Download, folder: Path) -> Path:
     return folder / name
 
 
-def _is_right(path: Path, download: Download) -> bool:
+def _is_right(path: Path, download: Download, read: Callable[[Path], object]) -> bool:
     if not path.is_file():
         return False
+    if download.sha256 is None:
+        try:
+            return zipfile.is_zipfile(path) if download.member else bool(read(path))
+        except InputError:
+            return False
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest() == download.sha256.lower()
 
 
-def _download(download: Download, url: str, path: Path, progress: Progress) -> None:
+def _unpack(archive: Path, member: str) -> Path:
+    path = archive.parent / Path(member).name
+    try:
+        with zipfile.ZipFile(archive) as packed, packed.open(member) as file:
+            data = file.read(MAX_BYTES + 1)
+    except (KeyError, zipfile.BadZipFile, zlib.error, RuntimeError):
+        raise MindDialError(
+            f"{archive} is not a zip archive with {member} in it. Check the task's downloads."
+        ) from None
+    if len(data) > MAX_BYTES:
+        raise MindDialError(f"{member} in {archive} is over {MAX_BYTES / 2**20:g} MiB. Split it.")
+    with atomic_write(path) as draft:
+        draft.write_bytes(data)
+    return path
+
+
+def _download(
+    download: Download, url: str, path: Path, progress: Progress, read: Callable[[Path], object]
+) -> None:
     import httpx2
 
     parts = urlsplit(url)
@@ -112,8 +146,9 @@ def _download(download: Download, url: str, path: Path, progress: Progress) -> N
                 file.write(piece)
                 progress(download.name, file.tell(), total)
             file.flush()
-            if not _is_right(draft, download):
-                raise failure("its checksum is not the official file's, so it was not kept")
+            if not _is_right(draft, download, read):
+                part = "format" if download.sha256 is None else "checksum"
+                raise failure(f"its {part} is not the official file's, so it was not kept")
     except httpx2.TimeoutException:
         raise failure(f"the server was silent for {SILENCE_SECONDS:g} s") from None
     except httpx2.ConnectError as error:

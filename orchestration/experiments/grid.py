@@ -13,7 +13,7 @@ from typing import Any
 
 from minddial.agents.seating import Seating
 from minddial.agents.specs import MODEL_SETTINGS, SeatSpec
-from minddial.environments import InputError, Level, Task, load_task
+from minddial.environments import InputError, Level, Task, World, load_task
 
 from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
@@ -60,6 +60,7 @@ def _cells_for(grid: Grid, entry: GridTask, defaults: Defaults) -> list[LoadedCe
     partners = grid.partners or [SELF]
     # Like players are balanced too, or only their first one would always have the first move.
     unlike = any(partner.spec.lower() != SELF.spec for partner in partners)
+    rotate = unlike and not (isinstance(task, World) and task.fixed_roles)
     common = Cell(
         task=name,
         options=options,
@@ -67,7 +68,7 @@ def _cells_for(grid: Grid, entry: GridTask, defaults: Defaults) -> list[LoadedCe
         seed=grid.seed,
         data=entry.data and beside(folder, entry.data),
         repeats=grid.repeats,
-        balanced=unlike if grid.balanced is None else grid.balanced,
+        balanced=rotate if grid.balanced is None else grid.balanced,
     )
     speakers = grid.speakers or [Named(defaults.speaker(task))]
     levels: list[Level | None] = [*grid.levels] or [None]

@@ -2,18 +2,30 @@
 
 import gzip
 import hashlib
+import io
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from minddial.environments import InputError, MindDialError
+from minddial.environments import InputError, MindDialError, read_json_lines
 from minddial.environments.corpus import Download
 from minddial.orchestration.corpora import fetch as module
 from minddial.orchestration.corpora.fetch import cache_folder, fetch
 from support.server import dead_url
 
 DATA = b'{"words": "a made-up corpus"}\n' * 9000
+
+
+def zipped(name, data):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+ZIP = zipped("inner/games.jsonl", DATA)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -25,7 +37,9 @@ class Handler(BaseHTTPRequestHandler):
         if manner == "silent":
             self.rfile.read()
             return
-        body = {"wrong": b"<html>Sign in</html>", "packed": gzip.compress(DATA)}.get(manner, DATA)
+        body = {"wrong": b"<html>Sign in</html>", "packed": gzip.compress(DATA), "zip": ZIP}.get(
+            manner, DATA
+        )
         self.send_response({"missing": 404, "moved": 302, "loop": 302}.get(manner, 200))
         self.send_header("Location", "/loop/a.json" if manner == "loop" else "/good/a.json")
         if manner == "packed":
@@ -148,3 +162,37 @@ def test_the_cache_folder_follows_the_variable_or_else_the_system(monkeypatch, t
     assert cache_folder() == tmp_path / "mine"
     monkeypatch.setenv("MINDDIAL_CACHE", "")
     assert cache_folder().is_absolute() and "minddial" in cache_folder().parts
+
+
+def archived(server, member):
+    return Download("a.zip", f"{server.url}/zip/a.zip", hashlib.sha256(ZIP).hexdigest(), member)
+
+
+def test_a_file_in_an_archive_is_unpacked_and_mended_without_a_second_download(server, tmp_path):
+    for _ in range(2):
+        (path,) = fetch([archived(server, "inner/games.jsonl")], tmp_path, None, quietly)
+        assert (path, path.read_bytes()) == (tmp_path / "games.jsonl", DATA)
+        path.write_text("spoiled")
+    assert server.paths == ["/zip/a.zip"]
+
+
+@pytest.mark.parametrize(
+    ("member", "cause"), [("other", "other in it"), ("inner/games.jsonl", "is over")]
+)
+def test_a_missing_or_huge_member_is_refused(member, cause, server, tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "MAX_BYTES", len(DATA) - 1)
+    with pytest.raises(MindDialError, match=cause):
+        fetch([archived(server, member)], tmp_path, None, quietly)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]
+
+
+def test_a_file_with_no_checksum_is_kept_only_if_the_task_can_read_it(server, tmp_path):
+    def get(manner):
+        download = Download("a.jsonl", f"{server.url}/{manner}/a.jsonl", None)
+        return fetch([download], tmp_path, None, quietly, lambda path: list(read_json_lines(path)))
+
+    with pytest.raises(MindDialError, match="format"):
+        get("wrong")
+    assert list(tmp_path.iterdir()) == []
+    assert get("good") == get("good") == [tmp_path / "a.jsonl"]
+    assert server.paths == ["/wrong/a.jsonl", "/good/a.jsonl"]

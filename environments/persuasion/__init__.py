@@ -1,0 +1,1 @@
+"""Persuasion: win a listener over by choosing what to tell. The rules are in `task`."""

@@ -1,0 +1,86 @@
+"""A seat's table in persuasion: writing it from a scenario, and reading it back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .. import Table
+from .scenario import (
+    ATTITUDES,
+    EFFECTS,
+    FACTS,
+    PERSUADER,
+    PROPOSALS,
+    Decision,
+    Fact,
+    Likes,
+    Target,
+    facts_of,
+)
+
+COLUMNS = ("proposal", "attribute", "effect", "attitude")
+SIGNS = {word: sign for words in (EFFECTS, ATTITUDES) for sign, word in words.items()}
+_REVEALED_LIKES = {1: "likes it", -1: "dislikes it", 0: "does not care"}
+_SEES, _MISSES = "sees it", "does not see it"
+
+
+def write_table(decision: Decision, seat: int, revealed: bool) -> Table:
+    """A row for each effect that the seat sees, and then one for its attitude to each attribute.
+
+    If the target's mind is `revealed`, the persuader has one more column, which shows it.
+    """
+    story, target = decision.story, decision.target
+    persuades = seat == PERSUADER
+    known = facts_of(decision.effects, () if persuades else target.hidden)
+    likes = decision.likes if persuades else target.likes
+    rows = [
+        (
+            PROPOSALS[p],
+            story.attributes[a],
+            EFFECTS[effect],
+            "",
+            _MISSES if (p, a) in target.hidden else _SEES,
+        )
+        for (p, a), effect in known.items()
+    ]
+    rows += [
+        ("", name, "", ATTITUDES[own], _REVEALED_LIKES[theirs])
+        for name, own, theirs in zip(story.attributes, likes, target.likes, strict=True)
+    ]
+    columns = (*COLUMNS, "the other player") if revealed and persuades else COLUMNS
+    own, other = (story.persuader, story.target) if persuades else (story.target, story.persuader)
+    caption = f"{story.text} You are the {own}, talking to the {other}.".strip()
+    return Table(columns, [row[: len(columns)] for row in rows], caption)
+
+
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    """What one seat's table says, in numbers."""
+
+    attributes: tuple[str, ...]
+    known: Mapping[Fact, int]
+    likes: Likes
+    target: Target | None
+    """The target's mind, where it is revealed."""
+
+    @classmethod
+    def of(cls, table: Table) -> "Briefing":
+        facts, attitudes = table.rows[:-3], table.rows[-3:]
+        attributes = tuple(row[1] for row in attitudes)
+        rows = {(PROPOSALS.index(row[0]), attributes.index(row[1])): row for row in facts}
+        target = None
+        if len(table.columns) > len(COLUMNS):
+            signs = {words: sign for sign, words in _REVEALED_LIKES.items()}
+            hidden = tuple(fact for fact, row in rows.items() if row[-1] == _MISSES)
+            target = Target(tuple(signs[row[-1]] for row in attitudes), hidden)
+        known = {fact: SIGNS[row[2]] for fact, row in rows.items()}
+        return cls(attributes, known, tuple(SIGNS[row[3]] for row in attitudes), target)
+
+    @property
+    def persuades(self) -> bool:
+        """Only the persuader sees every effect."""
+        return len(self.known) == len(FACTS)
+
+    def values(self, proposal: int, likes: Likes) -> dict[str, str]:
+        """A proposal and some likes, as the values of the slots."""
+        attitudes = zip(self.attributes, likes, strict=True)
+        return {"proposal": PROPOSALS[proposal]} | {a: ATTITUDES[like] for a, like in attitudes}

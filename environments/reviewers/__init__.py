@@ -1,0 +1,1 @@
+"""Reviewer matching: two chairs give each paper a reviewer. The rules are in `task`."""
