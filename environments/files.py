@@ -73,7 +73,7 @@ def read_json_lines(path: str | Path, kind: Any = Any) -> Iterator[tuple[int, An
     """Yields the number and the value of each line of a JSON Lines file that is not blank.
 
     Args:
-        path: A file that `read_text` can read.
+        path: A file that `read_text` can read. It may also hold one indented list of the values.
         kind: A type that pydantic can check, such as a dataclass. Each value is made into one.
             A line that does not fit raises an `InputError` that names the line and the field.
 
@@ -83,14 +83,18 @@ def read_json_lines(path: str | Path, kind: Any = Any) -> Iterator[tuple[int, An
     from pydantic import TypeAdapter, ValidationError
 
     adapter = TypeAdapter(kind)
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if not line.strip():
-            continue
+    text = read_text(path)
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), start=1) if line.strip()]
+    if lines and lines[0][1].strip() == "[":
+        unit, values = "item", list(enumerate(_parse_json(text, path, first_line=1), start=1))
+    else:
+        unit, values = "line", [(n, _parse_json(line, path, first_line=n)) for n, line in lines]
+    for number, value in values:
         try:
-            yield number, adapter.validate_python(_parse_json(line, path, first_line=number))
+            yield number, adapter.validate_python(value)
         except ValidationError as error:
             raise InputError(
-                f"{path}, line {number}, is not in the expected format ({first_problem(error)}). "
+                f"{path}, {unit} {number}, is not in the expected format ({first_problem(error)}). "
                 "Mend it, or check that this is the right file."
             ) from None
 

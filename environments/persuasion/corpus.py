@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import quote
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, model_validator
 
-from .. import Action, Dialogue, Download, Mention, Played, Published, read_json_lines
+from .. import Action, Dialogue, Download, Mention, Played, Published, fold, read_json_lines
 from .scenario import (
     EFFECTS,
     FACTS,
@@ -49,21 +49,25 @@ PUBLISHED = tuple(
 )
 
 _Sign = Annotated[int, Field(ge=-1, le=1)]
-_Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
-_Letter = Literal["A", "B", "C"]
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+_FOLDED = BeforeValidator(lambda value: fold(str(value)))
+_CAPITAL = BeforeValidator(lambda value: fold(str(value)).upper())
+_Letter = Annotated[Literal["A", "B", "C"], _CAPITAL]
+_Proposal = Annotated[str, _CAPITAL]
+_Attribute = Annotated[str, _FOLDED]
 
 
 class _Payoffs(BaseModel):
-    utilities: dict[str, dict[str, _Sign]]
-    hidden: dict[str, dict[str, bool]]
-    target_coefficients: dict[str, _Sign]
-    persuader_coefficients: dict[str, _Sign]
+    utilities: dict[_Proposal, dict[_Attribute, _Sign]]
+    hidden: dict[_Proposal, dict[_Attribute, bool]]
+    target_coefficients: dict[_Attribute, _Sign]
+    persuader_coefficients: dict[_Attribute, _Sign]
     attributes: tuple[_Name, _Name, _Name]
     proposals: tuple[_Letter, _Letter, _Letter]
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if len({name.strip().lower() for name in self.attributes} - {"", "proposal"}) < 3:
+        if len(set(map(fold, self.attributes)) - {"", "proposal"}) < 3:
             raise ValueError("attributes should be three different names, other than 'proposal'")
         parts: dict[str, Mapping[str, int]] = {
             "target_coefficients": self.target_coefficients,
@@ -72,13 +76,13 @@ class _Payoffs(BaseModel):
             **{f"hidden.{p}": self.hidden.get(p, {}) for p in PROPOSALS},
         }
         for name, part in parts.items():
-            if missing := [attribute for attribute in self.attributes if attribute not in part]:
+            if missing := [one for one in self.attributes if fold(one) not in part]:
                 raise ValueError(f"{name} has no value for '{missing[0]}'")
         return self
 
 
 class _ChatMessage(BaseModel):
-    role: Literal["persuader", "target"]
+    role: Annotated[Literal["persuader", "target"], _FOLDED]
     content: str
 
 
@@ -89,7 +93,7 @@ class _PersuasionGame(BaseModel):
     target_role: _Name = "target"
     messages: list[_ChatMessage]
     target_choice: _Letter
-    all_disclosures: list[dict[str, dict[str, _Sign]] | None] | None = None
+    all_disclosures: list[dict[_Proposal, dict[_Attribute, _Sign]] | None] | None = None
 
     @model_validator(mode="after")
     def _goal_is_best(self) -> Self:
@@ -102,10 +106,15 @@ class _PersuasionGame(BaseModel):
         return self
 
     def decision(self) -> Decision:
-        model, names = self.model, self.model.attributes
+        model, names = self.model, [fold(name) for name in self.model.attributes]
         hidden = tuple((p, a) for p, a in FACTS if model.hidden[PROPOSALS[p]][names[a]])
         return Decision(
-            Story(" ".join(self.cover_story.split()), self.persuader_role, self.target_role, names),
+            Story(
+                " ".join(self.cover_story.split()),
+                self.persuader_role,
+                self.target_role,
+                model.attributes,
+            ),
             tuple(tuple(model.utilities[p][name] for name in names) for p in PROPOSALS),
             tuple(model.persuader_coefficients[name] for name in names),
             Target(tuple(model.target_coefficients[name] for name in names), hidden),
@@ -131,8 +140,9 @@ def _dialogue(position: int, game: _PersuasionGame) -> Dialogue[Decision]:
             if disclosed is not None:
                 mentions[len(history)] = tuple(
                     Mention(f"{proposal}: {attribute}", EFFECTS[effect])
-                    for proposal, effects in disclosed.items()
-                    for attribute, effect in effects.items()
+                    for proposal in PROPOSALS
+                    for attribute in game.model.attributes
+                    if (effect := disclosed.get(proposal, {}).get(fold(attribute))) is not None
                 )
     history.append(Played(TARGET, action=Action("choose", {"proposal": game.target_choice})))
     return Dialogue(position, game.decision(), tuple(history), mentions or None)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from .. import Action, Dialogue, Download, Played, Published, read_json_lines
+from .. import Action, Dialogue, Download, Played, Published, fold, read_json_lines
 from .scenario import SIZE, UNSEEN, Chair, Conference, write_matching
 
 DOWNLOADS = (
@@ -73,6 +73,13 @@ class _MatchingGame(BaseModel):
     action_log: list[
         Annotated[_MessageEntry | _ProposalEntry | _ResponseEntry, Field(discriminator="type")]
     ]
+
+    @field_validator("action_log", mode="before")
+    @classmethod
+    def _types_in_any_case(cls, log: object) -> object:
+        if not isinstance(log, list):
+            return log
+        return [e | {"type": fold(str(e.get("type")))} if isinstance(e, dict) else e for e in log]
 
     @model_validator(mode="after")
     def _answers_follow_proposals(self) -> Self:

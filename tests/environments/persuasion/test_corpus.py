@@ -117,3 +117,11 @@ def test_a_file_brings_its_own_cover_story(saved):
 def test_a_faulty_line_is_named_with_its_field(saved, bad, cause):
     with pytest.raises(InputError, match=f"corpus.jsonl, line 2, .*{cause}"):
         TASK.dialogues(saved([game()], [bad]))
+
+
+def test_letter_case_and_an_indented_list_read_the_same(saved):
+    clean = TASK.dialogues(path := saved([game()]))
+    messages = [one | {"role": f" {one['role'].upper()}"} for one in game()["messages"]]
+    likes = {"target_coefficients": {"Noise": 0, "SHADE": 1, "parking ": -1}}
+    path.write_text(json.dumps([[game(likes, messages=messages, target_choice="b")]], indent=2))
+    assert TASK.dialogues(path) == clean

@@ -54,7 +54,12 @@ def test_people_score_what_the_file_says():
     ("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n\r\n"), ("utf-16", "\n")]
 )
 def test_a_game_is_read_however_it_was_saved(saved, encoding, end):
-    one = game(say(1, " Ava \n on Bleu \ud83d"), say(1, " "), propose(0, SHIFTED), answer(1))
+    one = game(
+        say(1, " Ava \n on Bleu \ud83d"),
+        say(1, " ") | {"type": "Message "},
+        propose(0, SHIFTED),
+        answer(1),
+    )
     first, second = TASK.dialogues(saved(one, one, encoding=encoding, end=end))
     assert (first.id, second.id) == (0, 1)
     said, proposal, accepted = first.history
