@@ -53,7 +53,13 @@ def _show(result: dict[str, Any]) -> None:
     for name, mark in result["marks"].items():
         interval = " to ".join(f"{end:.3g}" for end in result["intervals"].get(name, ()))
         rows.append([name, "n/a" if mark is None else f"{mark:.3g}", interval])
-    unmarked = list(result["marks"]) == ["unreadable"]
-    notes = ["The task gave no marks for these beliefs. --out FILE.jsonl writes them."] * unmarked
+    notes = ["Accuracies are in percent. docs/beliefs.md defines each mark."]
+    if list(result["marks"]) == ["unreadable"]:
+        notes = ["These beliefs cannot be marked. --out FILE.jsonl writes them."]
+    elif "second_accuracy" in result["marks"] and result["second_order_against"] == "mind":
+        notes.append(
+            "No player's beliefs are on record, so the second order is marked against what this "
+            "same mind believes in the other seat."
+        )
     title = f"{result['dialogues']} dialogues, {result['turns']} turns"
     show(make_console(), [ReportTable(title, ["Mark", "Value", "95% interval"], rows, notes)])

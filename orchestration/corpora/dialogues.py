@@ -1,6 +1,6 @@
 """Recorded dialogues: reading them, from a corpus file or a run, and scoring them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +33,16 @@ def played_dialogues(task: Task[Any], run: Run) -> Iterator[tuple[Game, Dialogue
         )
 
 
-def read_dialogues(task: Task[Any], path: str | Path) -> Sequence[Dialogue[Any]]:
-    """The dialogues of a corpus file or of a run."""
+def read_dialogues(
+    task: Task[Any], path: str | Path, on_game: Callable[[Game], None] = lambda game: None
+) -> Sequence[Dialogue[Any]]:
+    """The dialogues of a corpus file, or of a run, whose records `on_game` is also given."""
     path = Path(path).expanduser()
     if is_run(path):
-        run = Run(path)
-        dialogues = [_fitting(task, run, *played) for played in played_dialogues(task, run)]
+        run, dialogues = Run(path), []
+        for game, dialogue in played_dialogues(task, run):
+            dialogues.append(_fitting(task, run, game, dialogue))
+            on_game(game)
     else:
         dialogues = list(task.dialogues(path))
     if not dialogues:

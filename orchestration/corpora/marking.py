@@ -2,22 +2,23 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from minddial.agents.models.pool import ModelPool
-from minddial.environments import InputError, Task
+from minddial.environments import Belief, Beliefs, InputError, Task
 
+from ..records.belief_marks import Held, held_in
+from ..records.belief_scores import Calibration, Parts, belief_scores, in_order
 from ..records.events import Observer
+from ..records.game import Game
 from ..records.statistics import interval, pooled_sample
 from ..records.writing import require_writable, write_output
 from ..running.batch import run_each
 from .dialogues import read_dialogues
 from .labels import with_labels
-from .tracking import marks_of, mind_seating, track
-
-Parts = Mapping[str, tuple[float, float]]
+from .tracking import mind_seating, track
 
 
 class BeliefsJob:
@@ -35,7 +36,8 @@ class BeliefsJob:
         if games is not None and games < 1:
             raise InputError(f"The number of games must be 1 or more, not {games}.")
         self._task, self._seating = task, mind_seating(task, mind)
-        dialogues = read_dialogues(task, corpus)
+        self._recorded: dict[str | int, list[Held]] = {}
+        dialogues = read_dialogues(task, corpus, self._keep_first_order)
         if labels is not None:
             dialogues = with_labels(task, dialogues, Path(labels).expanduser())
         self.dialogues = dialogues[:games]
@@ -51,6 +53,13 @@ class BeliefsJob:
             self.cache = self._out.with_suffix(".cache.sqlite")
         self.lines: list[dict[str, object]] = []
 
+    def _keep_first_order(self, game: Game) -> None:
+        self._recorded[game.id] = [
+            (moves, seat, Beliefs(Belief.of(beliefs.first.values)))
+            for moves, seat, beliefs in held_in(game)
+            if beliefs.first
+        ]
+
     async def run(
         self,
         concurrency: int,
@@ -60,12 +69,21 @@ class BeliefsJob:
         """Fills `lines`, writes them, and returns the marks. `advance` follows each dialogue."""
         task, seating, out = self._task, self._seating, self._out
         lines, marks = dict[int, list[dict[str, object]]](), dict[int, Parts]()
-        places = range(len(self.dialogues))
+        places, calibration = range(len(self.dialogues)), Calibration()
         async with ModelPool(concurrency, self.cache) as pool:
 
             async def mark(place: int) -> None:
-                tracked = await track(task, self.dialogues[place], seating, pool, observer)
-                lines[place], marks[place] = list(tracked.lines()), marks_of(task, tracked)
+                dialogue = self.dialogues[place]
+                tracked = await track(task, dialogue, seating, pool, observer)
+                marked = tracked.marked(task, self._recorded.get(dialogue.id, ()))
+                calibration.add(marked)
+                graded = task.grade(dialogue, tracked.after_utterances)
+                marks[place] = {
+                    **belief_scores(marked),
+                    **graded,
+                    "unreadable": tracked.unreadable(),
+                }
+                lines[place] = list(tracked.lines())
                 advance()
 
             await run_each(mark, places, concurrency)
@@ -73,19 +91,27 @@ class BeliefsJob:
         if out:
             write_output(out, "".join(f"{json.dumps(line)}\n" for line in self.lines))
         turns = sum(bool(played.utterance) for one in self.dialogues for played in one.history)
-        return {"dialogues": len(places), "turns": turns, **_pooled([marks[n] for n in places])}
+        values, intervals = _pooled([marks[place] for place in places])
+        recorded = any(self._recorded.get(one.id) for one in self.dialogues)
+        return {
+            "dialogues": len(places),
+            "turns": turns,
+            "marks": in_order(calibration.errors() | values),
+            "intervals": intervals,
+            "second_order_against": "players" if recorded else "mind",
+        }
 
 
-def _pooled(by_dialogue: Sequence[Parts]) -> dict[str, object]:
+def _pooled(by_dialogue: Sequence[Parts]) -> tuple[dict[str, float | None], dict[str, list[float]]]:
     """Each mark over the whole corpus, with an interval in which dialogues are the units."""
     marks, intervals = dict[str, float | None](), dict[str, list[float]]()
     for name in dict.fromkeys(name for one in by_dialogue for name in one):
         parts = [one.get(name, (0, 0)) for one in by_dialogue]
-        sample = pooled_sample(parts, _is_percentage(parts))
+        sample = pooled_sample(parts, _is_percentage(parts) and not name.endswith("brier"))
         marks[name] = sample.value if sample else None
         if limits := sample and interval(sample):
             intervals[name] = list(limits)
-    return {"marks": marks, "intervals": intervals}
+    return marks, intervals
 
 
 def _is_percentage(parts: Sequence[tuple[float, float]]) -> bool:

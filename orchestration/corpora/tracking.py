@@ -6,28 +6,56 @@ from typing import Any
 
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.seating import Seating
-from minddial.environments import Belief, Beliefs, Dialogue, InputError, Level, Task
+from minddial.environments import Belief, Beliefs, Dialogue, InputError, Level, State, Task, View
 
 from ..game.channel import ask_mind
+from ..game.outcome import truth_of
+from ..records.belief_marks import Held, MarkedBelief, Marker
+from ..records.current_beliefs import by_subject
 from ..records.events import Observer
 
 
 @dataclass(frozen=True)
 class TrackedDialogue:
     dialogue: Dialogue[Any]
-    beliefs: Sequence[Sequence[Beliefs]]
-    """By utterance and seat: what the seat held just after it."""
+    state: State[Any]
+    """The state at the end of the dialogue."""
+    held: Mapping[int, Sequence[Beliefs]]
+    """By the number of moves made, what each seat believed then."""
+
+    @property
+    def after_utterances(self) -> list[Sequence[Beliefs]]:
+        return [held for end, held in self.held.items() if self.state.history[end - 1].utterance]
 
     def lines(self) -> Iterator[dict[str, object]]:
-        for turn, by_seat in enumerate(self.beliefs, start=1):
+        for turn, by_seat in enumerate(self.after_utterances, start=1):
             for seat, beliefs in enumerate(by_seat):
                 line: dict[str, object] = {"dialogue": self.dialogue.id, "turn": turn, "seat": seat}
                 second = {str(other): _values(b) for other, b in beliefs.second.items()}
                 line["first"] = _values(beliefs.first)
                 line["second"] = second if len(by_seat) > 2 else next(iter(second.values()), None)
-                if unreadable := [order for order, belief in _orders(beliefs) if belief.unreadable]:
-                    line["unreadable"] = list(dict.fromkeys(unreadable))
+                lost = [about for about, b in by_subject(seat, beliefs).items() if b.unreadable]
+                if orders := {"first" if about == seat else "second" for about in lost}:
+                    line["unreadable"] = sorted(orders)
                 yield line | {k: v for k, v in beliefs.posteriors.items() if k not in line}
+
+    def marked(self, task: Task[Any], recorded: Sequence[Held]) -> list[MarkedBelief]:
+        """A seat really believed what is `recorded` of it, or else what this mind does there."""
+        state, history = self.state, self.state.history
+        truths = [truth_of(task, replace(state, history=()))] * (len(history) + 1)
+        if state.openings[0].changing:
+            truths = [
+                truth_of(task, replace(state, history=history[:n])) for n in range(len(truths))
+            ]
+        held = [(n, seat, b) for n, by_seat in self.held.items() for seat, b in enumerate(by_seat)]
+        known = {seat for _, seat, _ in recorded}
+        real = [*recorded, *(one for one in held if one[1] not in known)]
+        return list(Marker(state.openings, history, truths, real).mark(held))
+
+    def unreadable(self) -> tuple[float, float]:
+        every = [one for by_seat in self.held.values() for one in by_seat]
+        held = [b for one in every for b in (one.first, *one.second.values()) if b]
+        return 100 * sum(belief.unreadable for belief in held), len(held)
 
 
 def mind_seating(task: Task[Any], mind: str | None) -> Seating:
@@ -42,37 +70,34 @@ def mind_seating(task: Task[Any], mind: str | None) -> Seating:
 async def track(
     task: Task[Any], dialogue: Dialogue[Any], seating: Seating, pool: ModelPool, observer: Observer
 ) -> TrackedDialogue:
-    """Asks each seat's mind for its beliefs after every utterance."""
+    """Asks each seat's mind for its beliefs after every utterance.
+
+    In a changing world it also asks after silent moves, but only a seat that perceived something.
+    """
     state = task.recorded(dialogue)
-    minds = [seating.mind() for _ in state.openings]
-    beliefs = []
-    for end, played in enumerate(dialogue.history, start=1):
-        if not played.utterance:
+    minds, changing = [seating.mind() for _ in state.openings], state.openings[0].changing
+    held: dict[int, list[Beliefs]] = {}
+    latest: dict[int, tuple[int, Beliefs]] = {}
+    for end, played in enumerate(state.history, start=1):
+        if not (played.utterance or (changing and not played.pending)):
             continue
-        # An action that comes with an utterance follows it, and could give the answer away.
-        so_far = (*dialogue.history[: end - 1], replace(played, action=None, feedback=""))
-        by_seat = []
         for seat, mind in enumerate(minds):
-            assert mind is not None
-            view = task.view(replace(state, history=so_far), seat)
-            key = f"{dialogue.id}/{seat}/{end}"
-            by_seat.append(await ask_mind(mind, view, seating.level, key, pool, observer))
-        beliefs.append(by_seat)
-    return TrackedDialogue(dialogue, beliefs)
+            view = _view_after(task, state, end, seat)
+            if seat not in latest or latest[seat][0] != len(view.history):
+                assert mind is not None
+                key = f"{dialogue.id}/{seat}/{len(view.history)}"
+                beliefs = await ask_mind(mind, view, seating.level, key, pool, observer)
+                latest[seat] = len(view.history), beliefs
+        held[end] = [latest[seat][1] for seat in range(len(minds))]
+    return TrackedDialogue(dialogue, state, held)
 
 
-def marks_of(task: Task[Any], tracked: TrackedDialogue) -> Mapping[str, tuple[float, float]]:
-    """The numerator and the denominator of each mark, for one dialogue."""
-    held = [b for by_seat in tracked.beliefs for one in by_seat for _, b in _orders(one)]
-    unreadable = (100 * sum(belief.unreadable for belief in held), len(held))
-    return {**task.grade(tracked.dialogue, tracked.beliefs), "unreadable": unreadable}
-
-
-def _orders(beliefs: Beliefs) -> Iterator[tuple[str, Belief]]:
-    if beliefs.first:
-        yield "first", beliefs.first
-    for belief in beliefs.second.values():
-        yield "second", belief
+def _view_after(task: Task[Any], state: State[Any], end: int, seat: int) -> View:
+    *earlier, last = state.history[:end]
+    if last.seat != seat and not last.perceived:
+        # Another seat's action follows its words, and could give the answer away.
+        last = replace(last, action=None, feedback="")
+    return task.view(replace(state, history=(*earlier, last)), seat)
 
 
 def _values(belief: Belief | None) -> dict[str, str | None] | None:

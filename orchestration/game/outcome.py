@@ -7,7 +7,11 @@ from typing import Any
 from minddial.environments import MindDialError, Score, State, Task, contract
 from minddial.environments.scores import RESERVED
 
-from ..records.events import Outcome
+from ..records.events import Outcome, Truth
+
+
+def truth_of(task: Task[Any], state: State[Any]) -> Truth:
+    return tuple(contract.solutions(task.solution(state.world, s)) for s in range(task.seats))
 
 
 def finished(
@@ -30,6 +34,6 @@ def finished(
                 f"The task '{task.name}' gave {value!r} for its measure '{name}'. "
                 "A measure is a finite number, a tuple of them by seat, or None."
             )
-    solution = tuple(contract.solution(task.solution(state.scenario, s)) for s in range(task.seats))
+    solution = tuple(answers[0] if answers else None for answers in truth_of(task, state))
     score = replace(score, success=bool(score.success), measures=measures)
     return Outcome("finished", reason, state.turns, "", forfeit, score, solution)

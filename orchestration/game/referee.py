@@ -34,7 +34,7 @@ from ..records.graph import belief_graph
 from ..records.secrets import without_keys
 from .actors import Opaque, SeatActor
 from .channel import SeatChannel
-from .outcome import finished
+from .outcome import finished, truth_of
 
 TRIES = 3
 _REFEREE = AgentId("referee", "game")
@@ -106,7 +106,7 @@ class Referee(BaseAgent):
         self._pool = pool
         self._observers = observers
         self._streams = streams
-        self._board = CurrentBeliefs(ready.state.openings)
+        self._beliefs = CurrentBeliefs(ready.state.openings)
         self._seats = [AgentId("seat", str(seat)) for seat in range(len(ready.players))]
         self._fitted = frozenset[str]()
         """The models that have had room for a prompt of this game."""
@@ -115,7 +115,8 @@ class Referee(BaseAgent):
     async def on_message_impl(self, message: Opaque[None], ctx: MessageContext) -> None:
         try:
             scenario = dump_scenario(self._task, self._state.scenario)
-            self._emit(Started(self._ready.setup, scenario, self._state.openings))
+            truth = truth_of(self._task, self._state)
+            self._emit(Started(self._ready.setup, scenario, self._state.openings, truth))
             self._catch_up()
             outcome = None
             while outcome is None:
@@ -137,7 +138,7 @@ class Referee(BaseAgent):
     def _catch_up(self) -> None:
         for event in self._ready.past:
             if isinstance(event, Moved):
-                self._play(Move(event.played.utterance, event.played.action))
+                self._play(Move(event.played.utterance, event.played.action, event.played.to))
             else:
                 self._emit(event)
 
@@ -176,11 +177,20 @@ class Referee(BaseAgent):
         return answer
 
     def _play(self, move: Move) -> None:
-        self._state = self._task.step(self._state, move)
-        played, board = self._state.history[-1], self._board
-        board.history.append(played)
-        turn, graph = self._state.turns, belief_graph(board)
-        self._emit(Moved(played=played, turn=turn, matches=board.matches(), graph=graph))
+        before, current = self._state, self._beliefs
+        state = self._state = self._task.step(before, move)
+        played, known = state.history[-1], current.truth
+        current.history.append(played)
+        if state.world is not before.world:
+            current.truth = truth_of(self._task, state)
+        moved = Moved(
+            played=played,
+            turn=state.turns,
+            matches=current.matches(),
+            graph=belief_graph(current),
+            truth=() if current.truth == known else current.truth,
+        )
+        self._emit(moved)
 
     def _broken_off(self, seat: int, cause: BaseException | None) -> Outcome:
         """The unscored end of a game where a seat gave no move. None means that we stopped it."""
@@ -207,7 +217,7 @@ class Referee(BaseAgent):
         if isinstance(event, Called) and event.finish != "overflow":
             self._fitted |= {event.model}
         if not isinstance(event, Moved):
-            self._board(event)
+            self._beliefs(event)
         for observer in self._observers:
             observer(event)
 
@@ -223,4 +233,5 @@ def _storable(answer: object) -> Move | None:
     action = answer.action and replace(
         answer.action, values={text(k): text(v) for k, v in answer.action.values.items()}
     )
-    return Move(text(answer.utterance), action)
+    to = tuple(seat for seat in answer.to if isinstance(seat, int))
+    return Move(text(answer.utterance), action, to)

@@ -10,7 +10,7 @@ from minddial.environments.history import perceived_moves
 from minddial.environments.sightings import last_sightings
 from minddial.environments.slots import fold
 
-from .events import Believed, Event, Match, Moved
+from .events import Believed, Event, Match, Moved, Started, Truth
 
 Key = tuple[int, int]
 """Names a belief: who holds it, and whom it is about. A first-order belief is about its holder."""
@@ -38,6 +38,7 @@ class CurrentBeliefs:
     def __init__(self, views: Sequence[View]) -> None:
         self.views = tuple(views)
         self.history: list[Played] = []
+        self.truth: Truth = ()
         self.beliefs: dict[Key, Belief] = {}
         self.changes: list[Change] = []
         """What the latest beliefs changed."""
@@ -51,6 +52,9 @@ class CurrentBeliefs:
             self.believe(event.seat, event.beliefs)
         elif isinstance(event, Moved):
             self.history.append(event.played)
+            self.truth = event.truth or self.truth
+        elif isinstance(event, Started):
+            self.truth = event.truth
 
     def view(self, seat: int) -> View:
         """The seat's view now, but for which actions are legal."""

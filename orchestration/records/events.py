@@ -8,9 +8,12 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from minddial.environments import Beliefs, Move, Played, Score, View
+from minddial.environments.stored import IF_SET, UNLESS_NONE
 
 # A node-link graph. It is typed loosely because checking every node would dominate a turn's cost.
 GraphData = Mapping[str, object]
+Truth = tuple[tuple[Mapping[str, str], ...], ...]
+"""For each seat, the equally good solutions as it would write them. A task may declare none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +61,22 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
+class CheckedClaim:
+    """One thing that an utterance was read as saying, checked against its speaker's table."""
+
+    kind: str
+    values: Mapping[str, str] = field(default_factory=dict, metadata=IF_SET)
+    words: str = ""
+    true: bool | None = field(default=None, metadata=UNLESS_NONE)
+    """None for what states no fact about that table, like a question."""
+
+
+@dataclass(frozen=True, slots=True)
 class Started:
     setup: Setup
     scenario: JsonValue
     views: tuple[View, ...]
+    truth: Truth = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +161,10 @@ class Moved:
     matches: tuple[Match, ...] = ()
     graph: GraphData = field(default_factory=dict)
     """The belief graph as the move was made."""
+    truth: Truth = field(default=(), metadata=IF_SET)
+    """The truth after this move, if the move changed it."""
+    claims: tuple[CheckedClaim, ...] | None = field(default=None, metadata=UNLESS_NONE)
+    """What the utterance was read as saying. None if there was none, or nothing read it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
 """The record of one game, which is one line of a run's `games.jsonl`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from pydantic import JsonValue, TypeAdapter
 
 from minddial.environments import InputError, Played, View
+from minddial.environments.stored import IF_SET
 
 from .events import (
     Believed,
@@ -21,6 +22,7 @@ from .events import (
     Setup,
     Started,
     Stored,
+    Truth,
 )
 from .graph_export import to_networkx
 
@@ -54,6 +56,12 @@ class Game(GameResult):
     views: tuple[View, ...]
     """Each seat's view before the first move."""
     events: tuple[Stored, ...]
+    truth: Truth = field(default=(), metadata=IF_SET)
+    """The truth before the first move, where `outcome.solution` does not say it all."""
+
+    @property
+    def opening_truth(self) -> Truth:
+        return self.truth or tuple((one,) if one else () for one in self.outcome.solution)
 
     @property
     def history(self) -> tuple[Played, ...]:
@@ -84,7 +92,7 @@ class Game(GameResult):
 
     def stream(self) -> Iterator[Event]:
         """The game's events, as its observers had them live."""
-        yield Started(self.setup, self.scenario, self.views)
+        yield Started(self.setup, self.scenario, self.views, self.opening_truth)
         yield from self.events
         yield Ended(self.outcome)
 
@@ -111,6 +119,6 @@ class Recorder:
             self._started = event
         elif isinstance(event, Ended) and (start := self._started):
             setup, events = start.setup, tuple(self._events)
-            self.game = Game(
-                FORMAT, setup.id, setup, event.outcome, start.scenario, start.views, events
-            )
+            needed = start.views[0].changing or any(len(answers) > 1 for answers in start.truth)
+            parts = start.scenario, start.views, events, start.truth if needed else ()
+            self.game = Game(FORMAT, setup.id, setup, event.outcome, *parts)

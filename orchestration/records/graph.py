@@ -22,6 +22,8 @@ def belief_graph(current: CurrentBeliefs) -> GraphData:
     for key in current.beliefs:
         builder.add_belief(key)
     builder.add_comparisons()
+    if current.views[0].changing:
+        builder.add_truth()
     if current.history and current.history[-1].utterance:
         builder.add_utterance(len(current.history) - 1)
     turn = sum(1 for played in current.history if played.utterance)
@@ -126,11 +128,25 @@ class _Builder:
                         {"source": source, "target": target, "kind": kind, "slot": slot}
                     )
 
+    def add_truth(self) -> None:
+        """Links each slot to its true values, which in a changing world hold for this move only."""
+        truth, written = self._current.truth, set[tuple[str, str]]()
+        for view, answers in zip(self._current.views, truth, strict=False):
+            for slot in view.slots:
+                for value in (answer[slot.name] for answer in answers if slot.name in answer):
+                    node = self._value(slot.name, slot.mirror(value) if view.seat else value)
+                    if (slot.name, node) not in written:
+                        written.add((slot.name, node))
+                        self._edge(f"slot:{slot.name}", node, "is")
+
     def add_utterance(self, move: int) -> str:
         node, played = f"utterance:{move}", self._current.history[move]
         if node not in self.nodes:
             self._node(node, "utterance", played.utterance, seat=played.seat, move=move)
             self._edge(f"player:{played.seat}", node, "said")
+            for seat, part in enumerate(played.perceived):
+                if part and part.words and seat != played.seat:
+                    self._edge(f"player:{seat}", node, "heard")
         return node
 
     def _value(self, slot: str, value: str) -> str:

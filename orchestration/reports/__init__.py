@@ -2,7 +2,7 @@
 
 from .formats import render
 from .report import Report, build_report
-from .rows import game_rows
+from .rows import belief_rows, game_rows
 from .tables import ReportTable
 
-__all__ = ["Report", "ReportTable", "build_report", "game_rows", "render"]
+__all__ = ["Report", "ReportTable", "belief_rows", "build_report", "game_rows", "render"]

@@ -15,13 +15,15 @@ from minddial.agents.models.budget import Spent
 from minddial.environments import Metric, Score
 from minddial.environments.scores import Measure
 
+from ..records.belief_marks import marked_beliefs
 from ..records.events import Called, Moved
 from ..records.game import Game
 from ..records.run import StoredCell
 from ..records.statistics import Keys, Sample, interval, mean_sample, ratio_sample
 from ..records.totals import Figure, Summary, by_player
+from .agreement import Curve, agreement_by_turn
 from .answers import AnswerCounts
-from .minds import Curve, insight
+from .player_marks import PlayerMarks
 from .spending import priced_as, usage
 
 # The spaces keep these two apart from any measure of a task's.
@@ -82,6 +84,8 @@ class CellResults:
         self.failures: Counter[str] = Counter()
         self.answers = [AnswerCounts() for _ in self.players]
         """By player."""
+        self.marks = [PlayerMarks() for _ in self.players[: 1 if self.is_self_play else None]]
+        """By player. Players who are all alike share one."""
         self.spent: defaultdict[str, Spent] = defaultdict(Spent)
         """By the name that a model's price has."""
         self.agreement, self.reading = Curve(), Curve()
@@ -124,11 +128,24 @@ class CellResults:
             return
         if not score.success:
             self.failures[outcome.reason] += 1
-        minds = insight(game, range(len(game.views)) if self.is_self_play else [setup.rotation])
-        self.agreement.add(minds.agreement)
-        self.reading.add(minds.reading)
+        studied = range(len(game.views)) if self.is_self_play else [setup.rotation]
+        agreement, reading = agreement_by_turn(game, studied)
+        self.agreement.add(agreement)
+        self.reading.add(reading)
+        marked, accuracy = list(marked_beliefs(game)), None
+        # Where the world changes, a right second-order belief may well differ from the truth.
+        verdicts = (
+            m.correct if game.views[0].changing else m.is_truth for m in marked if m.seat in studied
+        )
+        if known := [verdict for verdict in verdicts if verdict is not None]:
+            accuracy = sum(known) / len(known)
         measures = by_player(score.measures, setup.rotation)
-        self._keep(game, measures | {SUCCESS.name: score.success, ACCURACY.name: minds.accuracy})
+        scenario = self._keep(
+            game, measures | {SUCCESS.name: score.success, ACCURACY.name: accuracy}
+        )
+        for seat in range(len(game.views)):
+            player = 0 if self.is_self_play else (seat - setup.rotation) % len(self.marks)
+            self.marks[player].add(scenario, game, seat, marked)
         for event in game.events:
             if isinstance(event, Called):
                 self.spent[priced_as(event.model)] += usage(event)
@@ -171,7 +188,8 @@ class CellResults:
         players = {p for name, p in self._values if name in measures and p is not None}
         return [*sorted(players)] or [None]
 
-    def _keep(self, game: Game, measures: Mapping[str, Measure]) -> None:
+    def _keep(self, game: Game, measures: Mapping[str, Measure]) -> int:
+        """Stores the game's measures, and returns the key of its scenario."""
         # Games pair up by what their scenario holds, so another seed or file can never pass for it.
         digest = blake2b(to_json([game.setup.index, game.scenario]), digest_size=8).digest()
         row = flat(measures)
@@ -182,6 +200,7 @@ class CellResults:
             values.append(row.get(key, math.nan))
         self._scenarios.append(int.from_bytes(digest, signed=True))
         self._repeats.append(game.setup.repeat)
+        return self._scenarios[-1]
 
     def _count_deal(self, score: Score, order: int) -> None:
         # Rounding bounds the number of places, for a task whose points are not whole.

@@ -7,32 +7,85 @@ from minddial.agents.models.budget import Spent
 
 from ..records.fork_origin import ForkOrigin
 from .answers import AnswerCounts
-from .cell_results import ACCURACY, CellResults, Column
-from .results import entry
+from .cell_results import CellResults
+from .player_marks import READ, TRUTHFULNESS, Mark
 from .spending import Prices, cost, unpriced_notes
-from .tables import ReportTable
+from .tables import ReportTable, figure_entry
+
+_ACCURACIES = {
+    "first_accuracy": "First order right (%)",
+    "second_accuracy": "Second order right (%)",
+}
+_CALIBRATION = {
+    "first_brier": "First order: Brier score",
+    "first_calibration_error": "First order: calibration error",
+    "second_brier": "Second order: Brier score",
+    "second_calibration_error": "Second order: calibration error",
+}
+_FALSE_BELIEFS = {
+    f"{order}_{kind}_belief": f"{order.capitalize()} order, {kind} beliefs (%)"
+    for order in ("first", "second")
+    for kind in ("false", "true")
+}
+_STATEMENTS = {TRUTHFULNESS: "True statements (%)", READ: "Utterances read (%)"}
+_MARK_TABLES = {
+    "accuracy of beliefs": (
+        _ACCURACIES,
+        "Shares of slots, over all turns. The first order is marked against the truth of its "
+        "moment, and the second against what the other seat really believed, where that is known.",
+    ),
+    "calibration of beliefs": (_CALIBRATION, "For beliefs with probabilities. Lower is better."),
+    "false beliefs": (
+        _FALSE_BELIEFS,
+        "How often a belief is what its subject last saw, for things that nobody has spoken of "
+        "since. That sighting is out of date in a false belief, and still holds in a true one.",
+    ),
+    "truthfulness": (
+        _STATEMENTS,
+        "Statements about the speaker's own table, as the task's reader understood them. An "
+        "utterance that it could not read is not checked, and a misreading can count as false.",
+    ),
+}
 
 
-def beliefs(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
+def marks(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
+    """The tables of each player's beliefs and statements, as far as the records allow."""
+    players = [
+        (cell.name + f", player {number}" * (len(cell.marks) > 1), player.marks())
+        for cell in cells
+        for number, player in enumerate(cell.marks, start=1)
+    ]
+    for topic, (labels, note) in _MARK_TABLES.items():
+        names = [name for name in labels if any(name in own for _, own in players)]
+        rows = [
+            [player, *(_mark_entry(own.get(name), labels[name]) for name in names)]
+            for player, own in players
+            if own.keys() & names
+        ]
+        if rows:
+            yield ReportTable(
+                f"{title}: {topic}", ["Cell", *map(labels.__getitem__, names)], rows, [note]
+            )
+
+
+def agreement(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
     def last(values: Sequence[float]) -> str:
         return f"{values[-1]:.1f}" if values else "n/a"
 
-    column = Column(ACCURACY)
     rows = [
-        [c.name, entry(c, column), last(c.agreement.percentages()), last(c.reading.percentages())]
-        for c in cells
-        if c.answers[0].beliefs
+        [cell.name, last(cell.agreement.percentages()), last(cell.reading.percentages())]
+        for cell in cells
+        if cell.agreement.games or cell.reading.games
     ]
-    headings = ["Cell", column.label, "Agreement at the end (%)", "Partner read at the end (%)"]
+    headings = ["Cell", "Agreement (%)", "Partner read (%)"]
     note = (
-        "Shares of slots. Right: a belief names the task's solution, over all turns. Agreement: "
-        "two first-order beliefs name one value. Partner read: a second-order belief names the "
-        "partner's own. Unknown never counts."
+        "Shares of slots. Agreement: two first-order beliefs name one value. Partner read: a "
+        "second-order belief names the partner's own. Unknown never counts."
     )
     if not all(cell.is_self_play for cell in cells):
-        note += " Where players are unlike, right and partner read are of player 1's beliefs."
+        note += " Where players are unlike, the second is of player 1's beliefs."
     if rows:
-        yield ReportTable(f"{title}: beliefs", headings, rows, [note])
+        yield ReportTable(f"{title}: beliefs at the end", headings, rows, [note])
 
 
 def failures(title: str, cells: Sequence[CellResults]) -> Iterator[ReportTable]:
@@ -102,6 +155,13 @@ def _answers_by_kind(cell: CellResults) -> list[tuple[str, AnswerCounts]]:
     if cell.is_self_play:
         return [(cell.name, sum(cell.answers, AnswerCounts()))]
     return [(f"{cell.name}, player {n}", one) for n, one in enumerate(cell.answers, start=1)]
+
+
+def _mark_entry(mark: Mark | None, label: str) -> str:
+    if mark is None:
+        return "n/a"
+    limits = None if mark.low is None or mark.high is None else (mark.low, mark.high)
+    return figure_entry(mark.value, limits, 1 if "%" in label else 3)
 
 
 def _commonest(counters: Sequence[Counter[str]]) -> list[str]:

@@ -1,7 +1,7 @@
 """A report: runs read once, game by game, and the tables that come of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from minddial.agents.models.budget import Budget
@@ -83,14 +83,13 @@ def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None 
     damage = {str(run.folder): text for run in opened if (text := run.damage())}
     warnings: list[str] = []
     for title, cells in tasks.items():
-        own = [f"{damage[run]}." for run in dict.fromkeys(c.run for c in cells) if run in damage]
-        own += [f"{cell.name}: {text}" for cell in cells for text in cell.warnings()]
-        warnings += own
+        broken = [f"{damage[run]}." for run in dict.fromkeys(c.run for c in cells) if run in damage]
+        warnings += broken + results.warnings(cells)
         paired = pairs(cells, baseline)
         compared = compare(paired)
         comparisons += compared
         tables += [
-            results.results(title, cells, own),
+            results.results(title, cells, broken),
             *results.differences(title, paired, compared),
             *results.published(title, cells),
             *_diagnostics(title, cells, prices),
@@ -103,7 +102,8 @@ def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None 
 
 
 def _diagnostics(title: str, cells: Sequence[CellResults], prices: Prices) -> Iterator[ReportTable]:
-    yield from diagnostics.beliefs(title, cells)
+    yield from diagnostics.marks(title, cells)
+    yield from diagnostics.agreement(title, cells)
     yield from diagnostics.failures(title, cells)
     yield from diagnostics.answers(title, cells)
     yield from diagnostics.usage(title, cells, prices)
@@ -112,6 +112,7 @@ def _diagnostics(title: str, cells: Sequence[CellResults], prices: Prices) -> It
 def _cell_json(cell: CellResults, prices: Prices) -> dict[str, object]:
     spent, summary = diagnostics.total(cell), cell.summary.as_json()
     accuracy = Column(ACCURACY)
+    marks = [{name: asdict(mark) for name, mark in one.marks().items()} for one in cell.marks]
     return {
         "run": cell.run,
         "cell": cell.stored.cell.label,
@@ -126,9 +127,14 @@ def _cell_json(cell: CellResults, prices: Prices) -> dict[str, object]:
         "baselines": summary.get("baselines", {}),
         "failures": dict(sorted(cell.failures.items())),
         "belief_accuracy": _estimate_json(cell, accuracy),
+        "marks": marks[0],
         **sum(cell.answers, AnswerCounts()).as_json(),
         "players": [
-            answers.as_json() | {"forfeits": dict(sorted(cell.summary.forfeits.get(n, {}).items()))}
+            {
+                **answers.as_json(),
+                "forfeits": dict(sorted(cell.summary.forfeits.get(n, {}).items())),
+                "marks": marks[n % len(marks)],
+            }
             for n, answers in enumerate(cell.answers)
         ],
         "calls": spent.calls,

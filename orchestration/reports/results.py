@@ -24,7 +24,11 @@ def written(
     return figure_entry(value, limits, 1 if metric.kind == "percent" else 2, sign)
 
 
-def results(title: str, cells: Sequence[CellResults], warnings: Sequence[str] = ()) -> ReportTable:
+def warnings(cells: Sequence[CellResults]) -> list[str]:
+    return [f"{cell.name}: {text}" for cell in cells for text in cell.warnings()]
+
+
+def results(title: str, cells: Sequence[CellResults], damage: Sequence[str] = ()) -> ReportTable:
     columns = _columns(cells)
     rows = [
         [cell.name, str(cell.summary.games), str(cell.summary.errors)]
@@ -32,7 +36,7 @@ def results(title: str, cells: Sequence[CellResults], warnings: Sequence[str] = 
         for cell in cells
     ]
     baselines = list(_baselines(cells, columns))
-    notes = [WARNING + text for text in warnings]
+    notes = [WARNING + text for text in (*damage, *warnings(cells))]
     notes.append("Brackets are 95% intervals over scenarios. Errors are not scored.")
     if baselines:
         notes.append("Rows with no error count are the task's baselines on the same scenarios.")

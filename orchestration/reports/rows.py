@@ -5,6 +5,7 @@ from pathlib import Path
 
 from minddial.agents.models.budget import Spent
 
+from ..records.belief_marks import marked_beliefs
 from ..records.events import Called
 from ..records.game import Game
 from ..records.run import Run
@@ -26,6 +27,46 @@ def game_rows(*runs: Run | str | Path) -> Iterator[dict[str, object]]:
     for run in open_runs(runs):
         for game in run.games():
             yield _row(run, game)
+
+
+def belief_rows(*runs: Run | str | Path) -> Iterator[dict[str, object]]:
+    """Yields a row for each slot of each belief that was held in a scored game.
+
+    A row says who held the belief and when, its `order` (1 or 2), its `value` and `probability`,
+    the `truth` of that moment, the `target` that it is marked against, and whether it is `correct`.
+
+    Args:
+        runs: Run folders or `Run` objects.
+
+    Example:
+        >>> pandas.DataFrame(belief_rows("runs/levels")).groupby(["order", "turn"]).correct.mean()
+    """
+    for run in open_runs(runs):
+        for game in run.games():
+            setup = game.setup
+            for mark in marked_beliefs(game):
+                value, first = mark.estimate.value, mark.seat == mark.about
+                yield {
+                    "run": str(run.folder),
+                    "cell": setup.cell,
+                    "id": game.id,
+                    "scenario": setup.index,
+                    "turn": mark.turn,
+                    "move": mark.move,
+                    "seat": mark.seat,
+                    "player": (mark.seat - setup.rotation) % len(game.views) + 1,
+                    "order": 1 if first else 2,
+                    "about": mark.about,
+                    "slot": mark.slot,
+                    "value": value,
+                    "probability": mark.estimate.probabilities.get(value or ""),
+                    "unreadable": mark.unreadable,
+                    "truth": mark.truth,
+                    "target": mark.truth if first else next(iter(mark.right), None),
+                    "correct": mark.correct,
+                    "seen": mark.seen,
+                    "false_belief": mark.false_belief,
+                }
 
 
 def _row(run: Run, game: Game) -> dict[str, object]:

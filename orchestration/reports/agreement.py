@@ -1,12 +1,10 @@
-"""How good the beliefs in a game were, from its record alone."""
+"""How far the seats' beliefs agreed, turn by turn, from a game's record alone."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, combinations, permutations
 
-from minddial.environments import Belief
-
-from ..records.current_beliefs import CurrentBeliefs, Key, same
+from ..records.current_beliefs import CurrentBeliefs, Key, by_subject, same
 from ..records.events import Believed, Moved
 from ..records.game import Game
 
@@ -29,29 +27,20 @@ class Curve:
         return [100 * total / self.games for total in accumulate(steps)]
 
 
-@dataclass(frozen=True)
-class Insight:
-    accuracy: float | None
-    """The share of slots, over all the beliefs held, that name the task's solution."""
-    agreement: Sequence[float]
-    """By turn: the share of slots for which two seats' first-order beliefs name one value."""
-    reading: Sequence[float]
-    """By turn: the same for a second-order belief and the belief that it is about."""
+def agreement_by_turn(game: Game, seats: Collection[int]) -> tuple[list[float], list[float]]:
+    """For each turn, two shares of slots that name one value.
 
-
-def insight(game: Game, seats: Collection[int]) -> Insight:
-    """`seats` are those whose minds are under study."""
+    The first is of two seats' first-order beliefs. The second is of a second-order belief of one
+    of `seats`, and the latest belief that it is about.
+    """
     current, everyone = CurrentBeliefs(game.views), range(len(game.views))
     firsts = [((one, one), (other, other)) for one, other in combinations(everyone, 2)]
     seconds = [((s, about), (about, about)) for s, about in permutations(everyone, 2) if s in seats]
-    right: list[bool] = []
     agreement, reading = list[float](), list[float]()
     for event in game.events:
         if isinstance(event, Believed):
-            first = {event.seat: event.beliefs.first} if event.beliefs.first else {}
-            for about, belief in (first | dict(event.beliefs.second)).items():
+            for about, belief in by_subject(event.seat, event.beliefs).items():
                 current.beliefs[event.seat, about] = belief
-                right += _right(game, event.seat, belief) if event.seat in seats else ()
         elif isinstance(event, Moved) and event.turn:
             # A silent move belongs to the turn before it, and may bring the last change of mind.
             agreement[event.turn - 1 :] = [_agreement(current, firsts)]
@@ -60,14 +49,7 @@ def insight(game: Game, seats: Collection[int]) -> Insight:
     def held(pairs: Sequence[tuple[Key, Key]]) -> bool:
         return any(one in current.beliefs and other in current.beliefs for one, other in pairs)
 
-    accuracy = sum(right) / len(right) if right else None
-    return Insight(accuracy, agreement if held(firsts) else (), reading if held(seconds) else ())
-
-
-def _right(game: Game, seat: int, belief: Belief) -> list[bool]:
-    solutions, values = game.outcome.solution, belief.values
-    solution = solutions[seat] if solutions else None
-    return [same(values.get(slot), truth) for slot, truth in (solution or {}).items()]
+    return agreement if held(firsts) else [], reading if held(seconds) else []
 
 
 def _agreement(current: CurrentBeliefs, pairs: Sequence[tuple[Key, Key]]) -> float:
