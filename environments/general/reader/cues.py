@@ -1,0 +1,16 @@
+"""The phrases by which the general reader tells what a clause is doing. See `cues.toml`."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from ...english import Clause, any_of
+
+_DATA = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+CUES = {name: any_of(*patterns) for name, patterns in _DATA["cues"].items()}
+GRADES: Mapping[float, str] = {float(grade): words for grade, words in _DATA["grades"].items()}
+
+
+def cued(clause: Clause, name: str) -> bool:
+    """Whether the clause holds one of the phrases listed under `name`."""
+    return bool(CUES[name].search(clause.text))

@@ -1,0 +1,197 @@
+"""Reads what a speaker states about its own table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ...claims import Claim
+from ...english import VALUE, Clause, any_of, number, split, word_class
+from .cues import CUES, cued
+from .lexicon import Lexicon
+from .rows import Cell, Row, rows_in
+
+_IDLE = word_class("joiners", "determiners", "prepositions", "auxiliaries", "negations") | {
+    VALUE, "yes", "ok", "just", "only", "too", "well", "oh", "lol", "sorry", "either", ":", "-",
+    "meant", "mean", "oops", "wait", "actually", "then", "now", "it", "they",
+}  # fmt: skip
+_COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
+_HIGH = 0.75
+"""The grade of a pair that is named with no word on how good it is."""
+
+
+class Facts:
+    """Follows one utterance clause by clause, since later clauses lean on earlier ones."""
+
+    def __init__(self, lexicon: Lexicon, others: Sequence[str], question: Claim | None) -> None:
+        """`others` are the listeners' names, and `question` is what the speaker was asked."""
+        self._lexicon, self._schema = lexicon, lexicon.schema
+        self._others = {"you", "your"} | {w.text for name in others for w in split(name)[:1]}
+        self._question = question
+        self._topic: dict[str, Cell] = {}
+        """The last values named for each column."""
+        self._last: tuple[int, Row] | None = None
+        """The last row that made a claim, and the number of its sentence."""
+
+    def rows(self, clause: Clause) -> list[Row]:
+        """The rows that a clause names, with nothing filled in."""
+        return rows_in(self._lexicon, clause, self._question.columns if self._question else ())
+
+    def note(self, clause: Clause) -> None:
+        """Makes the values of a clause the topic of those that follow."""
+        for row in self.rows(clause):
+            self._topic |= {cell.column: cell for cell in row.spoken}
+
+    def stated(self, clause: Clause, later: Sequence[Clause]) -> list[Claim]:
+        """The claims of a clause that is no question. `later` is the rest of its sentence."""
+        claims: list[Claim] = []
+        rows = self.rows(clause)
+        literal = cued(clause, "row") or all(self._is_labelled(clause, row) for row in rows)
+        if literal and cued(clause, "owns") and not self._of_others(clause, len(clause.words)):
+            return [claim for row in rows for claim in self._claims(clause, row, row.cells, 1.0)]
+        for row in rows:
+            if self._of_others(clause, row.spoken[-1].first):
+                continue
+            self._fill(clause, row, rows, later)
+            found = list(self._read(clause, row))
+            self._last = (clause.sentence, row) if found else self._last
+            self._topic |= {cell.column: cell for cell in row.spoken}
+            claims += found
+        return claims
+
+    def _is_labelled(self, clause: Clause, row: Row) -> bool:
+        mentions = [clause.words[cell.first].mention for cell in row.spoken]
+        return all(m and getattr(m.keys[0], "labelled", False) for m in mentions)
+
+    def _of_others(self, clause: Clause, before: int) -> bool:
+        """Whether the words before an index make the clause one about somebody else."""
+        informing = {span[0] for span in clause.matches(CUES["informs"])}
+        for at in reversed(range(before)):
+            word = clause.plain[at]
+            if word in ("i", "my", "mine", "we"):
+                return False
+            if word in self._others and at not in informing:
+                return not at or clause.plain[at - 1] not in ("for", "to", "tell", "thank", "like")
+        return False
+
+    def _fill(self, clause: Clause, row: Row, rows: Sequence[Row], later: Sequence[Clause]) -> None:
+        """Supplies the cells that a row leaves to be understood."""
+        cells = row.cells
+        asked = self._question.values if self._question and self._question.columns else {}
+        if any(column in cells for column in (self._question.columns if self._question else ())):
+            for column, value in asked.items():
+                cells.setdefault(column, Cell(column, (value,)))
+        own = clause.holds(("i", "my", "we"))
+        if self._last and self._last[0] == clause.sentence and not own and row is rows[0]:
+            self._continue(clause, row, self._last[1])
+        pronouns = [span[0] for span in clause.matches(CUES["anaphor"])]
+        wished = any(span[0] < row.spoken[0].first for span in clause.matches(CUES["wishes"]))
+        for cell in [] if wished else list(cells.values()):
+            keys = self._schema.keys(cell.column)
+            missing = [key for key in keys if key not in cells]
+            if len(missing) != 1:
+                continue
+            key = missing[0]
+            points = any(at > cell.last for at in pronouns) if key != keys[0] else bool(pronouns)
+            ahead = [
+                c
+                for r in [*rows, *(r for one in later for r in self.rows(one))]
+                if (c := r.cells.get(key))
+            ]
+            open_ended = key == keys[0] or not self._schema.is_shared(key)
+            if points and key in self._topic:
+                cells[key] = self._topic[key].carried(0.9)
+            elif len(keys) > 1 and key == keys[0] and ahead and not own:
+                cells[key] = ahead[0].carried(0.8)
+            elif len(keys) > 1 and key in self._topic and not own and open_ended:
+                cells[key] = self._topic[key].carried(0.65)
+
+    def _continue(self, clause: Clause, row: Row, last: Row) -> None:
+        """Reads ", Ben short" and ", but not the dog" as going on from the row before."""
+        columns, first = list(last.cells), row.spoken[0]
+        bare = _IDLE.issuperset(clause.plain[: first.first])
+        if first.column in columns and (bare or len(row.cells) > 1):
+            for column in columns[: columns.index(first.column)]:
+                if self._schema.keys(column) and not _IDLE.issuperset(clause.plain):
+                    continue
+                row.cells.setdefault(column, last.cells[column].carried())
+
+    def _read(self, clause: Clause, row: Row) -> Iterator[Claim]:
+        cells, keys = row.cells, self._schema.keys
+        whole = [c for c in cells if keys(c) and set(keys(c)) <= set(cells)]
+        grids = [c for c in whole if all(map(self._schema.is_shared, keys(c)))]
+        if grids:
+            # Each fact of a grid stands alone, whatever else the clause names.
+            for key in dict.fromkeys(map(keys, grids)):
+                named = [*key, *(column for column in grids if keys(column) == key)]
+                yield from self._claims(clause, row, {c: cells[c] for c in named}, 1.0)
+            return
+        rated = [c for c in self._lexicon.numeric if keys(c) and c not in cells]
+        if pair := next(
+            (c for c in rated if len(keys(c)) > 1 and set(keys(c)) == set(cells)), None
+        ):
+            if cued(clause, "blank") or (row.denied and cued(clause, "owns")):
+                yield from self._claims(clause, replace(row, denied=True), cells, 1.0)
+            else:
+                grade = Cell(pair, (1 - _HIGH if row.denied else _HIGH,))
+                yield from self._claims(clause, row, {**cells, pair: grade}, 0.7)
+            return
+        loose = [c for c in cells if keys(c) and c not in whole]
+        graded = any(isinstance(cells[column].values[0], float) for column in loose)
+        if graded or all(map(self._schema.is_shared, cells)):
+            return
+        if any(self._schema.is_shared(key) for column in loose for key in keys(column)):
+            return
+        if sure := self._about_own_table(clause, row):
+            yield from self._claims(clause, row, cells, sure)
+
+    def _about_own_table(self, clause: Clause, row: Row) -> float:
+        """How surely the clause says that the speaker has the row, or lacks it."""
+        lexicon = self._lexicon
+        graded = any(isinstance(cell.values[0], float) for cell in row.cells.values())
+        if cued(clause, "owns") or lexicon.named(clause, list(row.cells)):
+            return 1.0
+        if len(row.cells) > 1 or clause.holds(("i", "me")):
+            return 0.9 * (not graded or len(row.cells) > 1)
+        if graded or not _IDLE.issuperset(clause.plain):
+            return 0.0
+        if self._question or self._last:
+            return 0.9
+        in_slot = any(set(c.values) <= set(v) for c in row.spoken for v in lexicon.slots.values())
+        return 0.0 if in_slot and len(lexicon.columns) > 1 else 0.6
+
+    def _claims(
+        self, clause: Clause, row: Row, cells: Mapping[str, Cell], sure: float
+    ) -> Iterator[Claim]:
+        sure *= clause.certainty * min(cell.confidence for cell in cells.values())
+        flagged = any(
+            column in self._lexicon.flags and not clause.words[cell.first].mention
+            for column, cell in cells.items()
+        )
+        denied = (row.denied and not flagged) != cued(clause, "spurns")
+        for column in self._lexicon.named(clause, list(cells)):
+            # Whoever says "the cat has no collar" has the cat in the column "has no collar".
+            denied ^= any(word.text in word_class("negations") for word in split(column))
+        listed = [clause.plain[cell.first : cell.last] for cell in cells.values()]
+        if not denied and any("or" in words for words in listed):
+            sure *= 0.5
+        count = _count(clause, row)
+        for values in Row(dict(cells)).combinations():
+            texts = {column: v for column, v in values.items() if isinstance(v, str)}
+            grades = [(column, v) for column, v in values.items() if isinstance(v, float)]
+            claim = Claim("has", texts, confidence=round(sure, 2), words=clause.typed)
+            if grades:
+                yield replace(claim, kind="rates", columns=grades[0][:1], grade=grades[0][1])
+            elif denied or count == 0:
+                yield replace(claim, kind="lacks")
+            else:
+                yield replace(claim, count=count)
+
+
+def _count(clause: Clause, row: Row) -> int | None:
+    """The number of rows that the speaker says it has. "One" alone means at least one."""
+    for span in clause.matches(_COUNT):
+        count = number(clause.plain[span[1]])
+        near = 0 < row.spoken[0].first - span[1] <= 4 and len(row.spoken[0].values) == 1
+        exact = count != 1 or clause.holds(("exactly", "only", "just"))
+        if isinstance(count, int) and near and exact:
+            return count
+    return None

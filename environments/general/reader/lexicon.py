@@ -1,0 +1,192 @@
+"""Finds a task's values in an utterance, and tells which columns and slots each may belong to."""
+
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...english import (
+    Clause,
+    Mention,
+    Vocabulary,
+    any_of,
+    clauses,
+    number,
+    split,
+    stem,
+    word_class,
+)
+from .cues import GRADES
+from .schema import Schema, are_numbers
+
+Listing = tuple[tuple[str, tuple[str, ...]], ...]
+"""Names with their values or synonyms, in a form that can be a cache's key."""
+
+_DULL = word_class(
+    "auxiliaries", "determiners", "prepositions", "pronouns", "subjects", "negations"
+)
+_FLAGS = ({"yes", "no"}, {"true", "false"})
+_QUOTED = r'"(?P<quoted>[^"\n]{0,200})"'
+
+
+class Term(NamedTuple):
+    """What a mention stands for: a value, and where that value may belong."""
+
+    value: str
+    columns: tuple[str, ...] = ()
+    slots: tuple[str, ...] = ()
+    labelled: bool = False
+    """Its column or slot was named with it, as in "the colour is red"."""
+
+
+class Lexicon:
+    """The words of a task, as one seat knows them."""
+
+    def __init__(
+        self,
+        schema: Schema,
+        columns: Listing,
+        slots: Listing,
+        synonyms: Listing,
+        verbs: tuple[str, ...],
+        grades: tuple[tuple[str, float], ...],
+    ) -> None:
+        self.schema = schema
+        self.columns, self.slots = dict(columns), dict(slots)
+        self.verbs = frozenset(map(stem, verbs))
+        """The names of the actions that give a solution, such as "vote"."""
+        self.numeric = tuple(c for c, values in columns if are_numbers(values))
+        self.flags = {c: v for c, v in columns if any({*map(str.lower, v)} == f for f in _FLAGS)}
+        """The columns that hold only yes or no."""
+        self._numeric_slots = tuple(name for name, values in slots if are_numbers(values))
+        self._terms = self._list_terms()
+        others = dict(synonyms)
+        names = [*self.columns, *self.slots]
+        plain = [v for v, term in self._terms.items() if not set(term.columns) & set(self.flags)]
+        self._vocabulary = Vocabulary(
+            {value: [value] for value in plain if not are_numbers([value])},
+            labels=names,
+            synonyms={value: others[value] for value in plain if value in others},
+        )
+        self._stems = {name: _stems(name, others.get(name, ())) for name in names}
+        self._labels = {name.lower(): name for name in names}
+        self._labelled = self._label_pattern()
+        graded = [(" ".join(w.text for w in split(words)), grade) for words, grade in grades]
+        self.grades = [(any_of(re.escape(words)), grade) for words, grade in graded]
+        self.grades += [(any_of(words), grade) for grade, words in GRADES.items()]
+        self.clauses = lru_cache(maxsize=1024)(self._clauses)
+
+    def named(self, clause: Clause, names: Sequence[str]) -> dict[str, int]:
+        """Those of some columns or slots that a clause names, each with the word's index."""
+        stems = [stem(word) for word in clause.plain]
+        places = {n: [at for at, one in enumerate(stems) if one in self._stems[n]] for n in names}
+        # "Start time" is meant, and not "end time", where both of its words stand.
+        return {
+            name: found[0]
+            for name, found in places.items()
+            if found and not any(set(found) < set(other) for other in places.values())
+        }
+
+    def _list_terms(self) -> dict[str, Term]:
+        terms: dict[str, Term] = {}
+        for column, values in self.columns.items():
+            for value in values:
+                old = terms.get(value, Term(value))
+                terms[value] = old._replace(columns=(*old.columns, column))
+        for slot, values in self.slots.items():
+            for value in values:
+                old = terms.get(value, Term(value))
+                terms[value] = old._replace(slots=(*old.slots, slot))
+        return terms
+
+    def _label_pattern(self) -> re.Pattern[str]:
+        names = "|".join(map(re.escape, sorted(self._labels, key=len, reverse=True))) or "(?!)"
+        return re.compile(
+            rf"(?<!\w)(?P<name>{names})(?P<link> is | ?[:=] ?| )(?:{_QUOTED})?", re.IGNORECASE
+        )
+
+    def _clauses(self, text: str) -> tuple[Clause, ...]:
+        """The clauses of an utterance. The keys of their mentions are `Term`s."""
+        found = [
+            Mention(start, end, self._meanings(keys), sure)
+            for start, end, keys, sure in self._vocabulary.find(text)
+        ]
+        found += _apart(list(self._numbers(text)), found)
+        labelled = list(self._with_labels(text, found))
+        return clauses(text, tuple(sorted([*labelled, *_apart(found, labelled)])))
+
+    def _meanings(self, keys: Sequence[Hashable]) -> tuple[Term, ...]:
+        return tuple(self._terms[str(key)] for key in keys)
+
+    def _numbers(self, text: str) -> Iterator[Mention]:
+        """Numbers are open: any of them may stand in a column of numbers."""
+        if not (self.numeric or self._numeric_slots or any(map(str.isdigit, self._terms))):
+            return
+        for clause in clauses(text):
+            for at, word in enumerate(clause.words):
+                before, after = ("", *clause.plain)[at], (*clause.plain, "")[at + 1]
+                pronoun = word.text == "one" and (after or before in ("the", "that", "this", "no"))
+                counts = after in ("row", "rows", "of", "sec", "out", "/") or before == "/"
+                if (value := number(word.text)) is None or pronoun or counts:
+                    continue
+                spelled = word.text if word.text in self._terms else str(value)
+                known = self._terms.get(spelled, Term(spelled))
+                term = known._replace(columns=tuple(dict.fromkeys((*known.columns, *self.numeric))))
+                if term.columns or term.slots:
+                    yield Mention(word.start, word.end, (term,))
+
+    def _with_labels(self, text: str, found: Sequence[Mention]) -> Iterator[Mention]:
+        """Values that follow the name of their column or slot. A quoted one is taken literally."""
+        starts = {mention.start: mention for mention in found}
+        for match in self._labelled.finditer(text):
+            name = match["name"] if match["name"] in self._stems else None
+            name = name or self._labels.get(match["name"].lower(), "")
+            known = (*self.columns.get(name, ()), *self.slots.get(name, ()))
+            value, end, sure = match["quoted"], match.end(), 1.0
+            if value is not None:
+                value = value.replace("”", '"') if value not in known else value
+            elif name in self._terms:
+                continue
+            elif literal := _literal(text, end, known):
+                value, end = literal, end + len(literal)
+            elif mention := starts.get(end) or starts.get(end + 4 * text.startswith("the ", end)):
+                term = terms_of(mention)[0]
+                if name not in (*term.columns, *term.slots) or len(mention.keys) > 1:
+                    continue
+                value, end, sure = term.value, mention.end, mention.confidence
+            else:
+                continue
+            if any(m.start < end < m.end or m.start < match.start() < m.end for m in found):
+                continue
+            column, slot = ((name,) * (name in names) for names in (self.columns, self.slots))
+            stated = match["link"] != " " or not (column and slot)
+            yield Mention(match.start(), end, (Term(value, column, slot, stated),), sure)
+
+
+def terms_of(mention: Mention) -> list[Term]:
+    """What a mention from `Lexicon.clauses` may stand for."""
+    return [key for key in mention.keys if isinstance(key, Term)]
+
+
+def _literal(text: str, at: int, values: Sequence[str]) -> str | None:
+    """The longest of `values` that stands letter for letter at `text[at:]`."""
+    fitting = [
+        value
+        for value in values
+        if text.startswith(value, at) and not re.match(r"\w|[.:]\d", text[at + len(value) :][:2])
+    ]
+    return max(fitting, key=len, default=None)
+
+
+def _apart(mentions: Sequence[Mention], others: Sequence[Mention]) -> list[Mention]:
+    return [m for m in mentions if not any(m.start < o.end and o.start < m.end for o in others)]
+
+
+def _stems(name: str, synonyms: Sequence[str]) -> frozenset[str]:
+    words = [word.text for text in (name, *synonyms) for word in split(text) if not word.mark]
+    return frozenset(map(stem, [word for word in words if word not in _DULL] or words[-1:]))
+
+
+def listing(names: Mapping[str, Sequence[str]]) -> Listing:
+    """A mapping as a `Listing`."""
+    return tuple((name, tuple(values)) for name, values in names.items())

@@ -1,0 +1,173 @@
+"""Puts the values of a clause together into rows: "Ann is tall, Ben short and Cy too"."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+
+from ...english import Clause, word_class
+from .cues import CUES
+from .lexicon import Lexicon, Term, terms_of
+
+_BETWEEN_ITEMS = word_class("joiners", "determiners", "prepositions") | {"well", "then", "only"}
+_STRONGER = frozenset(("very", "really", "super", "extremely", "so", "incredibly"))
+_MOST_ROWS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One or more values that are listed for a column, in the words from `first` to `last`."""
+
+    column: str
+    values: tuple[str | float, ...]
+    """A float is a grade, which stands for a number that was not given."""
+    first: int = -1
+    """-1 if it was carried over from earlier words."""
+    last: int = -1
+    confidence: float = 1.0
+
+    def carried(self, confidence: float = 1.0) -> "Cell":
+        """The same values, as understood in a later row."""
+        return Cell(self.column, self.values, confidence=self.confidence * confidence)
+
+
+@dataclass(slots=True)
+class Row:
+    """The cells that are said to go together, in the order in which they were named."""
+
+    cells: dict[str, Cell] = field(default_factory=dict)
+    denied: bool = False
+
+    @property
+    def spoken(self) -> list[Cell]:
+        """The cells that stand in this row's own words."""
+        return [cell for cell in self.cells.values() if cell.first >= 0]
+
+    def combinations(self) -> Iterator[dict[str, str | float]]:
+        """One map from column to value for each way of taking one value from every list."""
+        choices = product(*(cell.values for cell in self.cells.values()))
+        return (dict(zip(self.cells, one, strict=True)) for one in islice(choices, _MOST_ROWS))
+
+
+def terms_in(clause: Clause) -> list[tuple[int, Term, float]]:
+    """The index, meaning and confidence of each mention that has only one meaning."""
+    return [
+        (at, terms_of(word.mention)[0], word.mention.confidence)
+        for at, word in enumerate(clause.words)
+        if word.mention and len(word.mention.keys) == 1
+    ]
+
+
+def rows_in(lexicon: Lexicon, clause: Clause, asked: Sequence[str] = ()) -> list[Row]:
+    """The rows of a clause. A column that comes up again begins the next row.
+
+    A new row keeps the cells that came before that column in the last one. A value that fits
+    several columns goes to one that is named beside it, or was `asked` for, or is still empty.
+    """
+    rows = [Row()]
+    for cell in _listed(clause, _cells(lexicon, clause, asked)):
+        cells = rows[-1].cells
+        if cell.column in cells and cells[cell.column].first >= 0:
+            kept = list(cells.values())[: list(cells).index(cell.column)]
+            rows.append(Row({old.column: old.carried() for old in kept}))
+        rows[-1].cells[cell.column] = cell
+    rows = [row for row in rows if row.cells]
+    _mark_denials(clause, rows)
+    return rows
+
+
+def _cells(lexicon: Lexicon, clause: Clause, asked: Sequence[str]) -> list[Cell]:
+    named = lexicon.named(clause, list(lexicon.columns))
+    cells: list[Cell] = []
+    for at, term, confidence in terms_in(clause):
+        before = clause.plain[at - 1] if at else ""
+        inexact = term.value[-1:].isdigit() and CUES["inexact"].fullmatch(before)
+        # In "from the hall to the attic", the hall is no longer so.
+        left = "from" in clause.plain[max(at - 2, 0) : at] and "to" in clause.plain[at:]
+        if term.columns and not inexact and not (left and len(term.columns) == 1):
+            column = _column(lexicon, term, at, named, asked, cells, clause)
+            cells.append(Cell(column, (term.value,), at, at, confidence))
+    for column, values in lexicon.flags.items():
+        if column in named and all(cell.column != column for cell in cells):
+            yes, no = sorted(values, key=lambda value: value.lower() in ("no", "false"))
+            at = named[column]
+            cells.append(Cell(column, (no if clause.negated else yes,), at, at))
+    graded = [c for c in lexicon.numeric if c in named or c in asked] or lexicon.numeric[-1:]
+    if graded and all(cell.column != graded[0] for cell in cells):
+        cells += _grades(lexicon, clause, graded[0])
+    return sorted(cells, key=lambda cell: cell.first)
+
+
+def _column(
+    lexicon: Lexicon,
+    term: Term,
+    at: int,
+    named: Mapping[str, int],
+    asked: Sequence[str],
+    cells: Sequence[Cell],
+    clause: Clause,
+) -> str:
+    if len(term.columns) == 1:
+        return term.columns[0]
+    near = {c: abs(named[c] - at + 0.4) for c in term.columns if c in named}
+    if near and min(near.values()) < 4:
+        return min(near, key=near.__getitem__)
+    last = cells[-1] if cells else None
+    if last and last.column in term.columns and clause.plain[last.last + 1] == "or":
+        return last.column
+    used = [cell.column for cell in cells]
+    return min(
+        term.columns,
+        key=lambda c: (used.count(c), c not in asked, term.value not in lexicon.columns[c]),
+    )
+
+
+def _grades(lexicon: Lexicon, clause: Clause, column: str) -> Iterator[Cell]:
+    found = [(span, grade) for words, grade in lexicon.grades for span in clause.matches(words)]
+    taken: set[int] = set()
+    for span, grade in sorted(found, key=lambda pair: -len(pair[0])):
+        before = clause.plain[max(span[0] - 3, 0) : span[0]]
+        opener = span[0] == 0 and clause.plain[0] in ("ok", "well", "great", "perfect", "awesome")
+        if opener and clause.plain[1:2] not in ((), ("at",), ("for",), ("on",)):
+            continue
+        if not taken.isdisjoint(span) or (*before[-1:], clause.plain[span[0]]) == ("as", "well"):
+            continue
+        taken.update(span)
+        if any(span[0] - 4 <= at < span[0] for at in clause.negations):
+            grade = 0.25 if grade >= 0.5 else 0.5
+        elif before and before[-1] in _STRONGER:
+            grade = float(round(grade)) if grade != 0.5 else grade
+        yield Cell(column, (grade,), span[0], span[-1])
+
+
+def _listed(clause: Clause, cells: Sequence[Cell]) -> list[Cell]:
+    """The cells, with neighbours of one column joined into lists."""
+    joined: list[Cell] = []
+    for cell in cells:
+        last = joined[-1] if joined else None
+        if last and last.column == cell.column:
+            if isinstance(cell.values[0], float):
+                continue
+            if _BETWEEN_ITEMS.issuperset(clause.plain[last.last + 1 : cell.first]):
+                values = tuple(dict.fromkeys((*last.values, *cell.values)))
+                sure = min(last.confidence, cell.confidence)
+                joined[-1] = replace(last, values=values, last=cell.last, confidence=sure)
+                continue
+        joined.append(cell)
+    return joined
+
+
+def _mark_denials(clause: Clause, rows: Sequence[Row]) -> None:
+    """A denial covers the row in whose words it stands, and those that "or" joins to it."""
+    if not clause.negated:
+        return
+    start = 0
+    for index, row in enumerate(rows):
+        end = max(cell.last for cell in row.spoken)
+        inside = any(start <= at <= end for at in clause.negations)
+        trails = row is rows[-1] and any(
+            end < at <= end + 3 and clause.plain[at] != "without" for at in clause.negations
+        )
+        between = clause.plain[start : min(cell.first for cell in row.spoken)]
+        goes_on = index and rows[index - 1].denied and not {"and", ","} & set(between)
+        row.denied = bool(inside or trails or goes_on or not clause.negations)
+        start = end + 1

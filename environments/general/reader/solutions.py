@@ -1,0 +1,127 @@
+"""Reads what a speaker says about the solution, and what it asks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...claims import Claim, ClaimKind
+from ...english import Clause, Question, small_talk, stem
+from .cues import cued
+from .lexicon import Lexicon
+from .rows import Row, terms_in
+
+
+def solution_in(lexicon: Lexicon, clause: Clause, asked: Sequence[str] = ()) -> list[Claim]:
+    """Reads the values of a clause as values of slots, which it proposes, accepts or refuses."""
+    terms = terms_in(clause)
+    named = {at: slot for slot, at in lexicon.named(clause, list(lexicon.slots)).items()}
+    named |= {at: term.value for at, term, _ in terms if term.value in lexicon.slots}
+    valued = [(at, term, sure) for at, term, sure in terms if term.slots]
+    # "Attic for the keys" names each slot after its value, and "the keys in the attic" before.
+    trailing = bool(named and valued) and min(named) > valued[0][0]
+    claims: list[Claim] = []
+    for at, term, sure in valued:
+        fitting = [place for place in sorted(named) if named[place] in term.slots and place != at]
+        ahead = [named[place] for place in fitting if place > at]
+        behind = [named[place] for place in reversed(fitting) if place < at]
+        slots = [
+            *(ahead + behind if trailing else behind + ahead),
+            *(s for s in asked if s in term.slots),
+        ]
+        if len(term.slots) > 1 and not slots:
+            continue
+        slot = slots[0] if slots else term.slots[0]
+        kind: ClaimKind = "accepts" if cued(clause, "agrees") else "proposes"
+        if clause.denies(at) != cued(clause, "disagrees"):
+            kind = "refuses"
+        if "than" in clause.plain[:at] or clause.plain[at - 1 : at] in (("over",), ("of",)):
+            continue
+        sure *= 1.0 if clause.certainty > 0.5 else 0.6
+        claims.append(Claim(kind, {slot: term.value}, confidence=sure, words=clause.typed))
+    return _joined(claims)
+
+
+def _joined(claims: Sequence[Claim]) -> list[Claim]:
+    """Values for different slots make one claim, and values for one slot are alternatives."""
+    claims = list(dict.fromkeys(claims))
+    slots = [slot for claim in claims for slot in claim.values]
+    if len(set(slots)) < len(slots) or len({claim.kind for claim in claims}) > 1:
+        rivals = [slot for claim in claims if claim.kind != "refuses" for slot in claim.values]
+        return [
+            replace(claim, confidence=claim.confidence / max(rivals.count(*claim.values), 1))
+            if claim.kind != "refuses"
+            else claim
+            for claim in claims
+        ]
+    values = {slot: value for claim in claims for slot, value in claim.values.items()}
+    sure = min((claim.confidence for claim in claims), default=1.0)
+    return [replace(claim, values=values, confidence=sure) for claim in claims[:1]]
+
+
+def speaks_of_solution(lexicon: Lexicon, clause: Clause) -> bool:
+    """Whether a clause's own words say that it is about the solution, and not about a table."""
+    terms = [term for _, term, _ in terms_in(clause)]
+    if not any(term.slots for term in terms) or cued(clause, "row"):
+        return False
+    if cued(clause, "chooses") or not any(term.columns for term in terms):
+        return True
+    if lexicon.verbs & {stem(word) for word in clause.plain} and not clause.holds(("i",)):
+        return True
+    if cued(clause, "owns"):
+        return False
+    slots_only = [slot for slot in lexicon.slots if slot not in lexicon.columns]
+    if lexicon.named(clause, slots_only) or any(term.labelled and term.slots for term in terms):
+        return True
+    if lexicon.named(clause, list(lexicon.columns)) or not all(len(t.slots) == 1 for t in terms):
+        return False
+    acts = bool(lexicon.verbs & {stem(word) for word in clause.plain})
+    ruled_out = clause.negated and not clause.negations
+    guesses = clause.certainty < 1 and not clause.holds(("like", "had"))
+    return acts or ruled_out or guesses or cued(clause, "identifies") or cued(clause, "agrees")
+
+
+def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Iterator[Claim]:
+    """Reads a question about the listener's table or belief. `rows` are those that it names."""
+    schema, words = lexicon.schema, clause.typed
+    columns = list(lexicon.named(clause, list(lexicon.columns)))
+    slots = list(lexicon.named(clause, list(lexicon.slots)))
+    keyed = [term.value for _, term, _ in terms_in(clause) if term.value in lexicon.slots]
+    is_open = clause.question is Question.OPEN
+    if is_open and not cued(clause, "owns"):
+        believes = cued(clause, "believes") or lexicon.verbs & {*map(stem, clause.plain)}
+        only_slots = [slot for slot in slots if slot not in lexicon.columns and slot not in keyed]
+        wanted = only_slots or ([*slots, *keyed] if believes else [])
+        if believes and not (wanted or rows or columns):
+            wanted = list(lexicon.slots)
+        if wanted:
+            yield Claim("asks", columns=tuple(dict.fromkeys(wanted)), words=words)
+            return
+    for row in rows:
+        # "What do you like?" and "is it high?" name a value only to ask for its column.
+        vague = [
+            column
+            for column, cell in row.cells.items()
+            if isinstance(cell.values[0], float)
+            or (is_open and column in lexicon.flags and not clause.words[cell.first].mention)
+            or (
+                (is_open and not set(schema.keys(column)) <= set(row.cells) and not columns)
+                and all(map(schema.is_shared, schema.keys(column)))
+            )
+        ]
+        given = Row({column: cell for column, cell in row.cells.items() if column not in vague})
+        wanted = [c for c in (*vague, *(columns if is_open else ())) if c not in given.cells]
+        if not wanted and not cued(clause, "row") and given.cells:
+            fixed = [c for c in lexicon.columns if set(schema.keys(c)) >= set(given.cells)]
+            if is_open or all(map(schema.is_shared, given.cells)):
+                exact = [c for c in fixed if set(schema.keys(c)) == set(given.cells)]
+                wanted = fixed if cued(clause, "asks_all") else exact or fixed
+        wanted = list(dict.fromkeys(wanted))
+        sure = min(cell.confidence for cell in row.cells.values())
+        for values in given.combinations():
+            texts = {column: str(value) for column, value in values.items()}
+            yield Claim("asks", texts, tuple(wanted), confidence=sure, words=words)
+    if rows or clause.mentions or small_talk([clause]):
+        return
+    if columns and (is_open or clause.holds(("you", "your", "any"))):
+        yield Claim("asks", columns=tuple(columns), words=words)
+    elif cued(clause, "asks_all"):
+        yield Claim("asks", words=words)

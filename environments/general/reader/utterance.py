@@ -1,0 +1,210 @@
+"""Reads one utterance in the light of what came just before it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ...claims import Claim, ClaimKind
+from ...english import Clause, Question, addressees, answer, ordinal
+from .cues import cued
+from .facts import Facts
+from .lexicon import Lexicon
+from .solutions import questions_in, solution_in, speaks_of_solution
+
+_STATEMENTS = ("has", "lacks", "rates")
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What an utterance is read against."""
+
+    seat: int
+    names: tuple[str, ...]
+    heard: tuple[Claim, ...] = ()
+    """The claims of other seats that a short answer would be about."""
+    own: tuple[Claim, ...] = ()
+    """The speaker's own last claims, which a correction would be about."""
+
+    def of_kind(self, *kinds: str) -> list[Claim]:
+        """The claims of some kinds that were just heard."""
+        return [claim for claim in self.heard if claim.kind in kinds]
+
+
+@lru_cache(maxsize=8192)
+def read_utterance(lexicon: Lexicon, text: str, context: Context) -> tuple[Claim, ...]:
+    """The claims of an utterance. What is not understood makes none."""
+    said = lexicon.clauses(text)
+    asked = context.of_kind("asks")
+    others = [name for seat, name in enumerate(context.names) if seat != context.seat]
+    facts = Facts(lexicon, others, asked[-1] if asked else None)
+    claims: list[Claim] = []
+    for index, clause in enumerate(said):
+        sentence = [one for one in said if one.sentence == clause.sentence]
+        later = [one for one in said[index + 1 :] if one.sentence == clause.sentence]
+        found = list(_read_clause(lexicon, clause, later, facts, context, claims))
+        if any(claim.kind == "asks" for claim in found):
+            called = [s for s in addressees(sentence, context.names) if s != context.seat]
+            to = called[0] if len(called) == 1 else None
+            found = [replace(claim, to=to) if claim.kind == "asks" else claim for claim in found]
+        if any(one.corrects for one in said[max(index - 1, 0) : index + 2]):
+            found = _corrections(found, claims, context.own)
+        facts.note(clause)
+        claims += found
+    return _distinct([*_short_answers(said, claims, context), *claims])
+
+
+def _read_clause(
+    lexicon: Lexicon,
+    clause: Clause,
+    later: Sequence[Clause],
+    facts: Facts,
+    context: Context,
+    before: Sequence[Claim],
+) -> Iterator[Claim]:
+    slots = [name for claim in context.of_kind("asks") for name in claim.columns]
+    slots = [name for name in slots if name in lexicon.slots and name not in lexicon.columns]
+    if clause.supposes:
+        return
+    if clause.question and not cued(clause, "rhetorical"):
+        if clause.question is Question.YES_NO and speaks_of_solution(lexicon, clause):
+            sure = 0.9 if cued(clause, "chooses") else 0.6
+            for claim in solution_in(lexicon, clause, slots):
+                yield replace(claim, kind="proposes", confidence=claim.confidence * sure)
+        elif not clause.mentions and cued(clause, "those"):
+            named = [c for c in before if c.kind == "has"] or context.of_kind("has", "asks")
+            yield from (Claim("asks", claim.values, words=clause.typed) for claim in named)
+        else:
+            yield from questions_in(lexicon, clause, facts.rows(clause))
+            for claim in solution_in(lexicon, clause, slots) if cued(clause, "floats") else ():
+                yield replace(claim, kind="proposes", confidence=claim.confidence * 0.4)
+    elif cued(clause, "retracts") or cued(clause, "completes"):
+        yield from _bookkeeping(clause, facts, context, before)
+    elif speaks_of_solution(lexicon, clause):
+        proposals = solution_in(lexicon, clause, slots)
+        used = {text for claim in proposals for pair in claim.values.items() for text in pair}
+        yield from proposals
+        # "Picking the red one saves money" may state a fact too.
+        for claim in facts.stated(clause, later):
+            if not used.issuperset(claim.values.values()):
+                yield claim
+    else:
+        stated = [] if slots and len(clause.words) < 3 else facts.stated(clause, later)
+        yield from stated
+        favours = cued(clause, "favours") or len(clause.words) <= 2 * len(clause.mentions) + 1
+        if cued(clause, "together") or (favours and not stated and not clause.holds(("you",))):
+            for claim in solution_in(lexicon, clause, slots):
+                yield replace(claim, confidence=claim.confidence * (0.9 if slots else 0.6))
+
+
+def _bookkeeping(
+    clause: Clause, facts: Facts, context: Context, before: Sequence[Claim]
+) -> Iterator[Claim]:
+    """Reads "that is all I have" and "forget what I said about the cat"."""
+    named = [
+        {column: value for column, value in values.items() if isinstance(value, str)}
+        for row in facts.rows(clause)
+        for values in row.combinations()
+    ]
+    if cued(clause, "completes"):
+        sure = 1.0 if clause.holds(("i", "my", "mine")) else 0.7
+        for values in named or [{}]:
+            yield Claim("completes", values, confidence=sure, words=clause.typed)
+        return
+    if not named and clause.holds(("all", "everything")):
+        named = [{}]
+    last = [claim for claim in before or context.own if claim.kind in _STATEMENTS]
+    for taken_back in named or [dict(claim.values) for claim in last]:
+        yield Claim("retracts", taken_back, words=clause.typed)
+
+
+def _corrections(
+    found: Sequence[Claim], before: Sequence[Claim], own: Sequence[Claim]
+) -> list[Claim]:
+    """Reads "oops, I meant the dog" as taking back the last value of that column."""
+    result = list(found)
+    if len(found) == 1 and found[0].kind == "has":
+        new = found[0]
+        for old in reversed([*own, *before]):
+            if old.kind in _STATEMENTS and new.values.keys() <= old.values.keys():
+                values = {**old.values, **new.values}
+                kept = sum(values[column] == value for column, value in old.values.items())
+                if values != old.values and kept >= len(values) - 1:
+                    mended = replace(old, values=values, words=new.words)
+                    result = [Claim("retracts", old.values, words=new.words), mended]
+                break
+    return result
+
+
+def _short_answers(
+    said: Sequence[Clause], claims: Sequence[Claim], context: Context
+) -> Iterator[Claim]:
+    """The claims that "yes", "same here" or "only the first" make about what was just heard."""
+    asked = [claim for claim in context.of_kind("asks") if claim.values and not claim.columns]
+    offered = context.of_kind("proposes", "accepts")
+    stated = context.of_kind(*_STATEMENTS)
+    bare = [c for c in said if not (c.mentions or c.question or cued(c, "completes"))]
+    spoken = [claim for claim in claims if claim.kind != "asks"]
+    reply = answer(said)
+    listed = asked or [claim for claim in stated if claim.kind == "has"]
+    points = [clause for clause in bare if cued(clause, "those")]
+    if picked := list(_picked(bare, listed)):
+        yield from picked
+    elif reply.echoes and stated and not asked:
+        for claim in stated:
+            if not spoken and (reply.yes or claim.kind == "lacks"):
+                yield replace(
+                    claim, count=None, confidence=0.8 / len(stated) ** 0.5, words=reply.words
+                )
+    elif asked or (listed and (points or (reply.refuses and not offered))):
+        yes, sure, words = reply.yes, reply.confidence, reply.words
+        if points and (yes is None or not asked):
+            owned = cued(points[0], "owns") or points[0].negated or len(points[0].words) < 4
+            yes, sure, words = not points[0].negated if owned else None, 0.9, points[0].typed
+        each = not yes or len(listed) == 1 or any(c.holds(("both", "all")) for c in points)
+        for claim in listed if yes is not None else ():
+            values = claim.values.items()
+            if not any(values <= one.values.items() for one in spoken) and (each or not spoken):
+                confidence = sure * (1.0 if asked or points else 0.6) / (1 if each else len(listed))
+                yield Claim(
+                    "has" if yes else "lacks", claim.values, confidence=confidence, words=words
+                )
+    elif offered and not any(claim.kind in ("accepts", "refuses") for claim in claims):
+        last = offered[-1]
+        proposed = [claim for claim in claims if claim.kind == "proposes"]
+        same = all(claim.values.items() <= last.values.items() for claim in proposed)
+        reply = answer(said, offer=True, restates=same)
+        if reply.yes is False or (reply.yes and same):
+            kind: ClaimKind = "accepts" if reply.yes else "refuses"
+            yield Claim(kind, last.values, confidence=reply.confidence, words=reply.words)
+
+
+def _picked(bare: Sequence[Clause], listed: Sequence[Claim]) -> Iterator[Claim]:
+    """Reads "only the first" and "not the last one" against a list."""
+    for clause in bare if len(listed) > 1 else ():
+        places = [
+            place % len(listed)
+            for before, word in zip(clause.plain, clause.plain[1:], strict=False)
+            if before == "the" and (place := ordinal(word)) is not None and place < len(listed)
+        ]
+        if not places or len(clause.words) > 8:
+            continue
+        for index, claim in enumerate(listed):
+            if index in places or (clause.holds(("only", "just")) and not clause.negated):
+                has = index in places and not clause.negated
+                yield Claim(
+                    "has" if has else "lacks", claim.values, confidence=0.9, words=clause.typed
+                )
+
+
+def _distinct(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    """Each claim once, at its surest. One that the same utterance takes back is left out."""
+    kept: dict[Claim, Claim] = {}
+    for claim in claims:
+        if claim.kind == "retracts":
+            gone = [old for old in kept if old.kind in _STATEMENTS and old.values == claim.values]
+            kept = {key: old for key, old in kept.items() if key not in gone}
+            if gone:
+                continue
+        if claim not in kept or claim.confidence > kept[claim].confidence:
+            kept[claim] = claim
+    return tuple(kept.values())
