@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .forking.api import fork as fork
     from .records.game import Game as Game
     from .records.run import Run as Run
-    from .reports import belief_rows
+    from .reports import belief_rows as belief_rows
     from .reports import build_report as build_report
     from .reports import game_rows as game_rows
     from .study.api import run_study as run_study

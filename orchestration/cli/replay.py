@@ -27,7 +27,11 @@ def chosen_game(args: Namespace) -> "Game":
     game = stored.game(args.game)
     fitting = (one.id for one in stored.results() if args.game in (None, str(one.setup.index)))
     others = (id for id in fitting if id != game.id)
-    if args.game != game.id and (other := next(others, None)):
+    cells = stored.manifest.cells.values()
+    ambiguous = (
+        args.game is None or len(cells) > 1 or any(c.cell.repeats > 1 or c.original for c in cells)
+    )
+    if ambiguous and args.game != game.id and (other := next(others, None)):
         note = f"Took the game {game.id}. Others fit too: choose one by its id, like --game {other}"
         print(printable(note), file=sys.stderr)
     return game

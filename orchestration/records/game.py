@@ -42,7 +42,7 @@ class GameResult:
     outcome: Outcome
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Game(GameResult):
     """Everything about one game. It opens without its task or its models.
 
@@ -58,6 +58,15 @@ class Game(GameResult):
     events: tuple[Stored, ...]
     truth: Truth = field(default=(), metadata=IF_SET)
     """The truth before the first move, where `outcome.solution` does not say it all."""
+
+    def __repr__(self) -> str:
+        return f"<Game {self.id}: {self.outcome.reason} after {self.outcome.turns} turns>"
+
+    def _repr_html_(self) -> str:
+        from ..display.notebook import game_html
+
+        title = f"{self.id}: {' v '.join(self.setup.seats)}"
+        return game_html(title, self.views, self.stream(), self.svg() if self.history else "")
 
     @property
     def opening_truth(self) -> Truth:

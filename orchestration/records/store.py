@@ -19,7 +19,6 @@ from minddial.environments.files import atomic_write, first_problem, sync_folder
 from .events import Called
 from .game import GAME, Game
 from .run import (
-    CACHE,
     GAMES,
     MANIFEST,
     MANIFEST_FORMAT,
@@ -32,7 +31,7 @@ from .run import (
     is_torn,
     last_line,
 )
-from .settings import require_same
+from .settings import differing, require_same
 
 _LEFT_OUT = "(The prompts of this game are left out, since they would make its record too long.)"
 
@@ -112,7 +111,7 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
     changed = [
         label
         for label, cell in cells.items()
-        if label in stored.cells and stored.cells[label].settings != cell.settings
+        if label in stored.cells and differing(stored.cells[label].settings, cell.settings)
     ]
     # Counting the games reads the whole run, so it is left out when the same command goes on.
     moved_on = changed or any(
@@ -122,7 +121,7 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
     scored = Counter(result.setup.cell for result in Run(folder).results()) if moved_on else {}
     # A cell with no finished game has nothing to mix with, so a mistyped model can be put right.
     for label in changed:
-        if label in scored or _would_reuse_replies(folder, stored.cells[label], cells[label]):
+        if label in scored:
             _refuse_changes(folder, stored.cells[label], cells[label])
     merged = {label: cell for label, cell in kept.items() if label in scored or label in cells}
     for label, cell in cells.items():
@@ -132,13 +131,6 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
     if manifest != stored:
         with atomic_write(folder / MANIFEST) as draft:
             draft.write_bytes(MANIFEST_TYPE.dump_json(manifest, indent=2) + b"\n")
-
-
-def _would_reuse_replies(folder: Path, stored: StoredCell, asked: StoredCell) -> bool:
-    """The cache knows a local model by its folder, and cannot tell that it was trained again."""
-    old, new = stored.settings, asked.settings
-    weights = [name for name in old.keys() & new.keys() if name.endswith(" weights")]
-    return (folder / CACHE).exists() and any(old[name] != new[name] for name in weights)
 
 
 def _refuse_changes(folder: Path, stored: StoredCell, asked: StoredCell) -> None:

@@ -88,6 +88,9 @@ class CellResults:
         """By player. Players who are all alike share one."""
         self.spent: defaultdict[str, Spent] = defaultdict(Spent)
         """By the name that a model's price has."""
+        self.served = defaultdict[tuple[int, str], Counter[tuple[str, str]]](Counter)
+        """By player and the model that it asked for: the calls that each model and build served."""
+        self.dropped: Counter[str] = Counter()
         self.agreement, self.reading = Curve(), Curve()
         self.deals: Counter[tuple[float, float, Kind]] = Counter()
         self.frontiers: set[tuple[tuple[float, ...], ...]] = set()
@@ -110,6 +113,16 @@ class CellResults:
         if self.missing:
             yield f"{self.missing} of the {self.stored.games} games asked for are missing."
         yield from self.summary.forfeit_warnings(self.stored.cell.seats)
+        yield from sorted(set(self._changes_of_model()))
+        for part, calls in sorted(self.dropped.items()):
+            yield f"{calls} calls went without the {part.replace('_', ' ')}, which was refused."
+
+    def _changes_of_model(self) -> Iterator[str]:
+        for (_, name), served in self.served.items():
+            models, builds = ({one[part] for one in served} - {""} for part in (0, 1))
+            if len(models) > 1 or len(builds) > 1:
+                listed = ", ".join(sorted({" ".join(filter(None, one)) for one in served})[:6])
+                yield f"The model that was served as {name} changed during the run: {listed}."
 
     @property
     def columns(self) -> list[Column]:
@@ -148,7 +161,7 @@ class CellResults:
             self.marks[player].add(scenario, game, seat, marked)
         for event in game.events:
             if isinstance(event, Called):
-                self.spent[priced_as(event.model)] += usage(event)
+                self._count_call(event, (event.seat - setup.rotation) % len(self.answers))
             else:
                 seat = event.played.seat if isinstance(event, Moved) else event.seat
                 self.answers[(seat - setup.rotation) % len(self.answers)].add(event)
@@ -201,6 +214,13 @@ class CellResults:
         self._scenarios.append(int.from_bytes(digest, signed=True))
         self._repeats.append(game.setup.repeat)
         return self._scenarios[-1]
+
+    def _count_call(self, call: Called, player: int) -> None:
+        name = priced_as(call.model)
+        self.spent[name] += usage(call)
+        self.dropped.update(call.dropped)
+        if not call.detail:  # A server that turns a call down names no model.
+            self.served[player, name][call.served_model or name, call.fingerprint] += 1
 
     def _count_deal(self, score: Score, order: int) -> None:
         # Rounding bounds the number of places, for a task whose points are not whole.

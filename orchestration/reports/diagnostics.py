@@ -141,6 +141,11 @@ def usage(title: str, cells: Sequence[CellResults], prices: Prices) -> Iterator[
         notes.append("Each fork also counts the calls that it took over from the original game.")
     if estimated := sum(total(cell).estimated_calls for cell in cells):
         notes.append(f"The tokens of {estimated} calls are estimated: the server reported none.")
+    if cached := sum(total(cell).cached_input_tokens for cell in cells):
+        notes.append(
+            f"Servers had cached {cached} of the input tokens. These cost the third price of "
+            "--price MODEL=IN,OUT,CACHED, or else the first."
+        )
     notes += unpriced_notes(models, prices)
     headings = ["Cell", "Calls", "Input tokens", "Output tokens", "Tokens a game", "Cost"]
     yield ReportTable(f"{title}: tokens and cost", headings, rows, notes)

@@ -66,7 +66,8 @@ def build_report(runs: Runs, baseline: str | None = None, prices: Prices | None 
         runs: A run's folder or a `Run`, or a list of them.
         baseline: The cell to compare the others with. By default each cell is compared with
             the same players at level `none`.
-        prices: For each model's name, the price of a million input and a million output tokens.
+        prices: For each model's name, the price of a million input and a million output tokens,
+            and optionally of a million input tokens that the server had cached.
 
     Example:
         >>> print(build_report("runs/levels").render("markdown"))
@@ -139,6 +140,7 @@ def _cell_json(cell: CellResults, prices: Prices) -> dict[str, object]:
         ],
         "calls": spent.calls,
         "input_tokens": spent.input_tokens,
+        "cached_input_tokens": spent.cached_input_tokens,
         "output_tokens": spent.output_tokens,
         "cost": cost(cell.spent, prices),
     }
