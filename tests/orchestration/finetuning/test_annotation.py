@@ -89,3 +89,17 @@ def test_a_seated_model_is_given_the_very_inputs_that_training_builds(server, la
     prompts = [call.prompt for call in events(Run("run").game(), "called")]
     assert sorted(prompts) == sorted(inputs("out"))
     assert len(prompts) == 4
+
+
+def test_unreadable_beliefs_are_counted_and_asked_for_again(server, game):
+    settings = WHOLE | {"mind": "openai:mind", "level": "first"}
+    server.handler = ["what?", "Chess|unknown|unknown"]
+    result = finetune(Friends(), "run", "out", **settings)
+    assert (result["unreadable_beliefs"], result["beliefs"]) == (1, len(game.history))
+    assert finetune(Friends(), "run", "out", **settings)["unreadable_beliefs"] == 0
+
+
+def test_an_export_replaces_the_last_one_whole(teacher):
+    first = finetune("mutualfriend", teacher, "out", export=True, validation=50)["files"]
+    second = finetune("mutualfriend", teacher, "out", export=True, validation=0)["files"]
+    assert (len(first), sorted(map(str, Path("out").glob("*.jsonl")))) == (4, second)

@@ -15,6 +15,7 @@ from minddial.orchestration import evaluate, finetune, play
 from support.data import ROOT
 from support.games import Friends, call, events
 from support.real_server import MODEL
+from support.tiny_model import save_tiny_model
 
 SAMPLE = ROOT / "tests" / "samples" / "tuned-v1"
 TURNS = [("table\nB: Hi\nA thinks x\nA:", " Hello"), ("table\nB: Hi\nA: Hello\nB: So\nA:", " Bye")]
@@ -183,3 +184,12 @@ def test_a_strangers_folder_cannot_choose_code_to_run(tmp_path):
     with pytest.raises(InputError, match="not trusted to run code"):
         play("mutualfriend", ["hf:model"])
     assert not Path("sprung").exists()
+
+
+def test_lora_trains_a_model_whose_router_is_a_subclass_of_linear(teacher, quick):
+    sizes = {"num_local_experts": 2, "intermediate_size_mlp": 64, "head_dim": 8, "pad_token_id": 0}
+    base = save_tiny_model(Path("llama4"), "llama4_text", **sizes)
+    finetune("mutualfriend", teacher, "model", **quick | {"model": base, "max_steps": 1})
+    trained = changed(base, "model")
+    assert any("q_proj" in name for name in trained)
+    assert not any("router" in name for name in trained)
