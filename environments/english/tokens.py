@@ -123,6 +123,8 @@ def words(text: str, mentions: tuple[Mention, ...] = ()) -> tuple[Word, ...]:
         if ahead and ahead[-1].start < word.end:
             if not found or found[-1].mention is not ahead[-1]:
                 found.append(Word(VALUE, ahead[-1].start, ahead[-1].end, word.capital, ahead[-1]))
+            if word.mark and word.end > ahead[-1].end:
+                found.append(word._replace(text="?" if text[word.end - 1] == "?" else "."))
         elif found and word.text in UNITS[1:10] and (tens := _tens(found)):
             total = (number(found[-tens].text) or 0) + UNITS.index(word.text)
             found[-tens:] = [found[-tens]._replace(text=str(total), end=word.end)]

@@ -1,7 +1,7 @@
 """Follows a dialogue, and reads each utterance in the light of the last few."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
 
@@ -13,6 +13,7 @@ from ...slots import Slot
 from ...table import Table
 from ...task import Task
 from ...view import View
+from ..per_task import per_task
 from .lexicon import Lexicon, listing
 from .schema import Schema, are_numbers
 from .utterance import Context, read_utterance
@@ -93,7 +94,7 @@ class GeneralReader:
     def _list_words(
         self, table: Table, slots: tuple[Slot, ...], actions: tuple[ActionForm, ...]
     ) -> Lexicon:
-        schema, columns = _schema_of(_Identity(self._task)), {}
+        schema, columns = _schema_of(self._task), {}
         every_slot = [*slots, *(slot for form in actions for slot in form.slots)]
         for column in dict.fromkeys((*table.columns, *schema.values, *self._values)):
             own = [*filter(str.strip, table.column(column))] if column in table.columns else []
@@ -141,30 +142,13 @@ def _context(
     return Context(seat, names, heard, read[last][1] if last >= 0 else ())
 
 
+@per_task
 def reader_of(task: Task[Any]) -> ClaimReader:
     """The task's own reader if it reads claims, or else a general one. It is made once."""
-    return _reader_of(_Identity(task))
+    own = task.reader()
+    return cast(ClaimReader, own) if hasattr(own, "claims") else GeneralReader(task)
 
 
-@dataclass(frozen=True, eq=False)
-class _Identity:
-    """Lets a cache tell tasks apart, since a task need not be hashable."""
-
-    task: Task[Any]
-
-    def __hash__(self) -> int:
-        return id(self.task)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and other.task is self.task
-
-
-@lru_cache(maxsize=64)
-def _reader_of(held: _Identity) -> ClaimReader:
-    own = held.task.reader()
-    return cast(ClaimReader, own) if hasattr(own, "claims") else GeneralReader(held.task)
-
-
-@lru_cache(maxsize=64)
-def _schema_of(held: _Identity) -> Schema:
-    return Schema(held.task)
+@per_task
+def _schema_of(task: Task[Any]) -> Schema:
+    return Schema(task)
