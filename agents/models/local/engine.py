@@ -20,7 +20,6 @@ from .tokens import shared_length
 
 MAX_BATCH = 64
 MAX_PREFIX_BYTES_ON_CPU = 2 * 2**30
-_TOKENS_A_PASS = {"cpu": 512, "cuda": 4096}
 _WORTH_WAITING_FOR = 32
 """A call waits for another that is about to read this many tokens of its own input."""
 
@@ -28,36 +27,34 @@ _WORTH_WAITING_FOR = 32
 class InferenceEngine:
     """Calls join and leave the batch between any two passes through the network."""
 
-    _loaded: ClassVar[dict[tuple[str, str, str], "InferenceEngine"]] = {}
+    _loaded: ClassVar[dict[loading.LoadOptions, "InferenceEngine"]] = {}
     _registry = threading.Lock()
     _loading = threading.Lock()
 
     @classmethod
     def acquire(cls, spec: ModelSpec) -> "InferenceEngine":
         """The engine for these weights, loaded if need be. Match each call with a `release`."""
-        device = loading.choose_device(spec.device)
-        dtype = loading.choose_dtype(spec.dtype, device)
-        key = (loading.source(spec.name), device, dtype)
+        key = loading.LoadOptions.of(spec)
         with cls._loading:
             with cls._registry:
                 if engine := cls._loaded.get(key):
                     engine._users += 1
                     return engine
-            network = loading.load_network(spec.name, device, dtype)
-            engine = cls(key, network, loading.load_tokenizer(spec.name))
+            engine = cls(key, key.network(), loading.load_tokenizer(key.name, key.revision))
             cls._loaded[key] = engine
             return engine
 
-    def __init__(self, key: tuple[str, str, str], network: Any, tokenizer: Any) -> None:
+    def __init__(self, key: loading.LoadOptions, network: Any, tokenizer: Any) -> None:
         self._key = key
         self._users = 1
         self._network = network.eval().requires_grad_(False)
-        self._vocabulary = Vocabulary(network, tokenizer)
+        self._vocabulary = Vocabulary(network, tokenizer, key.commit())
         with torch.inference_mode():
             self._packed = pack(network)
-        if self._packed:
+        if self._packed and not (key.device_map or key.quantization_config):
             prepare_linear_layers(network)
         self._prefixes = PrefixCache(_prefix_budget(network.device))
+        self._tokens_a_pass = 4096 if network.device.type == "cuda" else 512
         self._batch = MAX_BATCH if self._packed else 1
         self._calls: queue.SimpleQueue[PendingCall | None] = queue.SimpleQueue()
         self._waiting: deque[Generation] = deque()
@@ -70,7 +67,7 @@ class InferenceEngine:
     def submit(self, call: PendingCall) -> None:
         with self._registry:
             if self._stop.is_set():
-                raise ModelError(f"The model '{self._key[0]}' has been closed.")
+                raise ModelError(f"The model '{self._key.name}' has been closed.")
             self._calls.put(call)
 
     def release(self) -> None:
@@ -122,7 +119,7 @@ class InferenceEngine:
         self._waiting = deque(answer for answer in self._waiting if not answer.call.abandoned)
 
     def _admit(self) -> None:
-        room = _TOKENS_A_PASS[self._network.device.type]
+        room = self._tokens_a_pass
         for answer in list(self._waiting):
             unread = sum(len(other.unread) for other in self._running)
             if len(self._running) >= self._batch or unread >= room:
@@ -140,7 +137,7 @@ class InferenceEngine:
         if not self._packed:
             self._advance_alone(self._running[0])
             return
-        room = _TOKENS_A_PASS[self._network.device.type]
+        room = self._tokens_a_pass
         pieces: list[Piece] = []
         for answer in self._running:
             pieces.append((answer.memory, answer.unread[: max(room, 1)]))
@@ -197,10 +194,10 @@ class InferenceEngine:
             return error
         if loading.out_of_memory(error):
             return StopRun(
-                f"The model '{self._key[0]}' ran out of memory on a single call. Choose a smaller "
+                f"The model '{self._key.name}' ran out of memory on a single call. Choose a smaller "
                 "model, the dtype bfloat16, or a device with more free memory."
             )
-        return ModelError(f"The model '{self._key[0]}' failed: {type(error).__name__}: {error}")
+        return ModelError(f"The model '{self._key.name}' failed: {type(error).__name__}: {error}")
 
 
 def _will_read_for(running: Generation, waiting: Generation) -> bool:

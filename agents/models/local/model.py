@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from minddial.environments.errors import InputError, missing_extra, unknown_name
 
 from ..protocol import Listener, Model, ModelSpec, Reply, Request, StopRun
+from ..weights import adapter_base
 from .call import PendingCall
 
 if TYPE_CHECKING:
@@ -27,10 +28,16 @@ def check(spec: ModelSpec) -> None:
         raise missing_extra("hf", f"The local model '{spec.name}'")
     if spec.dtype is not None and spec.dtype not in DTYPES:
         raise unknown_name("dtype", spec.dtype, DTYPES)
-    if spec.device is not None and not re.fullmatch(r"cpu|cuda(:\d+)?", spec.device):
-        raise unknown_name("device", spec.device, ("cpu", "cuda", "cuda:N"))
+    if spec.device is not None and not re.fullmatch(r"cpu|mps|cuda(:\d+)?", spec.device):
+        raise unknown_name("device", spec.device, ("cpu", "cuda", "cuda:N", "mps"))
+    if spec.device and spec.device_map:
+        raise InputError("device= and device_map= both say where the model goes. Keep one.")
     folder = Path(spec.name).expanduser()
     if folder.is_dir():
+        if spec.revision and not adapter_base(spec.name):
+            raise InputError(
+                f"revision= is for a model on the Hub, and {folder} is a folder. Leave it out."
+            )
         if not any((folder / name).is_file() for name in ("config.json", "adapter_config.json")):
             raise InputError(
                 f"{folder} holds no model: it has no config.json. Give the folder that the model "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from ..protocol import Message, StopRun
@@ -11,6 +12,8 @@ TUNED_MARK = "minddial_tuned"
 
 # A lone surrogate cannot occur in text that has been through `_valid`.
 _BREAK = "\ud800"
+# Templates that print today's date get this one, which Llama 3's template falls back on.
+_DATE = datetime(2024, 7, 26)
 
 
 def encode_raw(tokenizer: Any, text: str) -> list[int]:
@@ -18,7 +21,18 @@ def encode_raw(tokenizer: Any, text: str) -> list[int]:
     return list(tokenizer(_valid(text), split_special_tokens=True)["input_ids"])
 
 
-def encode_chat(tokenizer: Any, messages: Sequence[Message]) -> list[int]:
+def takes_system_role(tokenizer: Any) -> bool:
+    """Tells whether a chat template shows a system message. Some refuse one, and some drop it."""
+    roles = ("system", "user", "assistant", "user")
+    chat = [{"role": role, "content": f"Words of the {role}."} for role in roles]
+    try:
+        return chat[0]["content"] in _render(tokenizer, chat)
+    except Exception:  # A template can fail in any way, and `encode_chat` reports other faults.
+        return False
+
+
+def encode_chat(tokenizer: Any, messages: Sequence[Message], thinking: bool = False) -> list[int]:
+    """Returns a conversation in the model's chat template, up to the start of its answer."""
     if not tokenizer.chat_template:
         raise StopRun(
             f"The model '{tokenizer.name_or_path}' has no chat template, so it cannot be "
@@ -31,9 +45,7 @@ def encode_chat(tokenizer: Any, messages: Sequence[Message]) -> list[int]:
         {"role": m.role, "content": special.sub(lambda s: _BREAK.join(s[0]), _valid(m.content))}
         for m in messages
     ]
-    text = tokenizer.apply_chat_template(
-        chat, tokenize=False, add_generation_prompt=True, enable_thinking=False
-    )
+    text = _render(tokenizer, chat, thinking)
     if _BREAK not in text:
         return list(tokenizer(text, add_special_tokens=False)["input_ids"])
     tokens: list[int] = []
@@ -58,6 +70,19 @@ def shared_length(one: Sequence[int], other: Sequence[int]) -> int:
         else:
             high = middle - 1
     return low
+
+
+def _render(tokenizer: Any, chat: list[dict[str, str]], thinking: bool = False) -> str:
+    text: str = tokenizer.apply_chat_template(
+        chat,
+        tokenize=False,
+        add_generation_prompt=True,
+        strftime_now=_DATE.strftime,
+        # Families of models have different names for this switch.
+        enable_thinking=thinking,
+        thinking=thinking,
+    )
+    return text
 
 
 def _valid(text: str) -> str:
