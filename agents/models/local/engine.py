@@ -194,8 +194,8 @@ class InferenceEngine:
             return error
         if loading.out_of_memory(error):
             return StopRun(
-                f"The model '{self._key.name}' ran out of memory on a single call. Choose a smaller "
-                "model, the dtype bfloat16, or a device with more free memory."
+                f"The model '{self._key.name}' ran out of memory on a single call. Choose a "
+                "smaller model, the dtype bfloat16, or a device with more free memory."
             )
         return ModelError(f"The model '{self._key.name}' failed: {type(error).__name__}: {error}")
 

@@ -128,7 +128,7 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
 def load_network(
     name: str, device: str, dtype: str, revision: str | None = None, **options: object
 ) -> Any:
-    """Loads a language model, with transformers' `options`. Code that comes with it is never run."""
+    """Loads a language model with transformers' `options`, and never runs its own code."""
     if base := adapter_base(name):
         if adapter_base(base):
             raise StopRun(f"The base of the adapter {name} is an adapter too. Merge {base} first.")
@@ -206,7 +206,7 @@ def _quantization(text: str, dtype: str) -> Any:
 
 def _unsupported(name: str, cause: str) -> StopRun:
     return StopRun(
-        f"The model '{name}' is unsupported ({cause}). Run it on a server, and seat it with openai:."
+        f"The model '{name}' is unsupported ({cause}). Serve it, and seat it as openai:MODEL."
     )
 
 
@@ -240,5 +240,6 @@ def load_pretrained(kind: Any, name: str, **options: object) -> Any:
         raise StopRun(f"The model folder {name} is broken: {cause}. Save or copy it again.")
     raise StopRun(
         f"Cannot load the model '{name}': there is no such folder, and the Hugging Face Hub did "
-        f"not supply it ({cause}). Check the name, any revision= and the network; a gated model needs HF_TOKEN."
+        f"not supply it ({cause}). Check the name, any revision= and the network. "
+        "A gated model needs HF_TOKEN."
     )

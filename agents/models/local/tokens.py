@@ -14,6 +14,12 @@ TUNED_MARK = "minddial_tuned"
 _BREAK = "\ud800"
 # Templates that print today's date get this one, which Llama 3's template falls back on.
 _DATE = datetime(2024, 7, 26)
+# transformers passes a template only data, so its clock is shadowed from within the template.
+_FIXED_CLOCK = (
+    "{% macro strftime_now(format) %}{{ format | replace('%-', '%') | replace('%F', '%Y-%m-%d')"
+    + "".join(f" | replace('%{code}', '{_DATE:%{code}}')" for code in "aAbBdHIjmMpSwyYzZ")
+    + " }}{% endmacro %}{{ '' }}"
+)
 
 
 def encode_raw(tokenizer: Any, text: str) -> list[int]:
@@ -73,11 +79,12 @@ def shared_length(one: Sequence[int], other: Sequence[int]) -> int:
 
 
 def _render(tokenizer: Any, chat: list[dict[str, str]], thinking: bool = False) -> str:
+    template = tokenizer.get_chat_template()
     text: str = tokenizer.apply_chat_template(
         chat,
+        chat_template=_FIXED_CLOCK + template if "strftime_now" in template else template,
         tokenize=False,
         add_generation_prompt=True,
-        strftime_now=_DATE.strftime,
         # Families of models have different names for this switch.
         enable_thinking=thinking,
         thinking=thinking,

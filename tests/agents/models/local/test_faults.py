@@ -73,10 +73,10 @@ def test_an_absent_gpu_is_named(tiny):
         ask(ModelSpec("hf", tiny, device="cuda:99"))
 
 
-def test_a_game_that_outgrows_the_context_ends_with_that_reason(tmp_path):
+def test_a_context_too_short_for_the_briefing_stops_the_run_and_names_its_size(tmp_path):
     name = save_tiny_model(tmp_path / "short", max_position_embeddings=64)
-    outcome = play("casino", agent=f"hf:{name}").outcome
-    assert (outcome.status, outcome.reason) == ("finished", "context_overflow")
+    with pytest.raises(StopRun, match="in a context of 64"):
+        play("casino", agent=f"hf:{name}")
 
 
 def limit_memory(monkeypatch, calls):

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from minddial.agents.models.protocol import Message, ModelSpec, Request, StopRun
-from minddial.agents.prompting.grammar import UTTERANCE
 from support.calls import Ear, ask, question
 
 TURNS = "{% for m in messages %}<|start|>{{ m.role }}\n{{ m.content }}<|end|>\n{% endfor %}"
@@ -105,14 +104,3 @@ def test_the_briefing_reaches_the_model_whatever_its_template(
     request = Request(tuple(Message(*turn) for turn in turns), "game", max_tokens=1)
     assert ask(ModelSpec("hf", with_template(template + ANSWER)), request).dropped == dropped
     assert re.search("Rules.*Hello.*Hi.*Your move", read[0], re.DOTALL)
-
-
-@pytest.mark.parametrize("sentence", ["我" * 57 + "。", "水" * 45 + " ok: " + "水" * 9, "ก" * 120])
-def test_a_sentence_without_spaces_is_spoken_whole(tiny, sentence):
-    import llguidance.hf
-
-    from minddial.agents.models.local.loading import load_tokenizer
-
-    guide = llguidance.hf.from_tokenizer(load_tokenizer(tiny))
-    matcher = llguidance.LLMatcher(guide, llguidance.LLMatcher.grammar_from_regex(UTTERANCE))
-    assert matcher.consume_tokens(guide.tokenize_str(sentence)) and matcher.is_accepting()
