@@ -9,10 +9,11 @@ from .cues import CUES, cued
 from .lexicon import Lexicon
 from .rows import Cell, Row, rows_in
 
-_IDLE = word_class("joiners", "determiners", "prepositions", "auxiliaries", "negations") | {
+IDLE = word_class("joiners", "determiners", "prepositions", "auxiliaries", "negations") | {
     VALUE, "yes", "ok", "just", "only", "too", "well", "oh", "lol", "sorry", "either", ":", "-",
     "meant", "mean", "oops", "wait", "actually", "then", "now", "it", "they",
 }  # fmt: skip
+"""Words that add nothing to a bare list of values."""
 _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
 _HIGH = 0.75
 """The grade of a pair that is named with no word on how good it is."""
@@ -68,17 +69,22 @@ class Facts:
             word = clause.plain[at]
             if word in ("i", "my", "mine", "we"):
                 return False
-            if word in self._others and at not in informing:
+            belongs = word == "your" and VALUE in clause.plain[at + 1 : at + 3]
+            if word in self._others and at not in informing and not belongs:
                 return not at or clause.plain[at - 1] not in ("for", "to", "tell", "thank", "like")
         return False
 
     def _fill(self, clause: Clause, row: Row, rows: Sequence[Row], later: Sequence[Clause]) -> None:
         """Supplies the cells that a row leaves to be understood."""
         cells = row.cells
-        asked = self._question.values if self._question and self._question.columns else {}
-        if any(column in cells for column in (self._question.columns if self._question else ())):
-            for column, value in asked.items():
-                cells.setdefault(column, Cell(column, (value,)))
+        question = self._question or Claim("asks")
+        for cell in list(cells.values()):
+            answers = cell.column in (*question.columns, *question.values)
+            for key in question.values if cell.column in question.columns else ():
+                cells.setdefault(key, Cell(key, (question.values[key],)))
+            for key in self._schema.keys(cell.column) if answers else ():
+                if key in question.values:
+                    cells.setdefault(key, Cell(key, (question.values[key],)))
         own = clause.holds(("i", "my", "we"))
         if self._last and self._last[0] == clause.sentence and not own and row is rows[0]:
             self._continue(clause, row, self._last[1])
@@ -90,7 +96,7 @@ class Facts:
             if len(missing) != 1:
                 continue
             key = missing[0]
-            points = any(at > cell.last for at in pronouns) if key != keys[0] else bool(pronouns)
+            points = any(at > row.spoken[0].last for at in pronouns) if key != keys[0] else bool(pronouns)
             ahead = [
                 c
                 for r in [*rows, *(r for one in later for r in self.rows(one))]
@@ -107,10 +113,10 @@ class Facts:
     def _continue(self, clause: Clause, row: Row, last: Row) -> None:
         """Reads ", Ben short" and ", but not the dog" as going on from the row before."""
         columns, first = list(last.cells), row.spoken[0]
-        bare = _IDLE.issuperset(clause.plain[: first.first])
+        bare = IDLE.issuperset(clause.plain[: first.first])
         if first.column in columns and (bare or len(row.cells) > 1):
             for column in columns[: columns.index(first.column)]:
-                if self._schema.keys(column) and not _IDLE.issuperset(clause.plain):
+                if self._schema.keys(column) and not IDLE.issuperset(clause.plain):
                     continue
                 row.cells.setdefault(column, last.cells[column].carried())
 
@@ -151,7 +157,9 @@ class Facts:
             return 1.0
         if len(row.cells) > 1 or clause.holds(("i", "me")):
             return 0.9 * (not graded or len(row.cells) > 1)
-        if graded or not _IDLE.issuperset(clause.plain):
+        if clause.negations[:1] == (0,) and not graded and len(clause.words) > 3:
+            return 0.7
+        if graded or not IDLE.issuperset(clause.plain):
             return 0.0
         if self._question or self._last:
             return 0.9

@@ -67,12 +67,21 @@ def rows_in(lexicon: Lexicon, clause: Clause, asked: Sequence[str] = ()) -> list
     for cell in _listed(clause, _cells(lexicon, clause, asked)):
         cells = rows[-1].cells
         if cell.column in cells and cells[cell.column].first >= 0:
-            kept = list(cells.values())[: list(cells).index(cell.column)]
+            moved = [cells.pop(old.column) for old in _after_joiner(clause, rows[-1], cell)]
+            kept = [] if moved else list(cells.values())[: list(cells).index(cell.column)]
             rows.append(Row({old.column: old.carried() for old in kept}))
+            rows[-1].cells |= {old.column: old for old in moved}
         rows[-1].cells[cell.column] = cell
     rows = [row for row in rows if row.cells]
     _mark_denials(clause, rows)
     return rows
+
+
+def _after_joiner(clause: Clause, row: Row, cell: Cell) -> list[Cell]:
+    """The last cells of a row that belong to the next: "tiny" in "a red star and a tiny ring"."""
+    joiners = [at for at in range(cell.first) if clause.plain[at] in ("and", ",", "or", "/")]
+    after = [old for old in row.spoken if joiners and old.first > joiners[-1]]
+    return after if row.cells[cell.column] not in after and len(row.spoken) > len(after) + 1 else []
 
 
 def _cells(lexicon: Lexicon, clause: Clause, asked: Sequence[str]) -> list[Cell]:

@@ -125,3 +125,6 @@ def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Itera
         yield Claim("asks", columns=tuple(columns), words=words)
     elif cued(clause, "asks_all"):
         yield Claim("asks", words=words)
+    elif is_open and clause.holds(("you", "your")) and len(lexicon.columns) == 1:
+        # With a single column, there is little else to ask about.
+        yield Claim("asks", confidence=0.6, words=words)

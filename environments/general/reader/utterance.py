@@ -1,5 +1,6 @@
 """Reads one utterance in the light of what came just before it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -7,7 +8,7 @@ from functools import lru_cache
 from ...claims import Claim, ClaimKind
 from ...english import Clause, Question, addressees, answer, ordinal
 from .cues import cued
-from .facts import Facts
+from .facts import IDLE, Facts
 from .lexicon import Lexicon
 from .solutions import questions_in, solution_in, speaks_of_solution
 
@@ -50,7 +51,7 @@ def read_utterance(lexicon: Lexicon, text: str, context: Context) -> tuple[Claim
             found = _corrections(found, claims, context.own)
         facts.note(clause)
         claims += found
-    return _distinct([*_short_answers(said, claims, context), *claims])
+    return _distinct([*_short_answers(said, claims, context), *_latest(lexicon, claims)])
 
 
 def _read_clause(
@@ -88,9 +89,15 @@ def _read_clause(
             if not used.issuperset(claim.values.values()):
                 yield claim
     else:
-        stated = [] if slots and len(clause.words) < 3 else facts.stated(clause, later)
+        bare = IDLE.issuperset(clause.plain)
+        # "Not the cat" rules a solution out, unless it answers a question about the table.
+        denial = clause.plain[0] == "not" and len(lexicon.columns) == 1 and not before
+        denial &= not context.of_kind("asks") and lexicon.columns.keys() != lexicon.slots.keys()
+        stated = [] if bare and (slots or denial) else facts.stated(clause, later)
         yield from stated
-        favours = cued(clause, "favours") or len(clause.words) <= 2 * len(clause.mentions) + 1
+        if stated and cued(clause, "only") and len(lexicon.columns) == 1:
+            yield Claim("completes", confidence=0.3 if context.heard else 0.7, words=clause.typed)
+        favours = bare or cued(clause, "favours")
         if cued(clause, "together") or (favours and not stated and not clause.holds(("you",))):
             for claim in solution_in(lexicon, clause, slots):
                 yield replace(claim, confidence=claim.confidence * (0.9 if slots else 0.6))
@@ -194,6 +201,21 @@ def _picked(bare: Sequence[Clause], listed: Sequence[Claim]) -> Iterator[Claim]:
                 yield Claim(
                     "has" if has else "lacks", claim.values, confidence=0.9, words=clause.typed
                 )
+
+
+def _latest(lexicon: Lexicon, claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Leaves out "it was in the hall" where "now it is in the attic" follows."""
+    for at, claim in enumerate(claims):
+        past = claim.kind == "has" and re.search(r"\b(?:was|were|used to)\b", claim.words)
+        keys = {key for column in claim.values for key in lexicon.schema.keys(column)}
+        outdated = past and keys and any(
+            later.kind == "has"
+            and later.values.keys() == claim.values.keys()
+            and all(later.values.get(key) == claim.values.get(key) for key in keys)
+            for later in claims[at + 1 :]
+        )
+        if not outdated:
+            yield claim
 
 
 def _distinct(claims: Sequence[Claim]) -> tuple[Claim, ...]:
