@@ -1,5 +1,6 @@
 """DialOp's games between people (Lin et al. 2023, CDLA-Permissive-2.0)."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -117,5 +118,7 @@ def _moves(game: _MatchingGame) -> Iterator[Played]:
                 entry.player, action=Action("accept" if entry.response.accept else "reject")
             )
         elif text := " ".join(entry.message.data.split()):
+            # The file joins a message's lines with " / ". Here each line becomes a sentence.
+            text = re.sub(r"([.!?]?) / ", lambda end: f"{end[1] or '.'} ", text)
             # A lone surrogate, from half an emoji, could be neither printed nor saved.
             yield Played(entry.player, text.encode(errors="replace").decode())

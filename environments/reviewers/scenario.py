@@ -1,9 +1,7 @@
 """The scenarios of reviewer matching: a grid of affinities, of which each chair sees a part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -24,9 +22,12 @@ SEEN = 0.4
 MOST_ALONE = 0.88
 """A scenario is drawn again if either chair can expect more than this share without talk."""
 _TRIES = 5000
+_BARRED = -1e6
 
 Grid = NDArray[np.float64]
 """A number for each reviewer and paper, in that order."""
+Pair = tuple[int, int]
+"""A reviewer and a paper."""
 Matching = tuple[int, ...]
 """The reviewer of each paper."""
 
@@ -61,14 +62,12 @@ class Conference:
 
     def best_matchings(self) -> list[Matching]:
         """Every matching that has the best worth."""
-        every = _every_matching()
-        worths = np.array(self.affinities)[every, range(SIZE)].sum(axis=1)
-        return list(map(tuple, every[worths == worths.max()].tolist()))
+        return sorted(_ties(np.array(self.affinities, dtype=float), self.best))
 
     def alone(self, seat: int, rng: Random, tries: int) -> float:
         """The mean worth of the matching that a chair picks alone, with ties broken at random."""
         known = np.where(self.chairs[seat].seen, self.affinities, UNSEEN)
-        picks = (best_matching(known + _uniform(rng) / 100) for _ in range(tries))
+        picks = (best_matching(known + uniform_grid(rng) / 100) for _ in range(tries))
         return sum(map(self.worth, picks)) / tries
 
 
@@ -92,14 +91,14 @@ def read_matching(values: Mapping[str, str]) -> Matching:
 def draw_conference(rng: Random, kept: tuple[Conference, int] | None = None) -> Conference:
     """A scenario in which both chairs need to talk. `kept` names a chair whose table must stay."""
     for _ in range(_TRIES):
-        affinities = (_uniform(rng) * (TOP + 1)).astype(int)
-        chairs = [Chair(_rows(_uniform(rng) < SEEN), rng.uniform(1, 10)) for _ in range(2)]
+        affinities = (uniform_grid(rng) * (TOP + 1)).astype(int)
+        chairs = [Chair(as_rows(uniform_grid(rng) < SEEN), rng.uniform(1, 10)) for _ in range(2)]
         if kept:
             old, seat = kept
             chairs[seat] = old.chairs[seat]
             affinities = np.where(chairs[seat].seen, old.affinities, affinities)
         affinities = np.where(np.logical_or(chairs[0].seen, chairs[1].seen), affinities, UNSEEN)
-        conference = Conference(_rows(affinities), (chairs[0], chairs[1]))
+        conference = Conference(as_rows(affinities), (chairs[0], chairs[1]))
         limit = MOST_ALONE * conference.best
         if all(conference.alone(seat, rng, tries=4) <= limit for seat in range(2)):
             break
@@ -107,17 +106,26 @@ def draw_conference(rng: Random, kept: tuple[Conference, int] | None = None) -> 
     return conference
 
 
-def _uniform(rng: Random) -> Grid:
+def uniform_grid(rng: Random) -> Grid:
     """Numbers from 0 up to 1. They come from `rng`, because NumPy's own may change by version."""
     whole = np.frombuffer(rng.randbytes(4 * SIZE**2), "<u4").reshape(SIZE, SIZE)
     return whole.astype(np.float64) / 2.0**32
 
 
-def _rows(grid: NDArray[np.generic]) -> tuple[tuple[int, ...], ...]:
+def as_rows(grid: NDArray[np.generic]) -> tuple[tuple[int, ...], ...]:
     rows: Sequence[Sequence[int]] = grid.astype(int).tolist()
     return tuple(map(tuple, rows))
 
 
-@cache
-def _every_matching() -> NDArray[np.int8]:
-    return np.array(list(permutations(range(SIZE))), dtype=np.int8)
+def _ties(grid: Grid, best: int, start: int = 0) -> Iterator[Matching]:
+    """The matchings worth `best`, by Murty's method. Papers before `start` are settled."""
+    matching = best_matching(grid)
+    if grid[matching, range(SIZE)].sum() < best:
+        return
+    yield matching
+    grid = grid.copy()
+    for paper in range(start, SIZE - 1):
+        reviewer, without = matching[paper], grid.copy()
+        without[reviewer, paper] = _BARRED
+        yield from _ties(without, best, paper)
+        grid[np.arange(SIZE) != reviewer, paper] = _BARRED

@@ -55,7 +55,7 @@ def test_people_score_what_the_file_says():
 )
 def test_a_game_is_read_however_it_was_saved(saved, encoding, end):
     one = game(
-        say(1, " Ava \n on Bleu \ud83d"),
+        say(1, "Hi / ok? / Ava \n on Bleu \ud83d"),
         say(1, " ") | {"type": "Message "},
         propose(0, SHIFTED),
         answer(1),
@@ -63,7 +63,11 @@ def test_a_game_is_read_however_it_was_saved(saved, encoding, end):
     first, second = TASK.dialogues(saved(one, one, encoding=encoding, end=end))
     assert (first.id, second.id) == (0, 1)
     said, proposal, accepted = first.history
-    assert (said.seat, said.utterance, accepted.action.name) == (1, "Ava on Bleu ?", "accept")
+    assert (said.seat, said.utterance, accepted.action.name) == (
+        1,
+        "Hi. ok? Ava on Bleu ?",
+        "accept",
+    )
     assert proposal.action.values["BLEU"] == "Daniel Nguyen"
 
 
