@@ -6,10 +6,21 @@ from typing import Any
 
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.seating import Seating
-from minddial.environments import Belief, Beliefs, Dialogue, InputError, Level, State, Task, View
+from minddial.environments import (
+    Belief,
+    Beliefs,
+    Claim,
+    Dialogue,
+    InputError,
+    Level,
+    State,
+    Task,
+    View,
+)
 
 from ..game.channel import ask_mind
 from ..game.outcome import truth_of
+from ..game.statements import last_claims
 from ..records.belief_marks import Held, MarkedBelief, Marker
 from ..records.current_beliefs import by_subject
 from ..records.events import Observer
@@ -22,6 +33,8 @@ class TrackedDialogue:
     """The state at the end of the dialogue."""
     held: Mapping[int, Sequence[Beliefs]]
     """By the number of moves made, what each seat believed then."""
+    stated: Sequence[Sequence[Sequence[Mapping[str, str]]]]
+    """By utterance and seat, the rows that the seat read it as stating."""
 
     @property
     def after_utterances(self) -> list[Sequence[Beliefs]]:
@@ -34,6 +47,7 @@ class TrackedDialogue:
                 second = {str(other): _values(b) for other, b in beliefs.second.items()}
                 line["first"] = _values(beliefs.first)
                 line["second"] = second if len(by_seat) > 2 else next(iter(second.values()), None)
+                line["claims"] = list(self.stated[turn - 1][seat])
                 lost = [about for about, b in by_subject(seat, beliefs).items() if b.unreadable]
                 if orders := {"first" if about == seat else "second" for about in lost}:
                     line["unreadable"] = sorted(orders)
@@ -78,9 +92,11 @@ async def track(
     minds, changing = [seating.mind() for _ in state.openings], state.openings[0].changing
     held: dict[int, list[Beliefs]] = {}
     latest: dict[int, tuple[int, Beliefs]] = {}
+    stated = []
     for end, played in enumerate(state.history, start=1):
         if not (played.utterance or (changing and not played.pending)):
             continue
+        rows = []
         for seat, mind in enumerate(minds):
             view = _view_after(task, state, end, seat)
             if seat not in latest or latest[seat][0] != len(view.history):
@@ -88,8 +104,16 @@ async def track(
                 key = f"{dialogue.id}/{seat}/{len(view.history)}"
                 beliefs = await ask_mind(mind, view, seating.level, key, pool, observer)
                 latest[seat] = len(view.history), beliefs
+            heard = not played.pending and played.seen_by(seat).utterance
+            rows.append(_rows_stated(last_claims(task, view) or ()) if heard else [])
         held[end] = [latest[seat][1] for seat in range(len(minds))]
-    return TrackedDialogue(dialogue, state, held)
+        stated += [rows] if played.utterance else []
+    return TrackedDialogue(dialogue, state, held, stated)
+
+
+def _rows_stated(claims: Sequence[Claim]) -> list[Mapping[str, str]]:
+    likely = (claim for claim in claims if claim.kind == "has" and claim.confidence >= 0.5)
+    return [dict(claim.values) for claim in dict.fromkeys(likely) if claim.count != 0]
 
 
 def _view_after(task: Task[Any], state: State[Any], end: int, seat: int) -> View:

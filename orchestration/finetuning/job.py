@@ -102,10 +102,20 @@ class Finetuning:
         # Without stage 2 the model never sees a belief, and must not be seated with any.
         level = recipe.level if 2 in numbers else "none"
         mind = f",mind={recipe.mind}" if recipe.mind and level != "none" else ""
-        seating = Seating(task, f"baseline,level={level}{mind}")
+        seating = Seating(task, f"baseline,level={level}{mind}", self._earlier_mind())
         seating.check_models()
         self.on_progress(Progress("Reading the dialogues"))
         return seating, [stage_data(task, recipe, number, sources[number]) for number in numbers]
+
+    def _earlier_mind(self) -> str | None:
+        """Training that began when a task without a tracker got `mentions` goes on with it."""
+        path = self.out / WORK / "job.json"
+        stored = read_json(path) if path.is_file() and self._begun else None
+        return "mentions" if isinstance(stored, dict) and stored.get("mind") == "mentions" else None
+
+    @property
+    def _begun(self) -> bool:
+        return (self.out / WORK / "checkpoint.pt").exists() or (self.out / "config.json").exists()
 
     @contextmanager
     def _folder(self) -> Iterator[None]:
@@ -138,9 +148,7 @@ class Finetuning:
             **{f"stage {stage.number}'s data": _digest(stage) for stage in stages},
         }
         path, new = self.out / WORK / "job.json", from_json(to_json(settings))
-        if not (
-            (self.out / WORK / "checkpoint.pt").exists() or (self.out / "config.json").exists()
-        ):
+        if not self._begun:
             path.write_bytes(to_json(new, indent=2))
             return
         old = read_json(path)

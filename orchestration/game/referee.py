@@ -11,7 +11,7 @@ from autogen_core import AgentId, BaseAgent, MessageContext, SingleThreadedAgent
 from minddial.agents.models.protocol import BudgetSpent, ModelError, Models, StopRun
 from minddial.agents.player import Player
 from minddial.agents.turn import Left, Turn, Unusable
-from minddial.environments import IllegalMove, MindDialError, Move, State, Task
+from minddial.environments import IllegalMove, MindDialError, Move, State, Task, View
 from minddial.environments.plugins import describe_fault
 from minddial.environments.saving import dump_scenario
 
@@ -35,6 +35,7 @@ from ..records.secrets import without_keys
 from .actors import Opaque, SeatActor
 from .channel import SeatChannel
 from .outcome import finished, truth_of
+from .statements import checked_claims
 
 TRIES = 3
 _REFEREE = AgentId("referee", "game")
@@ -110,6 +111,8 @@ class Referee(BaseAgent):
         self._seats = [AgentId("seat", str(seat)) for seat in range(len(ready.players))]
         self._fitted = frozenset[str]()
         """The models that have had room for a prompt of this game."""
+        self._asked: View | None = None
+        """The view of the seat that was last asked for a move."""
         self.fatal: MindDialError | None = None
 
     async def on_message_impl(self, message: Opaque[None], ctx: MessageContext) -> None:
@@ -168,6 +171,7 @@ class Referee(BaseAgent):
 
     async def _ask(self, seat: int, attempt: int, objection: str) -> Move | BaseException | None:
         setup, view = self._ready.setup, self._task.view(self._state, seat)
+        self._asked = view
         key = f"{setup.seed}/{setup.id}/{seat}/{len(view.history)}/{attempt}"
         channel = SeatChannel(view, key, self._pool, self._emit, self._streams, self._fitted)
         turn = Turn(view, channel, objection, setup.repeat)
@@ -178,6 +182,7 @@ class Referee(BaseAgent):
 
     def _play(self, move: Move) -> None:
         before, current = self._state, self._beliefs
+        view = self._asked or self._task.view(before, before.seat)
         state = self._state = self._task.step(before, move)
         played, known = state.history[-1], current.truth
         current.history.append(played)
@@ -189,6 +194,7 @@ class Referee(BaseAgent):
             matches=current.matches(),
             graph=belief_graph(current),
             truth=() if current.truth == known else current.truth,
+            claims=checked_claims(self._task, view, played) if played.utterance else None,
         )
         self._emit(moved)
 
