@@ -1,5 +1,8 @@
 """Tasks, and the types that cross the border between a task and its players."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from . import curriculum
 from .beliefs import Belief, Beliefs, Estimate, Level, Quote, Reader, Strategy, Tracker
 from .claims import Claim
@@ -18,6 +21,11 @@ from .task import State, Task
 from .view import View
 from .world import Perception, World
 
+if TYPE_CHECKING:
+    from .general import GeneralPlanner, GeneralReader, GeneralTracker, Heard
+
+# Imported on first use, so that the command line starts without NumPy and the word lists.
+_GENERAL = ("GeneralPlanner", "GeneralReader", "GeneralTracker", "Heard")
 __all__ = [
     "Action",
     "ActionForm",
@@ -27,6 +35,10 @@ __all__ = [
     "Dialogue",
     "Download",
     "Estimate",
+    "GeneralPlanner",
+    "GeneralReader",
+    "GeneralTracker",
+    "Heard",
     "IllegalMove",
     "InputError",
     "Level",
@@ -58,3 +70,9 @@ __all__ = [
     "read_json_lines",
     "read_text",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _GENERAL:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(".general", __name__), name)

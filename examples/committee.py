@@ -1,10 +1,10 @@
-"""A hidden profile: what all three members know favours one candidate, and the rest another."""
+"""A hidden profile: what all three members know favours one office, and the rest another."""
 
 from dataclasses import dataclass
 
 from minddial.environments import ActionForm, Score, Slot, Table, World
 
-CANDIDATES = ("north", "south", "west")
+OFFICES = ("north", "south", "west")
 MERITS = ("cheap", "quiet", "roomy", "central", "bright")
 
 
@@ -12,7 +12,7 @@ MERITS = ("cheap", "quiet", "roomy", "central", "bright")
 class Dossier:
     best: str
     common: tuple[tuple[str, str], ...]
-    private: tuple[tuple[str, str], ...]
+    private: tuple[tuple[str, str], ...]  # Two for each seat.
 
 
 class Committee(World):
@@ -23,21 +23,21 @@ class Committee(World):
     whispers = True
 
     def generate(self, rng) -> Dossier:
-        best, favourite = rng.sample(CANDIDATES, 2)
-        common = tuple((favourite, merit) for merit in rng.sample(MERITS, 2))
-        return Dossier(best, common, tuple((best, merit) for merit in rng.sample(MERITS, 3)))
+        offices = zip(rng.sample(OFFICES, 3), (4, 3, 2), strict=True)
+        best, favourite, last = ([(o, m) for m in rng.sample(MERITS, n)] for o, n in offices)
+        return Dossier(best[0][0], tuple(favourite), tuple(rng.sample(best + last, 6)))
 
     def table(self, dossier, seat):
-        return Table(["office", "merit"], sorted([*dossier.common, dossier.private[seat]]))
+        return Table(["office", "merit"], sorted(dossier.common + dossier.private[seat::3]))
 
     def rules(self, table):
         return (
-            f"You three choose an office: {', '.join(CANDIDATES)}. The best has the most merits, "
+            f"You three choose an office: {', '.join(OFFICES)}. The best has the most merits, "
             "and each of you knows only some. After two rounds of talk, you vote in secret."
         )
 
     def slots(self, table):
-        return [Slot("office", CANDIDATES, question="Which office has the most merits?")]
+        return [Slot("office", OFFICES, question="Which office has the most merits?")]
 
     def actions(self, table):
         return [ActionForm("vote", "vote for an office", self.slots(table), hidden=True)]
@@ -64,6 +64,6 @@ class Committee(World):
         return {"office": dossier.best}
 
     def redraw(self, dossier, seat, rng):
-        merit = rng.choice([m for m in MERITS if (dossier.best, m) not in dossier.private])
-        private = (*dossier.private[:seat], (dossier.best, merit), *dossier.private[seat + 1 :])
-        return Dossier(dossier.best, dossier.common, private)
+        facts, office = list(dossier.private), dossier.private[seat][0]
+        facts[seat] = office, rng.choice([m for m in MERITS if (office, m) not in facts])
+        return Dossier(dossier.best, dossier.common, tuple(facts))

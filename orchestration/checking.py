@@ -2,16 +2,16 @@
 
 import os
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from minddial.agents.models.pool import ModelPool
-from minddial.environments import InputError, MindDialError, Move, Task, load_task
-from minddial.environments.checker import declarations, privacy, rules
-from minddial.environments.checker.games import Failure, Sample, Unchecked, at, contrast, play
+from minddial.environments import InputError, MindDialError, Move, Task, World, load_task
+from minddial.environments.checker import declarations, perception, privacy, rules, truth
+from minddial.environments.checker.games import Failure, SampleGame, Unchecked, at, contrast, play
 from minddial.environments.checker.processes import OtherProcesses
 from minddial.environments.registry import require_declared
 from minddial.environments.saving import load_scenario
@@ -68,7 +68,7 @@ def run_checks(task: Task[Any], games: int = DEFAULT_GAMES, seed: int = 0) -> li
     require_declared(task)
     seeds = range(seed, seed + games)
     processes = OtherProcesses(task, seeds)
-    checks: Mapping[str, Callable[[Task[Any], Sample], None]] = {
+    checks: dict[str, Callable[[Task[Any], SampleGame], None]] = {
         "games end": rules.endings,
         "declarations": declarations.spelling,
         "turn limit": rules.turn_limit,
@@ -78,10 +78,13 @@ def run_checks(task: Task[Any], games: int = DEFAULT_GAMES, seed: int = 0) -> li
         "illegal moves": rules.illegal,
         "saved scenarios": rules.saving,
         "saved records": _records,
-        "solution": declarations.solution,
+        "solution": truth.solution,
         "private secrets": privacy.secrets,
-        "hidden actions": privacy.hidden_actions,
     }
+    if isinstance(task, World):
+        checks["missed moves"] = perception.missed_moves
+    else:
+        checks["hidden actions"] = privacy.hidden_actions
     samples = []
     for number in seeds:
         try:
@@ -98,9 +101,9 @@ def run_checks(task: Task[Any], games: int = DEFAULT_GAMES, seed: int = 0) -> li
 
 def _run(
     name: str,
-    check: Callable[[Task[Any], Sample], None],
+    check: Callable[[Task[Any], SampleGame], None],
     task: Task[Any],
-    samples: Sequence[Sample],
+    samples: Sequence[SampleGame],
 ) -> Check:
     gaps = []
     for sample in samples:
@@ -116,7 +119,7 @@ def _run(
     return Check(name, "unchecked", gaps[0]) if everywhere else Check(name, "passed")
 
 
-def _records(task: Task[Any], sample: Sample) -> None:
+def _records(task: Task[Any], sample: SampleGame) -> None:
     """A refereed game of baseline players is saved, loaded, and played again from its record."""
     game = _refereed(task, sample.seed)
     turns = game.outcome.turns
@@ -133,7 +136,7 @@ def _records(task: Task[Any], sample: Sample) -> None:
     state = task.start(load_scenario(task, loaded.scenario), opener=loaded.setup.opener)
     for played in loaded.history:
         with at(state.turns):
-            state = task.step(state, Move(played.utterance, played.action))
+            state = task.step(state, Move(played.utterance, played.action, played.to))
     pairs = [
         (game.views, loaded.views),
         (game.views, state.openings),

@@ -1,6 +1,6 @@
 """Seeded games for the checks to look at, and how a check says that it failed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
@@ -10,12 +10,14 @@ from .. import contract
 from ..beliefs import Beliefs, Level
 from ..contract import brief
 from ..errors import IllegalMove, InputError
-from ..moves import Action, ActionForm, Move
+from ..general.defaults import strategy_of, tracker_of
+from ..moves import Move
+from ..playouts import random_tries
 from ..plugins import describe_fault
 from ..task import State, Task
 from ..view import View
+from ..world import World
 
-DRAWS = 300
 _EAGERNESS = (0.3, 0.0, 1.0, 0.6)
 """By seed, how often a random player acts: so games end early, late and by the turn limit."""
 _PLANNED_EVERY = 5
@@ -58,7 +60,7 @@ def contrast(one: object, other: object) -> str:
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleGame:
     """One seeded game, played to its end."""
 
     seed: int
@@ -82,21 +84,23 @@ def draw_scenario(task: Task[Any], seed: int) -> Any:
     return task.generate(Random(f"{seed}/0"))
 
 
-def play(task: Task[Any], seed: int, max_turns: int | None = None, talk: bool = False) -> Sample:
-    """A game of random players, who sometimes know the solution, or of the task's own strategy.
+def play(
+    task: Task[Any], seed: int, max_turns: int | None = None, talk: bool = False
+) -> SampleGame:
+    """A game of random players, who sometimes know the solution, or of the planner.
 
     With `talk`, the players act only when they must.
     """
     with at(0):
         scenario, rng = draw_scenario(task, seed), Random(seed)
         state = task.start(scenario, max_turns, opener=seed % task.seats)
-        planned = not talk and seed % _PLANNED_EVERY == 1 and task.strategy() is not None
+        planned = not talk and seed % _PLANNED_EVERY == 1 and strategy_of(task) is not None
     eagerness = 0.0 if talk else _EAGERNESS[seed % len(_EAGERNESS)]
     limit = task.max_turns if max_turns is None else max_turns
     moves: list[Move] = []
     while not state.reason:
         # At worst each utterance is one move in two, and every seat has silent moves at the end.
-        if len(moves) > 2 * (limit + 2 * task.seats):
+        if len(moves) > 2 * (limit + 2 * task.seats) and not isinstance(task, World):
             raise Failure(
                 f"The game is not over after {len(moves)} moves, with a limit of {limit} turns.",
                 state.turns,
@@ -107,39 +111,17 @@ def play(task: Task[Any], seed: int, max_turns: int | None = None, talk: bool = 
                 level = list(Level)[-1 - seed // _PLANNED_EVERY % len(Level)]
                 move, state = _first_legal(task, state, [planned_move(task, view, level, rng)])
             else:
-                truth = None if seed % 3 else contract.solution(task.solution(scenario, view.seat))
-                move, state = _first_legal(task, state, _tries(view, eagerness, truth, rng))
+                given = None if seed % 3 else task.solution(state.world, view.seat)
+                truth = contract.solution(given)
+                move, state = _first_legal(task, state, random_tries(view, eagerness, truth, rng))
         moves.append(move)
-    return Sample(seed, scenario, state.opener, tuple(moves), state)
+    return SampleGame(seed, scenario, state.opener, tuple(moves), state)
 
 
 def planned_move(task: Task[Any], view: View, level: Level, rng: Random) -> Move:
-    strategy, tracker = task.strategy(), task.tracker()
+    strategy, tracker = strategy_of(task), tracker_of(task)
     assert strategy is not None
     return strategy.move(view, tracker.beliefs(view, level) if tracker else Beliefs(), rng)
-
-
-def random_action(form: ActionForm, rng: Random) -> Action:
-    if form.rows:
-        return form.pick(rng.choice(form.rows))
-    return form.pick([rng.choice(slot.values or ["anything"]) for slot in form.slots])
-
-
-def _tries(
-    view: View, eagerness: float, truth: Mapping[str, str] | None, rng: Random
-) -> Iterator[Move]:
-    values = [value for slot in view.slots for value in slot.values] or ["that"]
-    words = f"How about {rng.choice(values)}?" if view.may_speak else ""
-    if not view.must_act and rng.random() >= eagerness:
-        yield Move(words)
-    forms = [view.form(name) for name in view.legal]
-    forms = [form for form in forms if not form.quits or rng.random() < 0.1] or forms
-    for draw in range(DRAWS if forms else 0):
-        action = random_action(rng.choice(forms), rng)
-        if truth and draw == 0:
-            action = Action(action.name, {k: truth.get(k, v) for k, v in action.values.items()})
-        yield Move(words if view.must_speak or rng.random() < 0.7 else "", action)
-    yield Move(words)
 
 
 def _first_legal(

@@ -10,21 +10,23 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from ..errors import IllegalMove
 from ..moves import Move
+from ..playouts import random_action
 from ..task import State, Task
 from ..view import View
-from .games import Failure, Sample, Unchecked, at, random_action
-from .traces import Moment, observe
+from ..world import World
+from .games import Failure, SampleGame, Unchecked
+from .perception import compare_scenarios, first_legal
+from .traces import Inputs, observe
 
 _REDRAWS = 20
 _EITHER = " Either table() leaks, or redraw() changes more than one seat's secret."
 
 
-def secrets(task: Task[Any], sample: Sample) -> None:
+def secrets(task: Task[Any], sample: SampleGame) -> None:
     """Redraws each seat's secret in turn, and plays the same moves."""
     rng, unchanged = Random(sample.seed), []
-    original = [observe(task, state) for state in sample.states(task)]
+    original = [] if isinstance(task, World) else [observe(task, s) for s in sample.states(task)]
     for view in sample.end.openings:
         scenario = _redrawn(task, sample.scenario, view, rng)
         # A redraw that leaves the seat's own table as it was has not touched its secret.
@@ -33,9 +35,12 @@ def secrets(task: Task[Any], sample: Sample) -> None:
             unchanged.append(view.name)
         if scenario is None:
             continue
-        changed = _replay(task, sample, scenario, view.seat, lambda move: [move], rng)
         cause = f"redraw() changed {view.name}'s secret"
-        _compare(sample, original[:-1], changed, view.seat, cause)
+        if isinstance(task, World):
+            compare_scenarios(task, sample, scenario, view.seat, cause)
+        else:
+            changed = _replay(task, sample, scenario, view.seat, lambda move: [move], rng)
+            _compare(sample, original[:-1], changed, view.seat, cause)
     if type(task).redraw is Task.redraw:
         raise Unchecked("The task has no redraw(), so a leak of a secret would go unnoticed.")
     if unchanged:
@@ -58,7 +63,7 @@ def _has_a_secret(task: Task[Any], view: View, rng: Random) -> bool:
     return any(task.table(task.generate(rng), view.seat) != view.table for _ in range(_REDRAWS))
 
 
-def hidden_actions(task: Task[Any], sample: Sample) -> None:
+def hidden_actions(task: Task[Any], sample: SampleGame) -> None:
     """Changes each seat's hidden actions, then drops them, and plays the same moves otherwise."""
     rng = Random(sample.seed)
     original = [observe(task, state) for state in sample.states(task)]
@@ -75,12 +80,12 @@ def _without_action(move: Move) -> list[Move]:
 
 def _replay(
     task: Task[Any],
-    sample: Sample,
+    sample: SampleGame,
     scenario: Any,
     seat: int,
     instead: Callable[[Move], list[Move]],
     rng: Random,
-) -> Iterator[Moment]:
+) -> Iterator[Inputs]:
     """The sample's moves, for as long as they are legal and the game goes on.
 
     For a hidden action of `seat` it tries the moves `instead` of it, and then random values.
@@ -95,21 +100,11 @@ def _replay(
             form = state.openings[seat].form(played.action.name)
             others = (replace(move, action=random_action(form, rng)) for _ in range(_REDRAWS))
             tries = [*instead(move), *others]
-        state = _after(task, state, tries)
-
-
-def _after(task: Task[Any], state: State[Any], tries: list[Move]) -> State[Any] | None:
-    for move in tries:
-        with at(state.turns):
-            try:
-                return task.step(state, move)
-            except IllegalMove:
-                continue
-    return None
+        state = first_legal(task, state, tries)
 
 
 def _compare(
-    sample: Sample, original: list[Moment], changed: Iterator[Moment], seat: int, cause: str
+    sample: SampleGame, original: list[Inputs], changed: Iterator[Inputs], seat: int, cause: str
 ) -> None:
     others = [view for view in sample.end.openings if view.seat != seat]
     for move, (before, after) in enumerate(zip(original, changed, strict=False)):

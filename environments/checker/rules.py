@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
+from itertools import pairwise
 from math import isfinite
 from typing import Any
 
@@ -13,30 +14,38 @@ from ..errors import IllegalMove, InputError
 from ..saving import dump_scenario, load_scenario
 from ..scores import RESERVED, Score
 from ..task import TURN_LIMIT, Task
-from .games import Failure, Sample, at, contrast, draw_scenario, play
+from ..world import World
+from .games import Failure, SampleGame, at, contrast, draw_scenario, play
 from .traces import ACCEPTED, illegal_moves, observe, refusal
 
 _CHANCE = "Take all chance from rng, and keep nothing between calls."
 _TAKEN = {"success", "turns", *RESERVED}
 
 
-def endings(task: Task[Any], sample: Sample) -> None:
+def endings(task: Task[Any], sample: SampleGame) -> None:
     """That the sample exists shows that it ended. This checks how."""
-    for state in sample.states(task):
-        last = state.history[-1] if state.history else None
-        if last and last.action and not state.reason:
-            form = state.openings[last.seat].form(last.action.name)
+    for before, state in pairwise(sample.states(task)):
+        last = state.history[-1]
+        if last.action and not state.reason and not last.pending:
+            form = task.view(before, last.seat).form(last.action.name)
             if form.ends:
                 raise Failure(f"'{form.name}' has ends=True, but the game went on.", state.turns)
 
 
-def turn_limit(task: Task[Any], sample: Sample) -> None:
+def turn_limit(task: Task[Any], sample: SampleGame) -> None:
     short = 1 + sample.seed % 4
     for limit, end in (
         (task.max_turns, sample.end),
         (short, play(task, sample.seed, short, True).end),
     ):
-        if end.turns > limit or (end.reason == TURN_LIMIT and end.turns < limit):
+        if isinstance(task, World):  # Each seat counts only the utterances that it heard.
+            wrong = any(
+                sum(p.seat == s and bool(p.utterance) for p in end.history) > limit
+                for s in range(task.seats)
+            )
+        else:
+            wrong = end.turns > limit or (end.reason == TURN_LIMIT and end.turns < limit)
+        if wrong:
             raise Failure(
                 f"With a limit of {limit} turns, the game ended by '{end.reason}' after "
                 f"{end.turns}.",
@@ -44,7 +53,7 @@ def turn_limit(task: Task[Any], sample: Sample) -> None:
             )
 
 
-def scores(task: Task[Any], sample: Sample) -> None:
+def scores(task: Task[Any], sample: SampleGame) -> None:
     for state in sample.states(task):
         with at(state.turns):
             score = task.score(state) if state.reason else task.failure(state)
@@ -77,7 +86,7 @@ def _score_problems(task: Task[Any], score: Score) -> Iterator[str]:
                 yield f"A metric needs the measure '{name}'. The score has only {sorted(known)}."
 
 
-def determinism(task: Task[Any], sample: Sample) -> None:
+def determinism(task: Task[Any], sample: SampleGame) -> None:
     scenario = draw_scenario(task, sample.seed)
     if not any("__eq__" in vars(kind) for kind in type(scenario).__mro__[:-1]):
         raise Failure(f"Scenarios cannot be compared. Make {type(scenario).__name__} a dataclass.")
@@ -92,7 +101,7 @@ def determinism(task: Task[Any], sample: Sample) -> None:
     compare(first, _transcript(task, sample), f"Two playings differ in {{}}. {_CHANCE}")
 
 
-def _require_unchanged(task: Task[Any], sample: Sample, fresh: object) -> None:
+def _require_unchanged(task: Task[Any], sample: SampleGame, fresh: object) -> None:
     scenario, turn = deepcopy(fresh), 0
     with suppress(IllegalMove):
         state = task.start(scenario, opener=sample.opener)
@@ -106,7 +115,8 @@ def _require_unchanged(task: Task[Any], sample: Sample, fresh: object) -> None:
     if repr(scenario) != repr(fresh) and scenario != fresh:
         raise Failure(
             f"Playing changed the scenario: {contrast(fresh, scenario)}. Never change a "
-            "scenario: work out what has happened from state.history.",
+            "scenario: work out what has happened from state.history, or in a World's "
+            "change() return a new one.",
             turn,
         )
 
@@ -119,7 +129,7 @@ def transcript(task: Task[Any], seed: int) -> Transcript:
     return _transcript(task, play(task, seed))
 
 
-def _transcript(task: Task[Any], sample: Sample) -> Transcript:
+def _transcript(task: Task[Any], sample: SampleGame) -> Transcript:
     lines = []
     for state in sample.states(task):
         moment = observe(task, state, probing=False)
@@ -127,7 +137,7 @@ def _transcript(task: Task[Any], sample: Sample) -> Transcript:
             lines += [(state.turns, f"{view.name}'s {name}", text) for name, text in given.items()]
         lines.append((state.turns, "the ending", repr(state.reason)))
     with at(state.turns):
-        truth = [task.solution(sample.scenario, seat) for seat in range(task.seats)]
+        truth = [task.solution(state.world, seat) for seat in range(task.seats)]
         lines.append((state.turns, "the score", repr(task.score(state))))
         lines.append((state.turns, "the solution", repr(truth)))
     return lines
@@ -140,7 +150,7 @@ def compare(one: Transcript, other: Transcript, message: str) -> None:
             raise Failure(message.format(f"{name}: {contrast(text, again)}"), turn)
 
 
-def illegal(task: Task[Any], sample: Sample) -> None:
+def illegal(task: Task[Any], sample: SampleGame) -> None:
     for state in sample.states(task):
         with at(state.turns):
             snapshot, before = repr(state), observe(task, state, probing=False)
@@ -157,7 +167,7 @@ def illegal(task: Task[Any], sample: Sample) -> None:
                 raise Failure(f"Trying moves changed {view.name}'s {difference}.", state.turns)
 
 
-def saving(task: Task[Any], sample: Sample) -> None:
+def saving(task: Task[Any], sample: SampleGame) -> None:
     advice = "Make it a frozen dataclass of tuples, strings and numbers, and annotate generate()."
     try:
         saved = json.dumps(dump_scenario(task, sample.scenario), allow_nan=False)

@@ -1,6 +1,8 @@
-"""The reader, tracker and planner that any task gets."""
+"""The reader, tracker and planner that any task gets. A task may subclass them to add hooks."""
 
+from .evidence import Heard
+from .planner import GeneralPlanner
 from .reader import GeneralReader, reader_of
-from .wording import word
+from .tracker import GeneralTracker
 
-__all__ = ["GeneralReader", "reader_of", "word"]
+__all__ = ["GeneralPlanner", "GeneralReader", "GeneralTracker", "Heard", "reader_of"]

@@ -47,6 +47,7 @@ from .home import (
     noticed,
     owner_of,
 )
+from .planner import HousePlanner
 
 
 @dataclass(frozen=True)
@@ -174,7 +175,8 @@ class House(World[Home]):
         places = dict(state.world.places)
         tried = {t: room for one in state.latest("fetch").values() for t, room in one.items()}
         lost = [
-            f"{NAMES[owner_of(thing)]} looked for the {thing} in the {tried[thing]}, not the {room}."
+            f"{NAMES[owner_of(thing)]} looked for the {thing} in the {tried[thing]}, "
+            f"not the {room}."
             for thing, room in places.items()
             if tried.get(thing, room) != room
         ]
@@ -202,6 +204,9 @@ class House(World[Home]):
         chores: list[tuple[Chore, ...]] = list(scenario.chores)
         chores[seat] = draw_chores(dict(scenario.places), (seat + 1) % self.seats, rng)
         return replace(scenario, chores=tuple(chores))
+
+    def strategy(self) -> HousePlanner:
+        return HousePlanner(self)
 
 
 def _slot(thing: str) -> Slot:

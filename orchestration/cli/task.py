@@ -84,6 +84,8 @@ def run_new(args: Namespace) -> Result:
 def run_check(args: Namespace) -> Result:
     from rich.table import Table
 
+    from minddial.environments.checker.players import player_notes
+
     from ..checking import DEFAULT_GAMES, run_checks
     from ..display.text import make_console, safe
 
@@ -101,11 +103,14 @@ def run_check(args: Namespace) -> Result:
             place = f"Seed {check.seed}, turn {check.turn}: " if check.status == "failed" else ""
             grid.add_row("", safe(place + check.detail, "dim" if not place else ""))
     passed = sum(check.status == "passed" for check in checks)
+    notes = [] if failed else list(player_notes(task, range(args.seed, args.seed + games)))
     if not args.json:
         console = make_console()
         console.print(grid)
         console.print(safe(f"\n{task.name}: {passed} of {len(checks)} checks passed."))
-    result = {"task": task.name, "games": games, "passed": not failed}
+        for note in notes:
+            console.print(safe(note))
+    result = {"task": task.name, "games": games, "passed": not failed, "players": notes}
     result["checks"] = [asdict(check) for check in checks]
     if failed:
         raise Unfinished(f"The task '{task.name}' failed: {', '.join(failed)}.", result)

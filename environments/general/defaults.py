@@ -1,0 +1,70 @@
+"""Which `bayes` and `planner` a task gets, and what its author should add if it can have none."""
+
+from random import Random
+from typing import Any
+
+from ..beliefs import Strategy, Tracker
+from ..playouts import random_game
+from ..plugins import describe_fault
+from ..task import Task
+from .per_task import per_task
+from .planner import GeneralPlanner, acting
+from .tracker import GeneralTracker
+
+_TRIALS = 3
+
+
+def tracker_of(task: Task[Any]) -> Tracker | None:
+    """The task's own tracker, or else the general one. With None, `mind_advice` says why."""
+    return task.tracker() or (None if mind_advice(task) else GeneralTracker(task))
+
+
+def strategy_of(task: Task[Any]) -> Strategy | None:
+    """The task's own strategy, or else the general one. With None, `planner_advice` says why."""
+    return task.strategy() or (None if planner_advice(task) else GeneralPlanner(task))
+
+
+@per_task
+def mind_advice(task: Task[Any]) -> str | None:
+    """Why the general mind cannot serve this task, and what would mend that. None if it can."""
+    try:
+        own = task.tracker()
+        tracker = own if isinstance(own, GeneralTracker) else GeneralTracker(task)
+        examples = tracker.space.examples
+        if not all(solution for world in examples for solution in world.solutions):
+            return "It has no solution() to hold beliefs about. Add one, or write a tracker()."
+        if tracker.has_hook("imagine") or tracker.space.method == "last seen":
+            return None
+        if tracker.space.pool.complete:
+            return None
+        for number, world in enumerate(examples[:_TRIALS]):
+            if not tracker.space.search.can_find(world, number % task.seats):
+                return (
+                    "It has too many scenarios for the mind to find those that fit the players' "
+                    "tables. Return a GeneralTracker with an imagine() method from tracker()."
+                )
+    except Exception as error:
+        return f"Imagining its scenarios raised {describe_fault(error)}. Mend that."
+    return None
+
+
+@per_task
+def planner_advice(task: Task[Any]) -> str | None:
+    """Why the general planner cannot play this task, and what would mend that. None if it can."""
+    hint = "Write a strategy(): a GeneralPlanner with an act() method keeps the talk."
+    try:
+        if _is_contested(task):
+            return f"It is not cooperative, since its seats score apart. {hint}"
+        if advice := mind_advice(task):
+            return advice
+        if not acting.winning_actions(task):
+            return f"No action of it wins when the players enter the solution. {hint}"
+    except Exception as error:
+        return f"Trying out its actions raised {describe_fault(error)}. Mend that."
+    return None
+
+
+def _is_contested(task: Task[Any]) -> bool:
+    rng = Random("trial games")
+    ends = [list(random_game(task, rng))[-1] for _ in range(10)]
+    return any(len(set(task.score(end).points)) > 1 for end in ends if end.reason)

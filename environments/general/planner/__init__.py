@@ -1,0 +1,5 @@
+"""The general `planner` speaker: from beliefs to claims, words and actions."""
+
+from .planner import GeneralPlanner
+
+__all__ = ["GeneralPlanner"]

@@ -1,0 +1,140 @@
+"""Turning a belief about the solution into an action, in any task."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from math import prod
+from random import Random
+from typing import Any
+
+from ...beliefs import Belief
+from ...errors import IllegalMove
+from ...moves import Action, ActionForm, Move
+from ...playouts import random_action
+from ...slots import Slot
+from ...task import State, Task
+from ...view import View
+from ..per_task import per_task
+from ..tracker.space import space_of
+
+_DRAWS = 200
+_TRIALS = 7
+
+
+def belief_slots(view: View, form: ActionForm) -> list[Slot] | None:
+    """The belief's slot for each of the action's: by name, or else by their values."""
+    by_name, found = {slot.name: slot for slot in view.slots}, []
+    for slot in form.slots:
+        alike = [one for one in view.slots if slot.values and set(slot.values) <= set(one.values)]
+        if match := by_name.get(slot.name) or (alike[0] if len(alike) == 1 else None):
+            found.append(match)
+    return found if found and len(found) == len(form.slots) and not form.quits else None
+
+
+def believed_action(view: View, form: ActionForm, belief: Belief, rng: Random) -> Action:
+    """The action that enters the belief, or else the likeliest values that the form allows."""
+    slots = belief_slots(view, form) or []
+
+    def chance(slot: Slot, value: str) -> float:
+        estimate = belief.slots.get(slot.name)
+        if estimate is None:
+            return 1e-6
+        return 2 * (value == estimate.value) + estimate.probabilities.get(value, 0) + 1e-6
+
+    if form.rows:
+        rows = rng.sample(form.rows, len(form.rows))
+        return form.pick(max(rows, key=lambda row: prod(map(chance, slots, row))))
+    values = []
+    for own, slot in zip(form.slots, slots, strict=True):
+        estimate = belief.slots.get(slot.name)
+        free = [estimate.value, *estimate.probabilities] if own.open and estimate else []
+        # Of equal chances, seats with the same belief must choose the same one.
+        options = [v for v in (*free, *own.values) if v] or ["unsure"]
+        options = (
+            options if estimate and estimate.probabilities else rng.sample(options, len(options))
+        )
+        values.append(max(options, key=lambda value: chance(slot, value)))
+    return form.pick(values)
+
+
+def entering_actions(
+    task: Task[Any], view: View, belief: Belief, names: Collection[str], rng: Random
+) -> Iterator[Action]:
+    """The legal actions, among `names`, that enter the belief."""
+    for form in map(view.form, view.legal):
+        if form.name in names and belief_slots(view, form):
+            action = believed_action(view, form, belief, rng)
+            if not task.objects(view, action):
+                yield action
+
+
+def result_of(task: Task[Any], view: View, scenario: Any, action: Action) -> bool | None:
+    """Whether an action would win in an imagined scenario, or None if the game would go on."""
+    if view.changing:
+        return None
+    opener = (view.seat - len(view.history)) % task.seats
+    state = replace(task.start(scenario, view.max_turns, opener), history=view.history)
+    with suppress(IllegalMove):
+        after = task.step(state, Move("Yes." if view.may_speak else "", action))
+        return task.score(after).success if after.reason else None
+    return None
+
+
+def plain_actions(task: Task[Any], view: View) -> list[Action]:
+    """The legal actions that take no values, such as accepting or rejecting."""
+    forms = [form for form in map(view.form, view.legal) if not form.slots and not form.quits]
+    return [action for form in forms if not task.objects(view, action := Action(form.name))]
+
+
+def any_action(task: Task[Any], view: View, rng: Random) -> Action | None:
+    forms = [form for form in map(view.form, view.legal) if not form.quits]
+    actions = (random_action(rng.choice(forms), rng) for _ in range(_DRAWS if forms else 0))
+    return next((action for action in actions if not task.objects(view, action)), None)
+
+
+def is_done(view: View, action: Action) -> bool:
+    """Whether this seat's last action of that name was this very one."""
+    own = [p.action for p in view.history if p.seat == view.seat and p.action]
+    return next((one == action for one in reversed(own) if one.name == action.name), False)
+
+
+def play_knowing(
+    task: Task[Any], scenario: Any, names: Collection[str], rng: Random
+) -> State[Any] | None:
+    """The end of a game whose seats know the truth, and enter it with the actions in `names`."""
+    state = task.start(scenario)
+    while not state.reason:
+        view = task.view(state, state.seat)
+        truth: Mapping[str, str] = task.solution(state.world, view.seat) or {}
+        belief = Belief.of({name: str(value) for name, value in truth.items()})
+        wins = [a for a in plain_actions(task, view) if result_of(task, view, scenario, a)]
+        fresh = [
+            a for a in entering_actions(task, view, belief, names, rng) if not is_done(view, a)
+        ]
+        action = next(iter([*wins, *fresh]), None)
+        if action is None and view.must_act:
+            action = any_action(task, view, rng)
+        try:
+            state = task.step(
+                state, Move("Yes." if view.may_speak and not view.changing else "", action)
+            )
+        except IllegalMove:
+            return None
+    return state
+
+
+@per_task
+def winning_actions(task: Task[Any]) -> frozenset[str]:
+    """The names of the actions with which entering the solution wins. It is empty if none does."""
+    scenarios = [world.scenario for world in space_of(task).examples[:_TRIALS]]
+    views = [view for scenario in scenarios for view in task.start(scenario).openings]
+    names = list({f.name: None for view in views for f in view.actions if belief_slots(view, f)})
+    choices = [frozenset([name]) for name in names] + [frozenset(names)] * (len(names) > 1)
+
+    def wins(choice: frozenset[str]) -> int:
+        ends = (play_knowing(task, scenario, choice, Random(0)) for scenario in scenarios)
+        return sum(end is not None and task.score(end).success for end in ends)
+
+    counts = {choice: wins(choice) for choice in choices}
+    best = max(counts, key=counts.__getitem__, default=frozenset())
+    return best if counts.get(best, 0) > len(scenarios) / 2 else frozenset()

@@ -1,0 +1,323 @@
+"""The `planner` speaker of any cooperative task that has none of its own."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from math import ceil
+from random import Random
+from typing import Any
+
+from ...beliefs import Belief, Beliefs
+from ...claims import Claim
+from ...moves import Action, Move
+from ...sightings import last_sightings, value_in
+from ...task import MAX_UTTERANCE, Task, count_words
+from ...view import View
+from ...world import World
+from ..evidence import CERTAIN, Heard, hears, is_certain
+from ..reader import GeneralReader
+from ..tracker import NOTHING_FITS, GeneralTracker
+from ..wording import word
+from . import acting
+from .conversation import chance_of, is_sure, just_heard, remark, row_claim, settled
+
+_ROWS_AT_ONCE = 3
+_DOUBTFUL = 0.3
+_FAMILIAR = 0.3
+"""What a row is still worth when the others are sure to have it too."""
+
+
+class GeneralPlanner:
+    """It answers what it was asked, tells what the others most need, and acts once it is sure.
+
+    A task may return a subclass from `strategy()` that replaces any of `act`, `answer`, `tell`,
+    `worth`, `ask` and `phrase`. Beliefs may come from any mind, and so may be absent or wrong.
+    """
+
+    def __init__(self, task: Task[Any]) -> None:
+        self.task = task
+        own = task.tracker()
+        self.tracker = own if isinstance(own, GeneralTracker) else GeneralTracker(task)
+        self.reader, self._space = self.tracker.reader, self.tracker.space
+
+    def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
+        action = self.act(view, beliefs, rng)
+        # What it would say of the world could be untrue once its own action has changed it.
+        changes = action and action.name not in self._winning if self._is_changing else False
+        if changes or not view.may_speak:
+            return Move("", action)
+        latest = just_heard(view, self.heard(view))
+        questions = [
+            h.claim for h in latest if h.claim.kind == "asks" and h.claim.to in (None, view.seat)
+        ]
+        claims = [claim for question in questions for claim in self.answer(view, question)]
+        claims += self._reactions(view, beliefs, latest, questions)
+        told = self.tell(view, beliefs, rng)
+        if not told and any(not (q.values or q.columns) for q in questions):
+            told = [row_claim(view, row) for row in view.table.rows[: 2 * _ROWS_AT_ONCE]]
+        claims += [*told, *self._asked_back(latest)]
+        if not any(claim.kind == "asks" for claim in claims):
+            claims += self.ask(view, beliefs, rng)
+        if not claims and not view.changing:
+            claims = self._last_word(view, beliefs, action)
+        misfit = bool(latest) and NOTHING_FITS in beliefs.posteriors.get("evidence", {})
+        opening = remark(view, self.reader, beliefs, questions, misfit, rng)
+        words = self._worded(view, opening, list(dict.fromkeys(claims)), rng)
+        return Move(words or ("" if view.changing else "Go on."), action)
+
+    def heard(self, view: View) -> list[Heard]:
+        """The claims that still stand, this seat's own among them."""
+        return self.tracker.heard(view)
+
+    def phrase(self, claim: Claim) -> Sequence[str]:
+        """A hook: the task's own sentences for a claim. One is used if it reads back rightly."""
+        return ()
+
+    def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
+        """A hook: this move's action. It waits until it is sure, or talk can bring no more."""
+        task, heard = self.task, self.heard(view)
+        belief = beliefs.first if beliefs.first and beliefs.first.slots else _hearsay(heard)
+        last_chance = not (view.may_speak or view.silenced) or self._talk_is_over(view, heard)
+        scenario = (
+            self._scenario_with(view, belief, heard) if acting.plain_actions(task, view) else None
+        )
+        results = [
+            (action, scenario and acting.result_of(task, view, scenario, action))
+            for action in acting.plain_actions(task, view)
+        ]
+        if last_chance or is_sure(belief, [slot.name for slot in view.slots]):
+            for action, wins in results:
+                if wins:
+                    return action
+        for action in acting.entering_actions(task, view, belief, self._winning, rng):
+            slots = acting.belief_slots(view, view.form(action.name)) or []
+            ready = last_chance or is_sure(belief, [slot.name for slot in slots])
+            again = not view.form(action.name).hidden and not view.changing and any(results)
+            if view.must_act or (ready and (again or not acting.is_done(view, action))):
+                return action
+        if not view.must_act:
+            return None
+        harmless = [action for action, wins in results if wins is None]
+        return harmless[0] if harmless else acting.any_action(task, view, rng)
+
+    def answer(self, view: View, question: Claim) -> list[Claim]:
+        """A hook: the answer to a question about this seat's table."""
+        values = {c: v for c, v in question.values.items() if c in view.table.columns}
+        if not values and not set(question.columns) & set(view.table.columns):
+            return []
+        rows = view.table.matching(values)
+        told = [row_claim(view, row) for row in rows[: 2 * _ROWS_AT_ONCE]]
+        return told or [Claim("lacks", values)]
+
+    def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
+        """A hook: what to say unasked. It tells the worthiest rows, and its belief once sure."""
+        own = [
+            h.claim
+            for h in self.heard(view)
+            if h.seat == view.seat and all(hears(view.history[h.move], s) for s in view.others)
+        ]
+        sighted = self._by_sight
+        if not sighted and self._space.shared_solution and settled(view, beliefs):
+            untold = []
+        else:
+            untold = [row for row in view.table.rows if sighted or row_claim(view, row) not in own]
+        worth = {row: self.worth(view, beliefs, row) for row in untold}
+        rows = sorted((row for row in untold if worth[row] > 0), key=lambda row: -worth[row])
+        left = ceil(((view.max_turns or 10**6) - view.turns) / len(view.names))
+        count = max(_ROWS_AT_ONCE, ceil(len(rows) / max(1, left - 1)))
+        count += len(rows) == count + 1
+        claims = [row_claim(view, row) for row in rows[:count]]
+        if sighted:
+            return claims
+        finished = len(untold) <= count and not any(claim.kind == "completes" for claim in own)
+        if finished and self._sizes_vary(view.seat) and not settled(view, beliefs):
+            claims.append(Claim("completes"))
+        if (proposal := self._proposal(view, beliefs)) and not any(
+            claim.kind in ("proposes", "accepts") and claim.values == proposal.values
+            for claim in own
+        ):
+            claims.append(proposal)
+        return claims
+
+    def worth(self, view: View, beliefs: Beliefs, row: Sequence[str]) -> float:
+        """A hook: how much telling a row would help. At 0 or less it is not told."""
+        if self._by_sight:
+            return self._worth_of_sighting(view, beliefs, row)
+        if self.tracker.has_hook("imagine"):
+            return 1.0
+        worth = 0.01 + self._space.pool.relevance(view.seat, row_claim(view, row))
+        if beliefs.first and set(row) & set(beliefs.first.values.values()):
+            return 2 * worth
+        if beliefs.second and (worlds := self.tracker.fit(view, self.heard(view)).worlds):
+            news = sum(
+                w for one, w in worlds if any(row not in one.tables[s].rows for s in view.others)
+            )
+            worth *= _FAMILIAR + news / sum(weight for _, weight in worlds)
+        return worth
+
+    def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
+        """A hook: a question. It asks only while unsure, and only if the others have gone quiet."""
+        heard = self.heard(view)
+        if self._by_sight or (beliefs.first and is_sure(beliefs.first, list(beliefs.first.slots))):
+            return []
+        if any(h.claim.kind in ("has", "completes") for h in just_heard(view, heard)):
+            return []
+        asked = [h.claim for h in heard if h.seat == view.seat and h.claim.kind == "asks"]
+        if self._talk_is_over(view, heard):
+            return []
+        if Claim("asks") not in asked:
+            return [Claim("asks")]
+        return [self._best_question(view, heard, asked)]
+
+    @cached_property
+    def _by_sight(self) -> bool:
+        return not self.tracker.has_hook("imagine") and self._space.method == "last seen"
+
+    @cached_property
+    def _is_changing(self) -> bool:
+        return not self.tracker.has_hook("imagine") and self._space.method != "scenarios"
+
+    @property
+    def _winning(self) -> frozenset[str]:
+        return acting.winning_actions(self.task)
+
+    def _sizes_vary(self, seat: int) -> bool:
+        """Where tables differ in length, "that is all" is news."""
+        return len({len(world.tables[seat].rows) for world in self._space.examples}) > 1
+
+    def _worth_of_sighting(self, view: View, beliefs: Beliefs, row: Sequence[str]) -> float:
+        """A thing's place is worth telling to a seat who believes otherwise, the latest first."""
+        for slot in view.slots:
+            if value := value_in(slot, row):
+                own = beliefs.first.values.get(slot.name) if beliefs.first else None
+                seen = last_sightings(view, view.seat)[slot.name].move
+                told = row_claim(view, row) in [h.claim for h in self.heard(view) if h.move > seen]
+                if told or own not in (None, value):
+                    return 0.0
+                pictures = [b.values.get(slot.name) for b in beliefs.second.values() if b.slots]
+                gaps = sum(picture != value for picture in pictures) if pictures else seen >= 0
+                return gaps * (1 + (seen + 1) / (len(view.history) + 1) / 10)
+        return 0.0
+
+    def _proposal(self, view: View, beliefs: Beliefs) -> Claim | None:
+        first = beliefs.first
+        if not (
+            first and self._space.shared_solution and is_sure(first, [s.name for s in view.slots])
+        ):
+            return None
+        values = {name: value for name, value in first.values.items() if value}
+        agreed = any(
+            h.claim.kind == "proposes" and h.claim.values == values and h.claim.words
+            for h in just_heard(view, self.heard(view))
+        )
+        return Claim("accepts" if agreed else "proposes", values)
+
+    def _reactions(
+        self, view: View, beliefs: Beliefs, latest: Sequence[Heard], questions: Sequence[Claim]
+    ) -> list[Claim]:
+        """Its answer to a proposal, and to being asked what it believes."""
+        first, claims = beliefs.first, []
+        if not first or not self._space.shared_solution:
+            return []
+        held = {name: value for name, value in first.values.items() if value}
+        for proposal in (h.claim for h in latest if h.claim.kind == "proposes" and h.claim.words):
+            chance = chance_of(first, proposal.values)
+            if chance < 0.005 and any(e.value or e.probabilities for e in first.slots.values()):
+                claims.append(Claim("refuses", proposal.values))
+            elif is_sure(first, list(proposal.values)) and chance > 0.5:
+                claims.append(Claim("accepts", proposal.values))
+        wanted = {name for question in questions for name in question.columns}
+        if values := {n: v for n, v in held.items() if n in wanted and is_sure(first, [n])}:
+            claims.append(Claim("proposes", values))
+        return claims
+
+    def _asked_back(self, latest: Sequence[Heard]) -> list[Claim]:
+        """A fact that it may have misread is put back to its speaker as a question."""
+        doubts = [h for h in latest if h.claim.kind in ("has", "lacks") and h.claim.values]
+        doubts = [h for h in doubts if _DOUBTFUL <= h.claim.confidence < CERTAIN]
+        return [Claim("asks", heard.claim.values) for heard in doubts[:1]]
+
+    def _best_question(self, view: View, heard: Sequence[Heard], asked: Sequence[Claim]) -> Claim:
+        """About the row of another seat's whose presence would most change its own belief."""
+        worlds = self.tracker.fit(view, heard).worlds[:400]
+        total = sum(weight for _, weight in worlds)
+        prior: Counter[str] = Counter()
+        joint: dict[Claim, Counter[str]] = {}
+        for world, weight in worlds:
+            answer = repr(world.solutions[view.seat])
+            prior[answer] += weight / total  # type: ignore[assignment]
+            for seat in view.others:
+                table, to = world.tables[seat], seat if len(view.others) > 1 else None
+                for row in table.rows:
+                    values = {c: v for c, v in zip(table.columns, row, strict=True) if v}
+                    question = Claim("asks", values, to=to)
+                    joint.setdefault(question, Counter())[answer] += weight / total  # type: ignore[assignment]
+
+        def gain(question: Claim) -> float:
+            chance = sum(joint[question].values())
+            return sum(abs(joint[question][a] - chance * p) for a, p in prior.items())
+
+        best = max((q for q in joint if q not in asked), key=gain, default=None)
+        if best is None or gain(best) < 1e-6:
+            return Claim("asks")
+        if sum(joint[best].values()) > 0.25:
+            return best
+        # A yes is unlikely, so it asks for the last column's value instead of guessing it.
+        *key, last = best.values
+        return Claim("asks", {c: best.values[c] for c in key}, (last,), to=best.to)
+
+    def _last_word(self, view: View, beliefs: Beliefs, action: Action | None) -> list[Claim]:
+        """What to say when nothing is new, since a turn needs words."""
+        if proposal := self._proposal(view, beliefs):
+            return [proposal]
+        untold = [
+            row
+            for row in view.table.rows
+            if row_claim(view, row)
+            not in [h.claim for h in self.heard(view) if h.seat == view.seat]
+        ]
+        return [row_claim(view, row) for row in untold[:_ROWS_AT_ONCE]] or [Claim("completes")]
+
+    def _talk_is_over(self, view: View, heard: Sequence[Heard]) -> bool:
+        """Everybody has told all; or, in a world, this seat has waited and heard nothing new."""
+        finished = {h.seat for h in heard if h.claim.kind == "completes" and not h.claim.values}
+        if len(finished) == len(view.names):
+            return True
+        own = [at for at, p in enumerate(view.history) if p.seat == view.seat and not p.event]
+        if self._by_sight:
+            return bool(own) or any(h.seat != view.seat for h in heard)
+        quiet = bool(own) and not any(is_certain(h.claim) and h.move >= own[-1] for h in heard)
+        return view.changing and quiet and len(own) > 1
+
+    def _scenario_with(self, view: View, belief: Belief, heard: Sequence[Heard]) -> Any:
+        """An imagined scenario whose solution is this belief, in which to try actions out."""
+        worlds = [world for world, _ in self.tracker.fit(view, heard).worlds]
+        likeliest = max(
+            worlds, key=lambda w: chance_of(belief, w.solutions[view.seat]), default=None
+        )
+        return likeliest and likeliest.scenario
+
+    def _worded(self, view: View, opening: str, claims: Sequence[Claim], rng: Random) -> str:
+        """As many of the claims as the rules allow, in their order."""
+        seed = rng.random()
+        reader = self.reader if isinstance(self.reader, GeneralReader) else GeneralReader(self.task)
+        for size in range(len(claims), -1, -1):
+            sentences = word(claims[:size], view, Random(seed), reader, self.phrase) if size else ""
+            for words in dict.fromkeys([f"{opening} {sentences}".strip(), sentences]):
+                if words and self._allows(view, words):
+                    return words
+        return ""
+
+    def _allows(self, view: View, words: str) -> bool:
+        if len(words) > MAX_UTTERANCE or count_words(words) > (view.max_words or MAX_UTTERANCE):
+            return False
+        return not (isinstance(self.task, World) and self.task.objects_to_words(view, words))
+
+
+def _hearsay(heard: Sequence[Heard]) -> Belief:
+    """With no belief of its own, the planner goes by what others have proposed."""
+    values: Mapping[str, str] = {}
+    for one in heard:
+        if one.claim.kind == "proposes" and one.claim.confidence >= CERTAIN:
+            values = {**values, **one.claim.values}
+    return Belief.of(values)
