@@ -56,7 +56,9 @@ def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:
         return third in ("you", "we")
     if word in ("do", "can", "could", "will", "would", "may", "might", "should"):
         # "Can do Friday" and "do it" have only lost their subject.
-        return after in (_SUBJECTS | {"that", "this", VALUE, "either", "the"}) and bool(third)
+        if after in (VALUE, "the"):
+            return not {"be", "work", "suit", "do", "have"}.isdisjoint(plain[at + 2 : at + 7])
+        return after in (_SUBJECTS | {"that", "this", "either"}) and bool(third)
     return bool(after) and (word != "am" or after == "i")
 
 

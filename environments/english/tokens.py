@@ -18,7 +18,7 @@ VALUE = "@"
 _TOKEN = re.compile(
     r"(?<![^\W\d])[ap]\.m\b\.?|(?<![\w.)%-])-(?=\d)[0-9]+(?:\.[0-9]+)?|[0-9]+(?:[.:][0-9]+)+"
     r"|[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[^\W_]+(?:['’`][^\W_]+)*|(?P<face>[:;]-?[()DP](?!\w))"
-    r"|[.?!]+|->|=>|[&,;:*/+()|=<>#%—–−…•\n→↑↓-]|[\u2600-\u27bf\U0001f300-\U0001faff]",
+    r"|[.?!]+|->|=>|--+|[&,;:*/+()|=<>#%—–−…•\n→↑↓-]|[\u2600-\u27bf\U0001f300-\U0001faff]",
     re.IGNORECASE,
 )
 _LETTERS_OR_DIGITS = re.compile(r"[0-9]+|[^0-9]+")
@@ -90,6 +90,8 @@ def _folded(typed: str) -> str:
         return "".join(filter(str.isalnum, letters)) or ","
     if typed[0] in ".?!":
         return "?" if "?" in typed else "," if typed.startswith("..") else typed[0]
+    if typed.startswith("--"):
+        return ","
     if typed in ("->", "=>", "→"):
         return "="
     return "." if typed == "\n" or typed >= "\u2600" else typed

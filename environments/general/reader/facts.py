@@ -22,13 +22,28 @@ _HIGH = 0.75
 class Facts:
     """Follows one utterance clause by clause, since later clauses lean on earlier ones."""
 
-    def __init__(self, lexicon: Lexicon, others: Sequence[str], question: Claim | None) -> None:
-        """`others` are the listeners' names, and `question` is what the speaker was asked."""
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        others: Sequence[str],
+        question: Claim | None,
+        earlier: Sequence[Claim],
+    ) -> None:
+        """`others` are the listeners' names, and `question` is what the speaker was asked.
+
+        A pronoun may point at the values of the `earlier` claims, of which the last count most.
+        """
         self._lexicon, self._schema = lexicon, lexicon.schema
         self._others = {"you", "your"} | {w.text for name in others for w in split(name)[:1]}
         self._question = question
-        self._topic: dict[str, Cell] = {}
+        self._topic = {
+            column: Cell(column, (value,), confidence=0.7)
+            for claim in earlier
+            for column, value in claim.values.items()
+        }
         """The last values named for each column."""
+        self._named_in: dict[str, int] = {}
+        """The sentence in which each column was last named."""
         self._last: tuple[int, Row] | None = None
         """The last row that made a claim, and the number of its sentence."""
 
@@ -39,7 +54,11 @@ class Facts:
     def note(self, clause: Clause) -> None:
         """Makes the values of a clause the topic of those that follow."""
         for row in self.rows(clause):
-            self._topic |= {cell.column: cell for cell in row.spoken}
+            self._note(clause, row)
+
+    def _note(self, clause: Clause, row: Row) -> None:
+        self._topic |= {cell.column: cell for cell in row.spoken}
+        self._named_in |= dict.fromkeys((cell.column for cell in row.spoken), clause.sentence)
 
     def stated(self, clause: Clause, later: Sequence[Clause]) -> list[Claim]:
         """The claims of a clause that is no question. `later` is the rest of its sentence."""
@@ -51,10 +70,10 @@ class Facts:
         for row in rows:
             if self._of_others(clause, row.spoken[-1].first):
                 continue
-            self._fill(clause, row, rows, later)
+            self._fill(clause, row, rows, [ahead for one in later for ahead in self.rows(one)])
             found = list(self._read(clause, row))
             self._last = (clause.sentence, row) if found else self._last
-            self._topic |= {cell.column: cell for cell in row.spoken}
+            self._note(clause, row)
             claims += found
         return claims
 
@@ -74,7 +93,7 @@ class Facts:
                 return not at or clause.plain[at - 1] not in ("for", "to", "tell", "thank", "like")
         return False
 
-    def _fill(self, clause: Clause, row: Row, rows: Sequence[Row], later: Sequence[Clause]) -> None:
+    def _fill(self, clause: Clause, row: Row, rows: Sequence[Row], later: Sequence[Row]) -> None:
         """Supplies the cells that a row leaves to be understood."""
         cells = row.cells
         question = self._question or Claim("asks")
@@ -88,27 +107,32 @@ class Facts:
         own = clause.holds(("i", "my", "we"))
         if self._last and self._last[0] == clause.sentence and not own and row is rows[0]:
             self._continue(clause, row, self._last[1])
-        pronouns = [span[0] for span in clause.matches(CUES["anaphor"])]
-        wished = any(span[0] < row.spoken[0].first for span in clause.matches(CUES["wishes"]))
-        for cell in [] if wished else list(cells.values()):
+        first = row.spoken[0]
+        if any(span[0] < first.first for span in clause.matches(CUES["wishes"])):
+            return
+        for cell in list(cells.values()):
             keys = self._schema.keys(cell.column)
             missing = [key for key in keys if key not in cells]
-            if len(missing) != 1:
-                continue
-            key = missing[0]
-            points = any(at > row.spoken[0].last for at in pronouns) if key != keys[0] else bool(pronouns)
-            ahead = [
-                c
-                for r in [*rows, *(r for one in later for r in self.rows(one))]
-                if (c := r.cells.get(key))
-            ]
-            open_ended = key == keys[0] or not self._schema.is_shared(key)
-            if points and key in self._topic:
-                cells[key] = self._topic[key].carried(0.9)
-            elif len(keys) > 1 and key == keys[0] and ahead and not own:
-                cells[key] = ahead[0].carried(0.8)
-            elif len(keys) > 1 and key in self._topic and not own and open_ended:
-                cells[key] = self._topic[key].carried(0.65)
+            if len(missing) == 1 and (found := self._key(clause, first, missing[0], keys, [*rows, *later])):
+                cells[missing[0]] = found
+
+    def _key(
+        self, clause: Clause, first: Cell, key: str, keys: Sequence[str], ahead: Sequence[Row]
+    ) -> Cell | None:
+        """The one key that a row leaves out. The first of several keys is a subject."""
+        pronouns = [span[0] for span in clause.matches(CUES["anaphor"])]
+        topic, subject = self._topic.get(key), key == keys[0]
+        if topic and any(subject or at > first.last for at in pronouns):
+            return topic.carried(0.9)
+        if len(keys) == 1 or (clause.holds(("i", "we")) and self._named_in.get(key) != clause.sentence):
+            return None
+        if topic and self._named_in.get(key) == clause.sentence and subject:
+            return topic.carried(0.85)
+        if subject and (named := [row.cells[key] for row in ahead if key in row.cells]):
+            return named[0].carried(0.8)
+        if topic and key in self._named_in and (subject or not self._schema.is_shared(key)):
+            return topic.carried(0.6)
+        return None
 
     def _continue(self, clause: Clause, row: Row, last: Row) -> None:
         """Reads ", Ben short" and ", but not the dog" as going on from the row before."""

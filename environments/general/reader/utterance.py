@@ -37,7 +37,7 @@ def read_utterance(lexicon: Lexicon, text: str, context: Context) -> tuple[Claim
     said = lexicon.clauses(text)
     asked = context.of_kind("asks")
     others = [name for seat, name in enumerate(context.names) if seat != context.seat]
-    facts = Facts(lexicon, others, asked[-1] if asked else None)
+    facts = Facts(lexicon, others, asked[-1] if asked else None, (*context.heard, *context.own))
     claims: list[Claim] = []
     for index, clause in enumerate(said):
         sentence = [one for one in said if one.sentence == clause.sentence]
@@ -64,9 +64,11 @@ def _read_clause(
 ) -> Iterator[Claim]:
     slots = [name for claim in context.of_kind("asks") for name in claim.columns]
     slots = [name for name in slots if name in lexicon.slots and name not in lexicon.columns]
-    if clause.supposes:
+    if clause.supposes and not cued(clause, "rhetorical"):
         return
-    if clause.question and not cued(clause, "rhetorical"):
+    # In "why pick it, since it costs more?" the question mark belongs to the first clause.
+    gives_reason = clause.link in ("because", "since", "while", "whereas") and clause.queried
+    if clause.question and not (gives_reason or cued(clause, "rhetorical")):
         if clause.question is Question.YES_NO and speaks_of_solution(lexicon, clause):
             sure = 0.9 if cued(clause, "chooses") else 0.6
             for claim in solution_in(lexicon, clause, slots):
