@@ -10,7 +10,7 @@ from ..records.current_beliefs import Change
 CAUSES = {
     "imposed": "set by the fork",
     "lapsed": "the fork’s belief has lapsed",
-    "seen": "seen in person",
+    "seen": "from what was seen",
     "opening": "known from the start",
 }
 """The causes of a change other than words."""

@@ -3,8 +3,22 @@
 from collections.abc import Iterator
 
 from ..records.timeline import Timeline, TimelineStep
+from .audience import hearers
 from .beliefs import CAUSES, is_outweighed, quoted_causes
-from .layout import LEGEND_LINE, LINE, MARGIN, MARK, PAD, PILL, SPEECH_SIZE, Layout, Node, Panel
+from .layout import (
+    LEGEND_LINE,
+    LINE,
+    MARGIN,
+    MARK,
+    PAD,
+    PILL,
+    SOLUTION_INDENT,
+    SOLUTION_SIZE,
+    SPEECH_SIZE,
+    Layout,
+    Node,
+    Panel,
+)
 from .shapes import Shape, box, label, line, seat_colour, shape, sign, svg, width_of
 
 _DASHES = {"agree": "none", "conflict": "5 4", "muted": "0.1 4"}
@@ -32,7 +46,8 @@ class Picture:
 
     def shapes(self, index: int) -> Iterator[Shape]:
         step = self._timeline.steps[index]
-        yield from self._speech(index, step)
+        yield from self._speech(step)
+        yield from self._solution(step)
         for panel in self.layout.panels:
             yield from self._status(panel, index, step)
             own = {node.slot: node for node in panel.own.nodes}
@@ -62,30 +77,31 @@ class Picture:
             for node in panel.others.nodes if layout.inset else ():
                 x, about = panel.others.x + 10, seat_colour(node.key[1])
                 yield label(node.label, x, node.y, 12, about, room=layout.inset - 8)
-        yield from self._solution()
         yield from self._legend()
 
-    def _solution(self) -> Iterator[Shape]:
-        solution, y = self._timeline.solution, self.layout.solution_y
-        stated = dict.fromkeys(pair for values in solution for pair in values.items())
-        if not stated:
+    def _solution(self, step: TimelineStep) -> Iterator[Shape]:
+        layout, x = self.layout, MARGIN + PAD
+        if not (lines := layout.solution(step)):
             return
-        text = "  |  ".join(f"{slot}: {value}" for slot, value in stated)
-        room = self.layout.speech_room - 84
-        if width_of(text, 12.5) > room:
-            text = "  |  ".join(value for _, value in stated)
-        width = self.layout.width - 2 * MARGIN
-        yield box(MARGIN, y - 13, width, 27, 9, fill="gold-pale")
-        yield sign("star", MARGIN + PAD + 5, y, "gold")
-        yield label("Solution", MARGIN + PAD + 16, y, 12, "gold", bold=True)
-        yield label(text, MARGIN + PAD + 82, y, 12.5, room=room)
+        y, height = layout.solution_y, 9 + LINE * layout.solution_lines
+        yield box(MARGIN, y - 13, layout.width - 2 * MARGIN, height, 9, fill="gold-pale")
+        yield sign("star", x + 5, y, "gold")
+        title = "True now" if self._timeline.changing else "Solution"
+        yield label(title, x + 16, y, 12, "gold", bold=True)
+        for number, text in enumerate(lines):
+            room = layout.speech_room - SOLUTION_INDENT
+            yield label(text, x + SOLUTION_INDENT, y + LINE * number, SOLUTION_SIZE, room=room)
 
     def _legend(self) -> Iterator[Shape]:
         layout = self.layout
         x, y = MARGIN + PAD + 5, layout.legend_y
-        entries = [e for e in _LEGEND if e[0] != "star" or any(self._timeline.solution)]
+        entries = [e for e in _LEGEND if e[0] != "star" or layout.solution_lines]
         for name, colour, words in entries:
             if name == "right":
+                if self._timeline.changing and layout.solution_lines:
+                    yield box(x - 7, y - 7, 14, 14, 7, fill="conflict")
+                    yield sign("false", x, y, "paper")
+                    yield label("false belief", x + 11, y, 11, "muted")
                 x, y = MARGIN + PAD + 5, y + LEGEND_LINE
             yield sign(name, x, y, colour)
             yield label(words, x + 11, y, 11, "muted")
@@ -97,7 +113,7 @@ class Picture:
         if any(is_outweighed(g.value, g.probabilities) for b in beliefs for g in b.values()):
             yield label("† another value is likelier", x + 96, y, 11, "muted")
 
-    def _speech(self, index: int, step: TimelineStep) -> Iterator[Shape]:
+    def _speech(self, step: TimelineStep) -> Iterator[Shape]:
         layout, colour = self.layout, seat_colour(step.seat)
         width, x = layout.width - 2 * MARGIN, MARGIN + PAD
         yield box(MARGIN, MARGIN, width, layout.speech_height, 12, stroke="rule")
@@ -107,11 +123,11 @@ class Picture:
             verb = "says"
         else:
             verb = "acts" if step.action else "passes"
-        heading = f"{step.label} · {self._timeline.names[step.seat]} {verb}"
-        yield label(heading, x, MARGIN + 16, 12, colour, bold=True)
-        lines = layout.speech(index, self._timeline)
-        for number, text in enumerate(lines, start=1):
-            ink = colour if step.action and number == len(lines) else "ink"
+        names = self._timeline.names
+        heard = hearers(names, step.played) if step.played and step.speaks else ""
+        heading = f"{step.label} · {names[step.seat]} {verb}{heard and f' ({heard})'}"
+        yield label(heading, x, MARGIN + 16, 12, colour, room=layout.speech_room, bold=True)
+        for number, (text, ink) in enumerate(layout.speech(step), start=1):
             y = MARGIN + 17 + LINE * number
             yield label(text, x, y, SPEECH_SIZE, ink, room=layout.speech_room)
 
@@ -132,7 +148,9 @@ class Picture:
         elif last is step:
             words = "No value has changed"
         else:
-            words = f"As of turn {last.turn}" if last.speaks else f"As held {last.label.lower()}"
+            words = f"As {'of' if last.speaks or last.number else 'held'} {last.label.lower()}"
+            if any(key[0] == panel.seat for key, _ in step.outdated):
+                words += ". Grey values have been seen to change since"
         yield label(words, x, y, 11.5, "muted")
 
     def _cause(self, step: TimelineStep) -> str:
@@ -175,6 +193,9 @@ class Picture:
                 yield label("unknown" if guess else "unreadable", x + 10, y, 12, "muted")
         else:
             chance = guess.probabilities.get(guess.value)
+            if self._is_false(node, step):
+                colour = edge = "conflict"
+                yield box(x, top, width, PILL, 6, fill="conflict-pale")
             if chance is not None:
                 filled = round(width * chance)
                 yield box(x, top, filled, PILL, 6, fill=f"{colour}-soft")
@@ -183,15 +204,24 @@ class Picture:
                 yield label(percent, x + width - 6, y, 11, "muted", anchor="end")
             yield box(x, top, width, PILL, 6, stroke=edge, stroke_width=weight)
             room = width - (16 if chance is None else 50)
-            yield label(guess.value, x + 10, y, 12.5, room=room, bold=changed)
+            ink = "muted" if (node.key, node.slot) in step.outdated else "ink"
+            yield label(guess.value, x + 10, y, 12.5, ink, room=room, bold=changed)
         if changed:
             yield sign("changed", x, y, colour)
         x += width + MARK // 2
         if node.key[0] != node.key[1]:
             if (right := step.reads(node.key, node.slot)) is not None:
                 yield sign("right", x, y, "agree") if right else sign("wrong", x, y, "conflict")
-        elif guess and guess.value == self._timeline.solution[node.key[0]].get(node.slot, ""):
+        elif step.is_true(node.key[0], node.slot):
             yield sign("star", x, y, "gold")
+        elif self._is_false(node, step):
+            yield box(x - 8, y - 8, 16, 16, 8, fill="conflict")
+            yield sign("false", x, y, "paper")
+
+    def _is_false(self, node: Node, step: TimelineStep) -> bool:
+        """Only a changing world has false beliefs that are worth a mark, and not mere guesses."""
+        seat, about = node.key
+        return self._timeline.changing and seat == about and step.is_true(seat, node.slot) is False
 
     def _between_minds(self, step: TimelineStep) -> Iterator[Shape]:
         """From each picture to the belief that it is of, and between the two own beliefs."""

@@ -1,8 +1,7 @@
 """The lines of a game's transcript: moves, changes of belief and the outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from rich.console import Console
 from rich.table import Table
@@ -13,8 +12,18 @@ from minddial.environments import Played, View
 
 from ..records.current_beliefs import Change, CurrentBeliefs, Key
 from ..records.events import Believed, Event, Moved, Outcome, Refused, Waiting
+from .audience import (
+    SIMULTANEOUS,
+    hearers,
+    known_witnesses,
+    listed,
+    noticed,
+    noticed_by_seat,
+    onlookers,
+)
 from .beliefs import CAUSES, quoted_causes
-from .text import is_plain, safe, seat_style
+from .false_beliefs import changed_unannounced, left_behind, seen_through
+from .text import is_plain, printable, safe, seat_style
 
 REASONS = {
     "turn_limit": "the turn limit was reached",
@@ -37,11 +46,14 @@ class TranscriptLine:
     text: Text
     speaker: Text | None = None
     turn: int | None = None
+    remark: str = ""
+    """Who heard the utterance, unless everybody did."""
 
     def plain(self) -> str:
         if self.speaker is None:
             return f"     {self.text.plain}"
-        return f"{self.turn or '':>3}  {self.speaker.plain}: {self.text.plain}"
+        speaker = self.speaker.plain + (self.remark and f" ({self.remark})")
+        return f"{self.turn or '':>3}  {speaker}: {self.text.plain}"
 
 
 def transcript_table(lines: Sequence[TranscriptLine], names: Sequence[str]) -> Table:
@@ -51,7 +63,8 @@ def transcript_table(lines: Sequence[TranscriptLine], names: Sequence[str]) -> T
     grid.add_column(width=max(map(len, names)))
     grid.add_column(overflow="fold")
     for line in lines:
-        grid.add_row(str(line.turn or ""), line.speaker or "", line.text)
+        remark = Text(line.remark and f"({line.remark}) ", "italic yellow")
+        grid.add_row(str(line.turn or ""), line.speaker or "", Text.assemble(remark, line.text))
     return grid
 
 
@@ -65,10 +78,18 @@ def print_lines(console: Console, lines: Sequence[TranscriptLine], names: Sequen
 
 def event_lines(board: CurrentBeliefs, event: Event) -> list[TranscriptLine]:
     """What a watcher is told of an event that `board` has just taken in."""
+    changing = board.views[0].changing
     if isinstance(event, Believed):
-        return change_lines(board)
+        return change_lines(board) + _alerts(seen_through(board, event.seat) if changing else ())
     if isinstance(event, Moved):
-        return move_lines(board.views[event.played.seat], event.played, event.turn)
+        played, names = event.played, board.views[0].names
+        together = any(move.pending for move in board.history[-2:])
+        saw = ", ".join(filter(None, [SIMULTANEOUS * together, onlookers(names, played)]))
+        asides = hearers(names, played), saw, noticed(names, played)
+        lines = _move_lines(board.view(played.seat), played, event.turn, *asides)
+        if changing:
+            lines += _alerts([*changed_unannounced(board, played), *left_behind(board, played)])
+        return lines
     if isinstance(event, Refused):
         told = f"✗ {board.views[event.seat].name} is told: {event.explanation}"
         return [TranscriptLine(safe(told, "yellow"))]
@@ -77,24 +98,43 @@ def event_lines(board: CurrentBeliefs, event: Event) -> list[TranscriptLine]:
     return []
 
 
-def move_lines(view: View, played: Played, turn: int) -> list[TranscriptLine]:
-    name = view.names[played.seat]
-    speaker = safe(name, f"bold {seat_style(played.seat)}")
-    lines = [TranscriptLine(safe(played.utterance), speaker, turn)] if played.utterance else []
+def dialogue_lines(view: View, start: int = 0) -> list[TranscriptLine]:
+    """What a seat has perceived, from the entry of its history numbered `start` on."""
+    lines, turn = [], 0
+    for number, played in enumerate(view.history):
+        turn += bool(played.utterance)
+        if number >= start:
+            heard, saw = hearers(view.names, played), known_witnesses(view, played)
+            notes = noticed_by_seat(view, played)
+            if saw and not played.action:
+                notes = [f"{note} ({saw})" for note in notes]
+                heard = heard if notes else ", ".join(filter(None, [heard, saw]))
+            lines += _move_lines(view, played, turn, heard, saw, notes)
+    return lines
+
+
+def _move_lines(
+    view: View, played: Played, turn: int, heard: str, saw: str, notes: list[str]
+) -> list[TranscriptLine]:
+    """`heard` stands before the words, `saw` after the action, and `notes` below them."""
+    name, style, lines = view.names[played.seat], f"bold {seat_style(played.seat)}", []
+    if played.utterance:
+        speaker = safe(name, style)
+        lines.append(TranscriptLine(safe(played.utterance), speaker, turn, printable(heard)))
     if played.action:
         secret = " (in secret)" if played.hidden else ""
-        words = f"» {name} acts{secret}. {action_words(view, played)}"
-        lines.append(TranscriptLine(safe(words, f"bold {seat_style(played.seat)}")))
-    if played.feedback:
-        lines.append(TranscriptLine(safe(f"» {name} alone learns: {played.feedback}", "italic")))
-    return lines or [TranscriptLine(safe(f"{name} says nothing.", "dim"))]
+        text = safe(f"» {name} acts{secret}. {action_words(view, played)}", style)
+        missed = "not " in saw or "nobody" in saw
+        text = Text.assemble(text, safe(saw and f" ({saw})", "yellow" if missed else "dim"))
+        lines.append(TranscriptLine(text))
+    elif not (played.utterance or played.event):
+        quiet = "passes" if view.changing else "says nothing"
+        lines.append(TranscriptLine(safe(f"{name} {quiet}.", "dim")))
+    return lines + [TranscriptLine(safe(f"» {note}", "italic")) for note in notes]
 
 
-def dialogue_lines(view: View, start: int = 0) -> list[TranscriptLine]:
-    """What a seat has perceived, from the move numbered `start` on."""
-    turns = accumulate(bool(played.utterance) for played in view.history)
-    moves = list(zip(view.history, map(int, turns), strict=True))[start:]
-    return [line for played, turn in moves for line in move_lines(view, played, turn)]
+def _alerts(sentences: Iterable[str]) -> list[TranscriptLine]:
+    return [TranscriptLine(safe(f"! {sentence}", "bold yellow")) for sentence in sentences]
 
 
 def change_lines(board: CurrentBeliefs) -> list[TranscriptLine]:
@@ -104,18 +144,18 @@ def change_lines(board: CurrentBeliefs) -> list[TranscriptLine]:
     groups: dict[tuple[Key, str, bool], list[Change]] = {}
     for change in board.changes:
         quoted = any(quote.words for quote in change.because)
-        if change.cause != "opening":
+        if change.cause not in ("opening", "seen"):  # The move's own line says who saw it.
             groups.setdefault((change.key, change.cause, quoted), []).append(change)
     # Second-order beliefs that changed alike share a line.
-    told: dict[tuple[int, bool, str, str], list[str]] = {}
+    told: dict[tuple[int, bool, str, str], list[int]] = {}
     for ((seat, about), kind, quoted), changes in groups.items():
         values = ", ".join(f"{c.slot} = {c.after or 'unknown'}" for c in changes)
         cause = f", from {quoted_causes(changes)}" if quoted else ""
         cause = f" ({CAUSES[kind]})" if kind in CAUSES else cause
-        told.setdefault((seat, seat == about, values, cause), []).append(names[about])
+        told.setdefault((seat, seat == about, values, cause), []).append(about)
     lines, last_cause = [], ""
     for (seat, own, values, cause), others in told.items():
-        whom = " and ".join(filter(None, [", ".join(others[:-1]), others[-1]]))
+        whom = listed(names, others)
         verb = "believes" if own else f"thinks {whom} believe{'s' * (len(others) == 1)}"
         repeated = cause == last_cause and cause.startswith(", from")
         text = (

@@ -38,6 +38,8 @@ class CurrentBeliefs:
     def __init__(self, views: Sequence[View]) -> None:
         self.views = tuple(views)
         self.history: list[Played] = []
+        self.truth_before: Truth = ()
+        """The truth before the last move."""
         self.truth: Truth = ()
         self.beliefs: dict[Key, Belief] = {}
         self.changes: list[Change] = []
@@ -52,9 +54,9 @@ class CurrentBeliefs:
             self.believe(event.seat, event.beliefs)
         elif isinstance(event, Moved):
             self.history.append(event.played)
-            self.truth = event.truth or self.truth
+            self.truth_before, self.truth = self.truth, event.truth or self.truth
         elif isinstance(event, Started):
-            self.truth = event.truth
+            self.truth_before = self.truth = event.truth
 
     def view(self, seat: int) -> View:
         """The seat's view now, but for which actions are legal."""
@@ -79,6 +81,17 @@ class CurrentBeliefs:
                         change = self._explained(change, estimate, places, since)
                     self.changes.append(change)
                     self.causes[change.key, slot] = change
+
+    def outdated(self) -> dict[tuple[Key, str], str]:
+        """Where a seat has seen otherwise since it last thought, the value that it saw."""
+        return {
+            (key, slot): seen.value
+            for key, belief in self.beliefs.items()
+            if self.views[key[0]].changing
+            for slot, seen in last_sightings(self.view(key[0]), key[1]).items()
+            if slot in belief.slots and seen.move >= self._last[key, slot][0]
+            if not same(seen.value, belief.slots[slot].value)
+        }
 
     def matches(self) -> tuple[Match, ...]:
         """For each second-order belief that can be checked, whether it is right."""

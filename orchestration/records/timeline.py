@@ -1,15 +1,16 @@
 """A stored game move by move, with every seat's values in one spelling that all can share."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from minddial.agents.prompting.transcript import action_words
-from minddial.environments import Belief, Played
+from minddial.environments import Belief, Played, Slot
 from minddial.environments.slots import fold
 
+from .belief_marks import closest
 from .current_beliefs import Change, CurrentBeliefs, Key
-from .events import Believed, Called, Moved, Refused
+from .events import Believed, Called, Moved, Refused, Truth
 from .game import Game
 
 
@@ -37,6 +38,15 @@ class TimelineStep:
     """The seat's mind was asked for this move."""
     changes: tuple[Change, ...] = ()
     exchanges: tuple[Called | Refused, ...] = ()
+    truth: Truth = ()
+    """The truth before the move, in the shared spelling."""
+    outdated: Collection[tuple[Key, str]] = ()
+    """The values whose holders have seen otherwise since they last thought."""
+    number: int | None = None
+    """In a changing world, where many moves are silent, its number from 1."""
+    simultaneous: bool = False
+    false_words: tuple[str, ...] = ()
+    """The parts of the utterance that were read as untrue of the speaker's own table."""
 
     @property
     def speaks(self) -> bool:
@@ -46,16 +56,36 @@ class TimelineStep:
     def label(self) -> str:
         if self.speaks:
             return f"Turn {self.turn}"
+        if self.number:
+            return f"Move {self.number}"
         return f"After turn {self.turn}" if self.turn else "Before turn 1"
 
     def value(self, key: Key, slot: str) -> str | None:
         guess = self.beliefs.get(key, {}).get(slot)
         return guess.value if guess else None
 
+    def answers(self, seat: int) -> Sequence[Mapping[str, str]]:
+        """The equally good solutions as `seat` has them. There are none if the task states none."""
+        return self.truth[seat] if self.truth else ()
+
+    def solution(self, seat: int) -> Mapping[str, str]:
+        """The one of those that is nearest to the seat's own belief."""
+        belief = self.beliefs.get((seat, seat), {})
+        return closest(self.answers(seat), {slot: guess.value for slot, guess in belief.items()})
+
+    def is_true(self, seat: int, slot: str) -> bool | None:
+        """Whether the seat's own value is the solution's, if it is known and up to date."""
+        held, truth = self.value((seat, seat), slot), self.solution(seat).get(slot)
+        return (
+            held == truth if held and truth and ((seat, seat), slot) not in self.outdated else None
+        )
+
     def reads(self, key: Key, slot: str) -> bool | None:
         """Whether a second-order belief is what the other last believed, if either is known."""
         real = (key[1], key[1])
         if slot not in self.beliefs.get(key, {}) or slot not in self.beliefs.get(real, {}):
+            return None
+        if (key, slot) in self.outdated or (real, slot) in self.outdated:
             return None
         guess, held = self.value(key, slot), self.value(real, slot)
         return guess == held if guess or held else None
@@ -65,16 +95,23 @@ class Timeline:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.names = game.views[0].names
+        self.changing = game.views[0].changing
         self._slots = [{slot.name: slot for slot in view.slots} for view in game.views]
+        for played in game.history:
+            for known, part in zip(self._slots, played.perceived, strict=False):
+                known |= (
+                    {slot.name: slot for slot in part.knowledge.slots}
+                    if part and part.knowledge
+                    else {}
+                )
         self._spellings: dict[tuple[str, str], str] = {}
         self._spelled: dict[tuple[int, str, str], str] = {}
         self.slots = tuple({name: None for slots in self._slots for name in slots})
-        self.solution = [
-            {name: self._spell(seat, name, value) for name, value in (values or {}).items()}
-            for seat, values in enumerate(game.outcome.solution)
-        ] or [{} for _ in self.names]
-        """By seat. It is empty where the task states none, or the game was not finished."""
         self.steps = list(self._steps())
+
+    def slot(self, seat: int, name: str) -> Slot:
+        """A slot that the seat has at some point of the game."""
+        return self._slots[seat][name]
 
     def at_turn(self, turn: int | None) -> int:
         """The position in `steps` of utterance `turn`, or by default of the last move."""
@@ -105,22 +142,30 @@ class Timeline:
 
     def _steps(self) -> Iterator[TimelineStep]:
         board = CurrentBeliefs(self.game.views)
-        now, pending = TimelineStep(self.game.setup.opener, 0), True
+        board.truth = self.game.opening_truth
+        now, pending = self._next_step(board, self.game.setup.opener, 0, {}), True
         for event in self.game.events:
             board(event)
             if isinstance(event, Moved):
                 played = event.played
-                action = self.named_shares(action_words(board.views[played.seat], played))
-                yield replace(now, seat=played.seat, turn=event.turn, played=played, action=action)
-                now, pending = TimelineStep(played.seat, event.turn, beliefs=now.beliefs), False
+                false = (claim.words for claim in event.claims or () if claim.true is False)
+                yield replace(
+                    now,
+                    seat=played.seat,
+                    turn=event.turn,
+                    played=played,
+                    action=self.named_shares(action_words(board.views[played.seat], played)),
+                    simultaneous=any(move.pending for move in board.history[-2:]),
+                    false_words=tuple(dict.fromkeys(words or played.utterance for words in false)),
+                )
+                now, pending = self._next_step(board, played.seat, event.turn, now.beliefs), False
                 continue
             now, pending = replace(now, seat=event.seat), True
             if isinstance(event, Believed):
                 own = {k: self._guesses(k, b) for k, b in board.beliefs.items() if k[0] == now.seat}
                 changes = (self._change(c) for c in board.changes if c.slot in own[c.key])
-                now = replace(
-                    now, beliefs={**now.beliefs, **own}, fresh=True, changes=tuple(changes)
-                )
+                now = replace(now, beliefs={**now.beliefs, **own}, changes=tuple(changes))
+                now = replace(now, fresh=True, outdated=board.outdated())
             elif isinstance(event, Called | Refused):
                 now = replace(now, exchanges=(*now.exchanges, event))
         outcome = self.game.outcome
@@ -128,6 +173,22 @@ class Timeline:
             yield replace(now, seat=outcome.seat)  # A call that fails leaves no event.
         elif pending:
             yield now
+
+    def _next_step(
+        self,
+        board: CurrentBeliefs,
+        seat: int,
+        turn: int,
+        beliefs: Mapping[Key, Mapping[str, Guess]],
+    ) -> TimelineStep:
+        truth = tuple(
+            tuple({n: self._spell(s, n, value) for n, value in one.items()} for one in answers)
+            for s, answers in enumerate(board.truth)
+        )
+        number = len(board.history) + 1 if self.changing else None
+        return TimelineStep(
+            seat, turn, beliefs=beliefs, truth=truth, outdated=board.outdated(), number=number
+        )
 
     def _guesses(self, key: Key, belief: Belief) -> dict[str, Guess]:
         seat, guesses = key[0], {}

@@ -1,7 +1,7 @@
 """The live view: the dialogue scrolls by, above a panel for each player's mind."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 
 from rich.console import Console, Group, RenderableType
@@ -9,12 +9,16 @@ from rich.live import Live
 from rich.rule import Rule
 from rich.text import Text
 
+from minddial.environments import View
+from minddial.environments.sightings import last_sightings
+
 from ..display.text import is_plain, safe, seat_style
 from ..display.transcript import TranscriptLine, event_lines, transcript_table
 from ..records.current_beliefs import CurrentBeliefs
 from ..records.events import Believed, Ended, Event, Moved, Observer, Partial, Started, Thinking
 from . import panels
 from .plain import PlainScreen, title
+from .world_panel import WorldPanel
 
 _DIALOGUE_LINES = 9
 _SECONDS_A_CHARACTER = 0.022
@@ -31,18 +35,28 @@ class LiveView:
         self._board = CurrentBeliefs(started.views)
         self._floor: int | None = None
         self._arriving = ""
+        self._board(started)
         self._ended: Ended | None = None
-        self._tables = side_by_side_tables(console, started)
+        self._tables = side_by_side_tables(console, started.views, started.setup.seats)
+        self._changing = started.views[0].changing
         # Where the screen is tall enough, the tables stay in sight with the beliefs.
-        minds = len(self._names) * (2 + min(len(started.views[0].slots), 6))
-        minds //= 2 if console.width >= 120 else 1
+        slots = len(started.views[0].slots)
+        minds = len(self._names) * (2 + min(slots, 6)) // (2 if console.width >= 120 else 1)
+        minds = slots + 6 if self._changing else minds
         fits = len(console.render_lines(self._tables)) + minds + _DIALOGUE_LINES <= console.height
         self._pinned = pin_tables and fits
+        # A table of where things were seen would only repeat the world's panel.
+        self._repeats = self._changing and all(map(_only_sightings, started.views))
 
     def opening(self) -> RenderableType:
+        views = self._started.views
+        rules = views[0].rules
+        if any(view.rules != rules for view in views):
+            rules = f"{views[0].name} is told: {rules}"
         heading = Rule(safe(title(self._started), "bold"), style="dim")
-        rules = safe(self._started.views[0].rules, "dim")
-        return Group(heading, rules, "" if self._pinned else self._tables)
+        return Group(
+            heading, safe(rules, "dim"), "" if self._pinned or self._repeats else self._tables
+        )
 
     def advance(self, event: Event) -> RenderableType | None:
         """Takes in an event, and gives the lines that it adds to the dialogue."""
@@ -64,8 +78,13 @@ class LiveView:
         return Group(*parts)
 
     def minds(self) -> RenderableType:
-        shown, width = [], self._console.width
-        for view, spec in zip(self._board.views, self._started.setup.seats, strict=True):
+        shown, width, specs = [], self._console.width, self._started.setup.seats
+        views = [self._board.view(view.seat) for view in self._board.views]
+        if self._changing:
+            pinned = self._pinned and not self._repeats
+            tables = [side_by_side_tables(self._console, views, specs)] if pinned else []
+            return Group(self._speaking(), *tables, WorldPanel(self._board, self._floor))
+        for view, spec in zip(views, specs, strict=True):
             parts: list[RenderableType] = [panels.private_table(view)] if self._pinned else []
             if panels.has_beliefs(self._board, view.seat):
                 parts += [Rule(style="dim")] * self._pinned
@@ -85,12 +104,20 @@ class LiveView:
         return transcript_table([line], self._names)
 
 
-def side_by_side_tables(console: Console, started: Started) -> RenderableType:
-    tables = [panels.private_table(view) for view in started.views]
+def _only_sightings(view: View) -> bool:
+    return len(view.table.columns) == 2 and len(last_sightings(view, view.seat)) == len(
+        view.table.rows
+    )
+
+
+def side_by_side_tables(
+    console: Console, views: Sequence[View], specs: Sequence[str]
+) -> RenderableType:
+    tables = [panels.private_table(view) for view in views]
     widest = max(console.measure(table).maximum for table in tables) + 4
     shown = [
         panels.seat_panel(view, f"{spec} · private table", table)
-        for view, spec, table in zip(started.views, started.setup.seats, tables, strict=True)
+        for view, spec, table in zip(views, specs, tables, strict=True)
     ]
     return panels.arranged(shown, console.width, min(max(widest, _NARROWEST_TABLE), 60))
 
@@ -137,7 +164,8 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
             live.update(live_view.minds(), refresh=True)
             if isinstance(event, Moved):
                 reading = 0 if streamed else len(event.played.utterance) * _SECONDS_A_CHARACTER
-                await _pause(0.6 + min(reading, 3.0), speed)
+                unspoken = 1.2 if event.played.perceived and event.played.action else 0
+                await _pause(0.6 + min(reading + unspoken, 3.0), speed)
                 streamed = False
             elif lines:
                 await _pause(0.6, speed)

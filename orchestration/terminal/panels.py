@@ -17,12 +17,17 @@ from ..display.transcript import outcome_lines
 from ..records.current_beliefs import CurrentBeliefs, Key, same
 from ..records.events import Outcome
 
+_LONGEST_LIST, _WIDEST_GRID, _GRID_CELL, _GRID_NAME = 12, 10, 5, 18
 LEGEND = "* just changed   = agree   ≠ conflict   ? unknown   ✓ ✗ what they really believe"
 
 
 def private_table(view: View) -> Table:
-    table = Table(box=None, header_style="dim", pad_edge=False)
+    """The seat's table. Rows that it has perceived since its own last move stand out."""
+    news = {row for played in view.history[since_own_move(view) :] for row in played.rows}
     numbers = picks_rows(view)
+    if not (numbers or news) and _is_sparse_grid(view):
+        return _grid(view)
+    table = Table(box=None, header_style="dim", pad_edge=False)
     if numbers:
         table.add_column("#", justify="right", style="dim")
     for place, column in enumerate(view.table.columns):
@@ -31,8 +36,42 @@ def private_table(view: View) -> Table:
         widest = max((safe(text).cell_len for text in texts), default=1)
         table.add_column(safe(column), overflow="fold", max_width=widest)
     for number, row in enumerate(view.table.rows, start=1):
-        table.add_row(*[str(number)][:numbers], *map(safe, row))
+        table.add_row(
+            *[str(number)][:numbers], *map(safe, row), style="bold yellow" * (row in news)
+        )
     return table
+
+
+def _is_sparse_grid(view: View) -> bool:
+    """Whether a long table gives a number for pairs of keys, and so reads better as a grid."""
+    rows = view.table.rows
+    if len(view.table.columns) != 3 or len(rows) <= _LONGEST_LIST:
+        return False
+    is_keyed = len({row[:2] for row in rows}) == len(rows)
+    across = len({row[1] for row in rows})
+    return is_keyed and across <= _WIDEST_GRID and all(len(row[2]) <= _GRID_CELL for row in rows)
+
+
+def _grid(view: View) -> Table:
+    down, across, cell = view.table.columns
+    values = {(row[0], row[1]): row[2] for row in view.table.rows}
+    headings = list(dict.fromkeys(view.table.column(across)))
+    table = Table(box=None, header_style="dim", pad_edge=False, padding=(0, 1, 0, 0))
+    table.add_column(safe(f"{cell}, by {down} and {across}"), overflow="fold", max_width=_GRID_NAME)
+    for heading in headings:
+        table.add_column(safe(heading), justify="right", overflow="fold")
+    for key in sorted(set(view.table.column(down))):
+        cells = (values.get((key, heading)) for heading in headings)
+        table.add_row(safe(key), *(Text("·", "dim") if c is None else safe(c) for c in cells))
+    return table
+
+
+def since_own_move(view: View) -> int:
+    """The place in the view's history of the seat's own last move, or 0 if it has made none."""
+    own = (
+        n for n, played in enumerate(view.history) if played.seat == view.seat and not played.event
+    )
+    return max(own, default=0)
 
 
 def picks_rows(view: View) -> bool:
@@ -46,7 +85,7 @@ def has_beliefs(board: CurrentBeliefs, seat: int) -> bool:
 
 def beliefs(board: CurrentBeliefs, seat: int) -> RenderableType:
     """Own belief beside the picture of each other seat's, laid out whichever way is narrower."""
-    view = board.views[seat]
+    view = board.view(seat)
     keys = [(seat, about) for about in (seat, *view.others) if (seat, about) in board.beliefs]
     other = "thinks {} believes" if len(view.others) == 1 else "for {}"
     labels = ["believes" if a == seat else other.format(view.names[a]) for _, a in keys]
@@ -60,14 +99,20 @@ def beliefs(board: CurrentBeliefs, seat: int) -> RenderableType:
     rows = zip(*cells, strict=True) if by_slot else cells
     for label, row in zip(slots if by_slot else labels, rows, strict=False):
         table.add_row(safe(label), *row)
+    return Group(table, *likelier_notes(board, seat))
+
+
+def likelier_notes(board: CurrentBeliefs, seat: int) -> list[Text]:
+    """A footnote for each value that the seat holds although another is likelier."""
+    view = board.view(seat)
     notes = (
         f"† {slot.name}: {why}"
-        for key in keys
+        for key, belief in board.beliefs.items()
         for slot in view.slots
-        if (held := board.beliefs[key].slots.get(slot.name))
-        and (why := why_not_likeliest(slot, held.value, held.probabilities, board.history))
+        if key[0] == seat and (held := belief.slots.get(slot.name))
+        if (why := why_not_likeliest(slot, held.value, held.probabilities, view.history))
     )
-    return Group(table, *(safe(note, "dim") for note in dict.fromkeys(notes)))
+    return [safe(note, "dim") for note in dict.fromkeys(notes)]
 
 
 def seat_panel(view: View, subtitle: str, *parts: RenderableType, active: bool = False) -> Panel:

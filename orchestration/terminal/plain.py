@@ -8,12 +8,16 @@ from rich.console import Console
 from minddial.agents.prompting.transcript import belief_words
 from minddial.environments import View
 
+from ..display.false_beliefs import is_false
 from ..display.text import printable, safe
 from ..display.transcript import TranscriptLine, event_lines, outcome_lines, print_lines
 from ..records.current_beliefs import CurrentBeliefs, same
 from ..records.events import Believed, Ended, Event, Observer, Started, Waiting
 from ..records.graph import belief_label
 from .panels import picks_rows
+
+_MOST_UNNAMED = 5
+"""With more slots than this, a belief names each one."""
 
 
 def title(started: Started) -> str:
@@ -59,15 +63,22 @@ class PlainScreen:
 
     def _beliefs(self, seat: int) -> list[TranscriptLine]:
         board, lines = self._board, []
-        view = board.views[seat]
+        view = board.view(seat)
+        changed = {change.key for change in board.changes}
+        # A changing world has many moves that leave a belief as it was.
         for key, belief in board.beliefs.items():
-            if key[0] == seat:
-                words = belief_words(view, belief) or "unreadable"
-                text = f"{belief_label(view.names, key)}: {words}"
-                pairs = board.paired(key, (seat, seat))
-                if differing := [name for name, one, other in pairs if not same(one, other)]:
-                    text += f" (differs on {', '.join(differing)})"
-                lines.append(TranscriptLine(safe(text)))
+            if key[0] != seat or (view.changing and key not in changed and not belief.unreadable):
+                continue
+            values = belief.values.items()
+            words = belief_words(view, belief) or "unreadable"
+            if len(values) > _MOST_UNNAMED:
+                words = ", ".join(f"{slot} = {value or 'unknown'}" for slot, value in values)
+            pairs = board.paired(key, (seat, seat))
+            remark, slots = "differs", [name for name, one, other in pairs if not same(one, other)]
+            if view.changing and key[1] == seat and board.truth:
+                remark, slots = "false", [n for n, v in values if is_false(board.truth[seat], n, v)]
+            words += f" ({remark} on {', '.join(slots)})" if slots else ""
+            lines.append(TranscriptLine(safe(f"{belief_label(view.names, key)}: {words}")))
         return lines
 
 

@@ -25,7 +25,7 @@ function chart(game, step, held, slot) {
       peaks.set(name, Math.max(peaks.get(name) ?? 0, chance(estimate, name)));
     }
   }
-  const truth = game.solution[held.seat].get(slot);
+  const truth = game.steps[step].solution[held.seat].get(slot);
   const ranked = [...peaks.keys()].sort(
     (one, other) => (other === truth) - (one === truth) || peaks.get(other) - peaks.get(one),
   );

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 
+from minddial.environments import View
+
+from ..display.audience import SIMULTANEOUS, hearers, noticed, onlookers
 from ..display.beliefs import CAUSES, why_not_likeliest
 from ..display.picture import Picture
 from ..display.shapes import Shape
@@ -38,9 +41,8 @@ def game_content(
         "names": timeline.names,
         "specs": game.setup.seats,
         "slots": timeline.slots,
-        "tables": [view.table for view in game.views],
-        "rules": [view.rules for view in game.views],
-        "solution": timeline.solution,
+        "changing": timeline.changing,
+        "tables": [_tables(game, view) for view in game.views],
         "outcome": [
             *outcome_lines(outcome, timeline.names),
             *([("Detail", outcome.detail)] if outcome.detail else []),
@@ -75,13 +77,29 @@ def _fork(timeline: Timeline, origin: ForkOrigin) -> Data:
     }
 
 
+def _tables(game: Game, opening: View) -> list[Data]:
+    """The seat's table and rules at the start, and from each step at which they have changed."""
+    tables: list[Data] = [{"step": 0, "table": opening.table, "rules": opening.rules}]
+    for at, played in enumerate(game.history):
+        if played.perceived and (part := played.perceived[opening.seat]) and part.knowledge:
+            # A simultaneous round is perceived when it is over.
+            over = next((n for n, p in enumerate(game.history) if n >= at and not p.pending), None)
+            if over is not None:
+                known = part.knowledge
+                tables.append({"step": over + 1, "table": known.table, "rules": known.rules})
+    return tables
+
+
 def _step(timeline: Timeline, index: int) -> Data:
     step, outcome = timeline.steps[index], timeline.game.outcome
-    played, heard = step.played, timeline.game.history[:index]
-    slots = {slot.name: slot for slot in timeline.game.views[step.seat].slots}
+    played, names, seats = step.played, timeline.names, range(len(timeline.names))
+    heard = timeline.game.views[step.seat].after(timeline.game.history[:index]).history
+    saw = [SIMULTANEOUS * step.simultaneous, onlookers(names, played)] if played else []
 
     def estimate(name: str, guess: Guess) -> list[object]:
-        why = why_not_likeliest(slots[name], guess.value, guess.probabilities, heard)
+        why = why_not_likeliest(
+            timeline.slot(step.seat, name), guess.value, guess.probabilities, heard
+        )
         return [name, guess.value, _chances(guess), why]
 
     return {
@@ -92,7 +110,13 @@ def _step(timeline: Timeline, index: int) -> Data:
         "words": played.utterance if played else "",
         "action": step.action,
         "secret": bool(played and played.hidden),
-        "feedback": played.feedback if played else "",
+        "heard": hearers(names, played) if played and step.speaks else "",
+        "saw": ", ".join(filter(None, saw)),
+        "noticed": noticed(names, played) if played else [],
+        "untrue": step.false_words,
+        "solution": [step.solution(seat) for seat in seats],
+        "answers": [len(step.answers(seat)) for seat in seats],
+        "outdated": sorted(f"{seat}:{about}:{slot}" for (seat, about), slot in step.outdated),
         # Only the fresh ones. The script carries the others forward.
         "beliefs": [
             {

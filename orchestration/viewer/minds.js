@@ -56,25 +56,34 @@ function showReading(game, step) {
     return [shown(value), chances.has(value) && el("span.muted", ` ${percent(chances.get(value))}`)];
   };
   const why = (slots, slot) => slots?.get(slot)?.why && el("p.why", `† ${slots.get(slot).why}`);
-  const stated = game.solution.some((values) => values.size);
+  const { solution, answers, outdated } = game.steps[step];
+  const stated = solution.some((values) => values.size);
+  const isOld = (key, slot) => outdated.includes(`${key}:${slot}`);
+  const old = (key, slot) => isOld(key, slot) && el("p.why", "has since seen otherwise");
   const parts = game.names.map((name, about) => {
-    const real = at(`${about}:${about}`);
+    const realKey = `${about}:${about}`;
+    const real = at(realKey);
     const readers = [...game.history].filter(([, held]) => held.about === about && held.seat !== about);
-    if (!readers.length && !game.history.has(`${about}:${about}`)) return null;
+    if (!readers.length && !game.history.has(realKey)) return null;
     const guess = (key, slot) => {
       const [ours, theirs] = [at(key)?.get(slot), real?.get(slot)];
-      const told = ours && theirs && (ours.value || theirs.value);
+      const told = ours && theirs && (ours.value || theirs.value) && !isOld(key, slot) && !isOld(realKey, slot);
       const right = told && ours.value === theirs.value;
       const verdict = told && el(right ? "b.right" : "b.wrong", right ? "✓ " : "✗ ");
-      return [verdict, entry(at(key), slot), why(at(key), slot)];
+      return [verdict, entry(at(key), slot), why(at(key), slot), old(key, slot)];
     };
-    const truth = (slot) => game.solution[about].get(slot);
-    const isTrue = (slot) => truth(slot) && real?.get(slot)?.value === truth(slot);
-    const own = (slot) => [entry(real, slot), isTrue(slot) && star(), why(real, slot)];
+    const truth = (slot) => solution[about].get(slot);
+    const mark = (slot) => {
+      const held = real?.get(slot)?.value;
+      if (!held || !truth(slot) || isOld(realKey, slot)) return null;
+      return held === truth(slot) ? star() : game.changing && el("b.false", "false");
+    };
+    const own = (slot) => [entry(real, slot), mark(slot), why(real, slot), old(realKey, slot)];
+    const among = answers[about] > 1 ? ` (the nearest of ${answers[about]} equally good ones)` : "";
     const lines = [
       ...readers.map(([key, { seat, label }]) => [seat, label, (slot) => guess(key, slot)]),
       [about, `${name} believes`, own],
-      ...(stated ? [[null, "Solution", (slot) => shown(truth(slot))]] : []),
+      ...(stated ? [[null, (game.changing ? "True now" : "Solution") + among, (slot) => shown(truth(slot))]] : []),
     ];
     const rows = lines.map(([seat, label, value]) => [
       el(seat === null ? "span.star" : `span.name.${seatClass(seat)}`, label),

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations, takewhile
 
+from ..records.belief_marks import closest
 from ..records.current_beliefs import Key, same
 from ..records.graph import belief_label
-from ..records.timeline import Timeline
+from ..records.timeline import Timeline, TimelineStep
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def why_unmarked(timeline: Timeline) -> str:
             if seat != about:
                 pairs.append((guess.value, last.value((about, about), slot)))
             elif _has_facts(timeline):
-                pairs.append((guess.value, timeline.solution[seat].get(slot)))
+                pairs.append((guess.value, last.solution(seat).get(slot)))
     checked = [held == right for held, right in pairs if held and right]
     if not checked:
         return (
@@ -49,24 +50,27 @@ def why_unmarked(timeline: Timeline) -> str:
             "unreadable or unknown, or had nothing to be compared with."
         )
     tally = f"Of the values that could be checked at the end, {sum(checked)} of {len(checked)}"
-    rest = " The others were only out of date, or their holders chose rightly all the same."
+    rest = " The others were only out of date, or led their holders to no wrong choice."
     return f"No turn is marked. {tally} were right.{'' if all(checked) else rest}"
 
 
 def _has_facts(timeline: Timeline) -> bool:
     """Where seats score apart, the solution is a fair deal and no fact to be mistaken about."""
     score = timeline.game.outcome.score
-    return not (score and score.points) and any(timeline.solution)
+    return not (score and score.points) and any(timeline.steps[-1].truth)
 
 
 def _against_solution(timeline: Timeline) -> Iterator[Mistake]:
     game = timeline.game
     acted = {p.seat: p.action.values for p in game.history if p.action and p.action.values}
-    for seat, solution in enumerate(timeline.solution):
-        for slot, truth in solution.items():
-            # A seat that chose rightly all the same did not lose the game by this belief.
-            if not same(acted.get(seat, {}).get(slot), truth):
-                yield from _lasting(timeline, (seat, seat), slot, truth, "the solution has")
+    for seat in range(len(timeline.names)):
+        chosen = acted.get(seat, {})
+        solution = closest(timeline.steps[-1].answers(seat), chosen)
+        # A belief lost no game if the seat's last choice left it out, or was right all the same.
+        for slot in [name for name in solution if name in chosen] or solution:
+            if not same(chosen.get(slot), solution[slot]):
+                but = "it is really" if timeline.changing else "the solution has"
+                yield from _lasting(timeline, (seat, seat), slot, None, but)
 
 
 def _against_each_other(timeline: Timeline, clashes: bool) -> Iterator[Mistake]:
@@ -79,13 +83,14 @@ def _against_each_other(timeline: Timeline, clashes: bool) -> Iterator[Mistake]:
 
 
 def _lasting(
-    timeline: Timeline, key: Key, slot: str, standard: str | Key, but: str
+    timeline: Timeline, key: Key, slot: str, standard: Key | None, but: str
 ) -> Iterator[Mistake]:
+    """The mistake, if a value differs to the end from another belief's, or else from the truth."""
     steps = timeline.steps
 
     def values(index: int) -> tuple[str | None, str | None]:
         step = steps[index]
-        right = standard if isinstance(standard, str) else step.value(standard, slot)
+        right = step.value(standard, slot) if standard else step.solution(key[0]).get(slot)
         return step.value(key, slot), right
 
     def is_wrong(index: int) -> bool:
@@ -95,9 +100,21 @@ def _lasting(
     # Between its own moves a belief is merely out of date.
     fresh = [n for n, step in enumerate(steps) if step.fresh and step.seat == key[0]]
     stretch = list(takewhile(is_wrong, reversed(fresh)))
-    if stretch and is_wrong(len(steps) - 1):
-        held, right = values(stretch[-1])
+    if not stretch or not is_wrong(len(steps) - 1):
+        return
+    start = stretch[-1]
+    held, right = values(start)
+    # In a changing world, the belief may have been true until a move left it behind.
+    was_true = (at for at in range(start) if held in _truths(steps[at], key[0], slot))
+    move = None if standard else max(was_true, default=None)
+    kept = move is not None and all(s.value(key, slot) in (held, None) for s in steps[move:])
+    if move is not None and kept and held not in _truths(steps[move + 1], key[0], slot):
+        made, name = steps[move + 1].solution(key[0]).get(slot), timeline.names[key[0]]
+        yield Mistake(move, f"This makes {slot} = {made}, but {name} believes {held} to the end.")
+    else:
         label = belief_label(timeline.names, key)
-        yield Mistake(
-            stretch[-1], f"{label} {slot} = {held}, but {but} {right}. It is never put right."
-        )
+        yield Mistake(start, f"{label} {slot} = {held}, but {but} {right}. It is never put right.")
+
+
+def _truths(step: TimelineStep, seat: int, slot: str) -> set[str | None]:
+    return {answer.get(slot) for answer in step.answers(seat)}

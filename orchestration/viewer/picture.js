@@ -21,10 +21,10 @@ function showPicture(game, step) {
   const themed = (shape, name, colour) => shape.style.setProperty(name, `var(--${colour})`);
   const picture = drawPicture(game, step, themed);
   fill("picture", picture);
-  // In a window too small for the whole picture, the speaker's panel is brought to the middle.
+  // In a window too small for the whole picture, the speaker's panel is brought into sight.
   const [frame, scale] = [byId("picture"), picture.clientWidth / game.picture.width];
   const [x, y, width, height] = game.picture.panels[game.steps[step].seat].map((length) => length * scale);
-  frame.scrollTo(x - Math.max(frame.clientWidth - width, 0) / 2, y + height - frame.clientHeight + 8);
+  frame.scrollTo(x - Math.max(frame.clientWidth - width, 0) / 2, Math.min(y + height - frame.clientHeight + 8, y - 8));
 }
 
 function savePicture(game, step) {

@@ -1,9 +1,11 @@
 from minddial.environments import Action, Belief, Beliefs, Move
+from minddial.orchestration import play
 from minddial.orchestration.records.events import Believed
 from minddial.orchestration.records.timeline import Timeline
 from minddial.orchestration.viewer.mistakes import first_mistake, why_unmarked
 from support.games import FRIEND, Camp, Friends
 from support.stories import believing, told
+from support.worlds import hiding, put
 
 
 def alice_believing(*hobbies, ending=()):
@@ -52,3 +54,18 @@ def test_beliefs_that_could_not_be_checked_are_not_called_right():
     assert "no belief could be checked" in note(unreadable)
     assert "no belief could be checked" in note(believing(0, second={"hobby": "Chess"}))
     assert "1 of 1 were right" in note(believing(0, {"hobby": "Surfing", "name": None}))
+
+
+def test_in_a_changing_world_a_mistake_dates_from_the_move_that_left_a_belief_behind():
+    game = play(hiding(put("drawer"), put("basket"), put("box")))
+    mistake = first_mistake(Timeline(game))
+    assert mistake.index == 2
+    assert mistake.sentence == "This makes key = box, but Alice believes basket to the end."
+
+
+def test_a_belief_in_any_of_the_equally_good_solutions_is_no_mistake():
+    task = hiding(put("box"))
+    task.also_right = ("basket",)
+    timeline = Timeline(play(task))
+    assert [timeline.steps[-1].is_true(seat, "key") for seat in range(3)] == [True] * 3
+    assert "Alice believes key" not in str(first_mistake(timeline))

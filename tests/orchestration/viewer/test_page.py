@@ -9,10 +9,11 @@ import pytest
 
 from minddial.environments import Action, Belief, Beliefs, Estimate, Move, Quote
 from minddial.orchestration import Run, fork, play, view
-from minddial.orchestration.records.events import Believed, Called, Outcome, Refused
+from minddial.orchestration.records.events import Believed, Called, CheckedClaim, Outcome, Refused
 from support.browser import chromium
 from support.games import Friends, call
 from support.stories import MARKUP, believing, stored, told
+from support.worlds import hiding, put
 
 pytestmark = pytest.mark.slow
 SELECT = Move(action=Action("select", {"hobby": "Surfing", "name": "Jane", "location": "Outdoor"}))
@@ -284,3 +285,32 @@ def test_the_picture_fits_its_text_in_a_wider_font(visit):
     for (a, b, y), (c, d, other) in combinations(boxes, 2):
         assert abs(y - other) > 8 or b <= c or d <= a
     assert "opacity" not in Run("run").game().svg(4)  # Some converters to PDF ignore it.
+
+
+def test_a_changing_world_shows_the_truth_tables_and_witnesses_of_each_move(visit):
+    play(hiding(put("box"), carol=Move("In the box.", to=(1,))), out="run")
+    page = visit(view("run", "run.html")["page"])
+
+    def places():
+        return page.locator("#tables td:last-child").all_text_contents()
+
+    assert "key: basket" in page.text_content("#picture") and places() == ["basket"] * 3
+    assert "seen by Carol, not by Alice" in page.inner_text("#dialogue [aria-current]")
+    assert "went wrong at move 1" in page.inner_text("#flags")
+    page.keyboard.press("End")
+    assert "key: box" in page.text_content("#picture") and places() == ["basket", "box", "box"]
+    assert page.locator("#reading td:has(.false)").all_text_contents() == ["basketfalse"]
+    assert "whispered to Bob" in page.inner_text("#dialogue")
+
+
+def test_a_false_statement_is_marked(visit, tmp_path):
+    game = told(Friends(), [Move("Hi"), Move("I know Jane, and I have no surfer.")])
+    claims = (
+        CheckedClaim("has", {"name": "Jane"}, "I know Jane", True),
+        CheckedClaim("lacks", {"hobby": "Surfing"}, "I have no surfer", False),
+    )
+    game = replace(game, events=(game.events[0], replace(game.events[1], claims=claims)))
+    page = visit(view(stored(tmp_path / "run", Friends(), [game]), "run.html")["page"], "#move=2")
+    assert page.locator("#dialogue .words .untrue").all_text_contents() == ["I have no surfer"]
+    assert "False statement at turn 2" in page.inner_text("#flags")
+    assert "Untrue: “I have no surfer”" in page.text_content("#picture")
