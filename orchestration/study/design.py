@@ -15,6 +15,7 @@ from ..experiments.keys import known_keys, require_placed
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
 from ..records.cell import Cell
+from .recruiting import check_recruiting
 from .rows import COLUMNS
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50_000)]
@@ -48,6 +49,9 @@ class Design(BaseModel):
     max_participants: Annotated[int, Field(ge=0, le=100_000)] = 100
     idle_minutes: Annotated[float, Field(gt=0, le=10_000)] = 15
     completion_code: Text | None = None
+    completion_url: Text | None = None
+    participant_parameter: Text | None = None
+    frame_origins: Annotated[list[Text], Field(max_length=50)] = []
 
     @property
     def max_games(self) -> int:
@@ -64,7 +68,11 @@ def read_design(path: Path) -> Design:
                 _check_names(key, table[key])
         if type(table.get("completion_code")) is int:
             table["completion_code"] = str(table["completion_code"])
-        return Design.model_validate(table)
+        if isinstance(table.get("frame_origins"), str):
+            table["frame_origins"] = [table["frame_origins"]]
+        design = Design.model_validate(table)
+        check_recruiting(design.participant_parameter, design.completion_url, design.frame_origins)
+        return design
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except ValidationError as error:

@@ -1,13 +1,14 @@
 """A study's folder: a run, with `study.json` and a file for each participant."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pydantic import JsonValue, TypeAdapter
 
 from minddial.environments import InputError, MindDialError
 from minddial.environments.files import atomic_write, read_versioned
+from minddial.environments.stored import IF_SET
 
 from ..records.events import Stored
 
@@ -48,12 +49,19 @@ class Participant:
     number: int
     """The order of joining, from 0. It decides the order of conditions, and the scenarios."""
     key_hash: str
-    """A hash of the browser's key. It recognises the browser, but cannot be used as the key."""
+    """A hash of the browser's secret key, or of the recruit's id if the link has one."""
     code: str
     completed: bool = False
+    """They reached the end, and rated at least one game on the way."""
     games: tuple[AssignedGame, ...] = ()
     past: tuple[Stored, ...] = ()
     """The events of the last game, until the participant moves on."""
+    recruit: str = field(default="", metadata=IF_SET)
+    """The id that a recruiting site put in the link, if the study asks for one."""
+
+    @property
+    def has_rated(self) -> bool:
+        return any(game.ratings for game in self.games)
 
     @property
     def open_game(self) -> AssignedGame | None:
@@ -75,9 +83,12 @@ def read_participants(folder: Path) -> list[Participant]:
     """In the order of joining."""
     participants = []
     for path in (folder / PARTICIPANTS).glob("[!.]*.json"):
-        participants.append(participant := read_versioned(path, Participant, FORMAT))
+        participant = read_versioned(path, Participant, FORMAT)
         if participant.id != path.stem:
             raise InputError(f"{path} is a copy of participant {participant.id}. Move it away.")
+        # Version 0.1.0 also stored as completed those who had let every game expire.
+        completed = participant.completed and participant.has_rated
+        participants.append(replace(participant, completed=completed))
     return sorted(participants, key=lambda participant: participant.number)
 
 

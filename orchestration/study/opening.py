@@ -16,6 +16,7 @@ from ..records.settings import require_same
 from ..records.store import Store, open_store
 from .design import Design, cells_of, read_design
 from .folder import FORMAT, StoredStudy, is_study, read_participants, read_study, write_study
+from .rows import RECRUIT
 
 _FIXED = ("title", "consent", "instructions", "max_message", "reply_seconds", "spare_games")
 
@@ -44,8 +45,12 @@ def prepare(file: str | Path, out: str | Path | None) -> Study:
     questions = design.questions or dict(next(iter(loaded_cells.values())).task.questions)
     if not questions:
         raise InputError(f"{path} has no [questions], and its task has none either. Add some.")
+    if design.participant_parameter and RECRUIT in map(str.lower, questions):
+        raise InputError(f"{path}: The report has a '{RECRUIT}' already. Rename that question.")
 
     settings: dict[str, JsonValue] = {name: getattr(design, name) for name in _FIXED}
+    if design.participant_parameter:
+        settings["participant_parameter"] = design.participant_parameter
     settings["the list of conditions"] = ", ".join(loaded_cells)
     settings["the list of questions"] = ", ".join(questions)
     settings |= {f"the question '{name}'": text for name, text in questions.items()}

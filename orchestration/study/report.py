@@ -163,7 +163,7 @@ class StudyReport:
             if status in ("rated", "error") or any(counts[c, status] for c in conditions)
         ]
         completed = sum(participant.completed for participant in self._participants)
-        note = f"{len(self._participants)} joined, and {completed} reached the end."
+        note = f"{len(self._participants)} joined, and {completed} completed the study."
         return ReportTable("Games", ["Status", *conditions], rows, [note])
 
 

@@ -15,6 +15,8 @@ COLUMNS = (
     *("success", "points", "turns"),
 )
 """The columns of the CSV, which are followed by one for each question."""
+RECRUIT = "recruit"
+"""The last column, in a study whose link names its participants."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ def read_rows(run: Run, participants: Sequence[Participant]) -> list[GameRow]:
 def as_csv(rows: Sequence[GameRow], questions: Sequence[str]) -> str:
     text = StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(inert, [*COLUMNS, *questions]))
+    recruited = any(row.participant.recruit for row in rows)
+    writer.writerow(map(inert, [*COLUMNS, *questions, *[RECRUIT] * recruited]))
     for row in rows:
         who, entry, figures = row.participant, row.entry, {**row.figures}
         if "success" in figures:
@@ -43,7 +46,7 @@ def as_csv(rows: Sequence[GameRow], questions: Sequence[str]) -> str:
         words += [entry.condition, entry.id, row.status]
         names = ("success", "points", "turns", *questions)
         words += [f"{figures[name]:.12g}" if name in figures else "" for name in names]
-        writer.writerow(inert(str(word)) for word in words)
+        writer.writerow(inert(str(word)) for word in words + [who.recruit] * recruited)
     return text.getvalue()
 
 

@@ -1,7 +1,6 @@
 """A participant's way through a study: consent, games, ratings and the completion code."""
 
 import asyncio
-import hashlib
 import re
 import secrets
 from dataclasses import replace
@@ -12,16 +11,22 @@ from minddial.environments import MindDialError
 from ..game.referee import ReadyGame
 from ..records.run import Run
 from ..web.log import tell
-from ..web.pages import Click, Page
+from ..web.pages import Click, Page, SiteOptions
 from ..web.screens import verdict
 from .folder import EXPIRED, FORMAT, AssignedGame, Participant, read_participants, write_participant
 from .games import GameHost, LiveGame
 from .opening import Study
+from .recruiting import completion_address, identify
 from .schedule import orders, position
 
 # No letter that looks like a digit, and no code that a spreadsheet reads as a number.
 _LETTERS = "ABCDFGHJKMNPQRSTUVWXYZ"
 _FULL = Page("closed", "This study is full", ["Thank you for your interest."])
+_UNNAMED = Page(
+    "closed",
+    "This link does not say who you are",
+    ["Please go back to the site where you signed up, and open the study from there."],
+)
 _TROUBLE = Page(
     "closed",
     "Sorry, the game cannot start",
@@ -32,12 +37,14 @@ _TROUBLE = Page(
 class StudySite:
     """The study's `Site`. It awaits nothing between a check and a write, so clicks cannot race."""
 
-    keys = "browser"
-
     def __init__(self, study: Study, games: GameHost) -> None:
-        self.title = study.design.title
+        design = study.design
+        origins = [origin.rstrip("/") for origin in design.frame_origins]
+        self.options = SiteOptions(
+            design.title, "study", design.participant_parameter or "", origins
+        )
         self._study = study
-        self._design = study.design
+        self._design = design
         self._games = games
         self._live: dict[str, LiveGame] = {}
         self.participants = {p.key_hash: p for p in read_participants(study.folder)}
@@ -51,17 +58,20 @@ class StudySite:
             self._start(participant, *self._games.set_up(participant, participant.games[-1]))
 
     async def answer(self, click: Click) -> Page:
-        who = hashlib.sha256(click.key.encode()).hexdigest()
+        if (who := identify(click, by_link=bool(self.options.parameter))) is None:
+            return _UNNAMED
         if who not in self.participants:
             if len(self.participants) >= self._design.max_participants:
                 return _FULL
             if click.do != "join":
                 return Page("consent", "Consent", _paragraphs(self._design.consent), "Continue")
-            self._join(who)
+            self._join(who, click.recruit if self.options.parameter else "")
         participant = self.participants[who]
         live = self._live.get(participant.id)
+        if live and click.active:
+            live.seat.keep_alive()
         if click.game == len(participant.games):
-            if click.do == "begin" and not live and not participant.completed:
+            if click.do == "begin" and not live and not self._is_through(participant):
                 if not self._begin(participant):
                     return _TROUBLE
             elif click.do == "move" and live:
@@ -77,10 +87,12 @@ class StudySite:
                 return self._game_page(self.participants[who], live)
         return self._between_games(self.participants[who])
 
-    def _join(self, who: str) -> None:
+    def _join(self, who: str, recruit: str) -> None:
         number = max((p.number for p in self.participants.values()), default=-1) + 1
         code = "".join(secrets.choice(_LETTERS) for _ in range(8))
-        self._save(Participant(FORMAT, f"p{secrets.token_hex(5)}", number, who, code))
+        self._save(
+            Participant(FORMAT, f"p{secrets.token_hex(5)}", number, who, code, recruit=recruit)
+        )
         tell(f"A participant joined: {len(self.participants)} so far.")
 
     def _begin(self, participant: Participant) -> bool:
@@ -111,7 +123,7 @@ class StudySite:
         participant = replace(
             participant, games=(*earlier, replace(last, ratings=ratings)), past=()
         )
-        if self._position(participant) == len(self._design.conditions):
+        if self._is_through(participant) and participant.has_rated:
             code = self._design.completion_code or participant.code
             participant = replace(participant, completed=True, code=code)
         self._save(participant)
@@ -126,6 +138,9 @@ class StudySite:
 
     def _position(self, participant: Participant) -> int:
         return position(participant.games, self._design.spare_games)
+
+    def _is_through(self, participant: Participant) -> bool:
+        return self._position(participant) == len(self._design.conditions)
 
     def _progress(self, participant: Participant) -> str:
         return f"Game {self._position(participant) + 1} of {len(self._design.conditions)}"
@@ -143,7 +158,7 @@ class StudySite:
         heading, sentences = verdict(live.seat.view, outcome)
         if outcome.reason == EXPIRED:
             heading = "This game has expired"
-            sentences = [f"There was no move for {self._design.idle_minutes:g} minutes."]
+            sentences = [f"Nothing was typed or clicked for {self._design.idle_minutes:g} minutes."]
         return replace(
             page,
             stage="over",
@@ -156,7 +171,12 @@ class StudySite:
     def _between_games(self, participant: Participant) -> Page:
         if participant.completed:
             words = "You have finished, and your answers are saved. This is your completion code:"
-            return Page("done", "Thank you", [words], code=participant.code)
+            redirect = completion_address(self._design.completion_url or "", participant)
+            return Page("done", "Thank you", [words], code=participant.code, redirect=redirect)
+        if self._is_through(participant):
+            why = "None of your games was played to its end, so there is no completion code."
+            appeal = f"If that was not your doing, tell the researchers. Quote {participant.id}."
+            return Page("done", "There are no more games", [why, appeal])
         saved = bool(participant.games and participant.games[-1].ratings)
         return Page(
             "ready",

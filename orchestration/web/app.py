@@ -23,10 +23,11 @@ from .log import tell
 from .pages import UNKNOWN_LINK, Click, Site
 
 MAX_BODY = 64 * 2**10
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors "
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -36,7 +37,11 @@ _HEADERS = {
 def make_app(site: Site, password: str | None) -> ASGIApp:
     """Builds the app that serves `site`. With a password, every route asks for it."""
     template = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
-    page = template.substitute(title=escape(site.title), keys=site.keys)
+    options = site.options
+    page = template.substitute(
+        title=escape(options.title), kind=options.kind, parameter=escape(options.parameter)
+    )
+    policy = _POLICY + (" ".join(options.frame_origins) or "'none'")
 
     async def answer(request: Request) -> Response:
         # A form on another site cannot send this type, so it cannot click for a visitor.
@@ -61,17 +66,18 @@ def make_app(site: Site, password: str | None) -> ASGIApp:
         Route("/click", answer, methods=["POST"]),
         Mount("/static", StaticFiles(packages=[(__package__, "static")])),
     ]
-    return _guarded(Starlette(routes=routes, max_body_size=MAX_BODY), password)
+    app = Starlette(routes=routes, max_body_size=MAX_BODY)
+    return _guarded(app, password, _HEADERS | {"Content-Security-Policy": policy})
 
 
-def _guarded(app: ASGIApp, password: str | None) -> ASGIApp:
-    """Checks the password before `app` sees a request, and adds our headers to every response."""
+def _guarded(app: ASGIApp, password: str | None, headers: dict[str, str]) -> ASGIApp:
+    """Checks the password before `app` sees a request, and adds `headers` to every response."""
     challenge = {"WWW-Authenticate": 'Basic realm="MindDial", charset="UTF-8"'}
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(headers)
             await send(message)
 
         handler = app

@@ -1,7 +1,7 @@
 """The messages between a browser and the server: a `Click` comes in, and a `Page` goes out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -18,6 +18,10 @@ class Click(BaseModel):
 
     key: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     """The secret that says whose browser it is."""
+    recruit: str = ""
+    """The value of `SiteOptions.parameter` in the link that the visitor followed."""
+    active: bool = False
+    """The visitor has typed or chosen something since the last click."""
     do: Literal["look", "join", "begin", "move", "leave", "rate"] = "look"
     game: int = 0
     at: int = 0
@@ -59,6 +63,8 @@ class Control:
     in_table: bool
     """The rows are those of the private table, and are picked there."""
     quits: bool
+    asks_first: bool
+    """The page asks for a confirmation, because one slip would end the game."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +98,8 @@ class Screen:
     may_speak: bool
     controls: Sequence[Control]
     max_message: int
+    expires_in: float | None = field(compare=False)
+    """The seconds until the game expires, unless the person does something."""
 
 
 @dataclass(frozen=True)
@@ -106,17 +114,30 @@ class Page:
     screen: Screen | None = None
     questions: Sequence[str] = ()
     code: str = ""
+    redirect: str = ""
+    """The address that a participant is sent to after the study."""
     may_leave: bool = False
     pause: float = 0.5
     """Seconds before the browser looks for the answer to a move."""
 
 
+@dataclass(frozen=True)
+class SiteOptions:
+    """What is the same for all visitors of a site."""
+
+    title: str
+    kind: Literal["game", "study"]
+    """A game's keys are in the links that we hand out. In a study, each browser makes its own."""
+    parameter: str = ""
+    """The parameter of the link that names a recruit, if there is one."""
+    frame_origins: Sequence[str] = ()
+    """The sites that may show the page in a frame."""
+
+
 class Site(Protocol):
     """What the server serves: a single game, or a study."""
 
-    title: str
-    keys: str
-    """Where a visitor's key comes from: a `link` that we hand out, or their own `browser`."""
+    options: SiteOptions
 
     async def answer(self, click: Click) -> Page:
         """Does what was clicked, if it still applies, and returns the visitor's page."""

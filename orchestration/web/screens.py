@@ -19,6 +19,7 @@ def control(view: View, form: ActionForm, worth: UnitPoints) -> Control:
         rows=form.rows,
         in_table=bool(form.rows) and form.rows == view.table.rows,
         quits=form.quits,
+        asks_first=form.quits or (form.ends and not form.slots and form.name != "accept"),
     )
 
 
@@ -47,7 +48,14 @@ def dialogue(view: View, worth: UnitPoints) -> Iterator[ChatLine]:
         if played.feedback:
             yield ChatLine(who, own, "note", f"Only you are told: {played.feedback}")
         if not (played.utterance or played.action):
-            yield ChatLine(who, own, "note", f"{who} said nothing.")
+            yield ChatLine(who, own, "note", _silent_move(view, who, own))
+
+
+def _silent_move(view: View, who: str, own: bool) -> str:
+    """Describes a move of which the seat saw neither words nor an action."""
+    if own or not any(form.hidden for form in view.actions):
+        return f"{who} passed."
+    return f"{who} moved without a message. Only {who} can see what the move was."
 
 
 def _details(view: View, played: Played, worth: UnitPoints) -> list[str]:
@@ -88,8 +96,9 @@ def verdict(view: View, outcome: Outcome) -> tuple[str, Sequence[str]]:
             "There was a technical problem on our side. You did nothing wrong."
         ]
     if outcome.score is None:
-        other = outcome.seat not in (None, view.seat)
-        who = view.names[outcome.seat] if other and outcome.seat is not None else "You"
+        if outcome.seat is None:
+            return "The game was stopped", ["It was stopped on the server, so it has no result."]
+        who = "You" if outcome.seat == view.seat else view.names[outcome.seat]
         return "The game was stopped", [f"{who} left it, so it has no result."]
     score, sentences = outcome.score, []
     if any(slot.total is not None for slot in view.slots):

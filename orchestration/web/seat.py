@@ -31,19 +31,23 @@ class BrowserSeat:
         self._slips = 0
         self._answer: asyncio.Future[Move | None] | None = None
         self._settled = asyncio.Event()
+        self._deadline: asyncio.Timeout | None = None
         self.view: View
+        self.left = False
         self.expired = False
         self.outcome: Outcome | None = None
 
     async def ask(self, view: View, beliefs: Beliefs, notice: str) -> Move | None:
         self._slips += bool(notice)
-        if self._slips > MAX_SLIPS:
+        self.left = self.left or self._slips > MAX_SLIPS
+        if self.left:
             return None
         self._beliefs, self._notice = beliefs, notice
         self._answer = asyncio.get_running_loop().create_future()
         self._settled.set()
         try:
-            return await asyncio.wait_for(self._answer, self._idle_seconds)
+            async with asyncio.timeout(self._idle_seconds) as self._deadline:
+                return await self._answer
         except TimeoutError:
             self.expired = True
             return None
@@ -67,8 +71,8 @@ class BrowserSeat:
         await self._settled.wait()
 
     async def take(self, click: Click) -> None:
-        """Hands a move, or a farewell, to the referee. One made on a stale page is dropped."""
-        if not self._answer or self._answer.done() or click.at != len(self.view.history):
+        """Hands a move to the referee. One that was made on a stale page is dropped."""
+        if not self.asked or click.at != len(self.view.history):
             return
         if len(click.text) > self._max_message:
             self._notice = f"A message may have at most {self._max_message} characters."
@@ -77,14 +81,34 @@ class BrowserSeat:
             self._notice = "That entry is too long."
             return
         action = None if click.action is None else Action(click.action, click.values)
+        await self._reply(Move(click.text, action))
+
+    async def leave(self) -> None:
+        """Tells the referee that the person has gone, now or when it next asks this seat."""
+        self.left = True
+        if self.asked:
+            await self._reply(None)
+
+    def keep_alive(self) -> None:
+        """Starts the time limit afresh, because the person has shown that they are there."""
+        if self.asked and self._deadline and self._idle_seconds and not self._deadline.expired():
+            self._deadline.reschedule(asyncio.get_running_loop().time() + self._idle_seconds)
+
+    @property
+    def asked(self) -> bool:
+        return self._answer is not None and not self._answer.done()
+
+    async def _reply(self, move: Move | None) -> None:
+        assert self._answer is not None
         self._settled.clear()
-        self._answer.set_result(None if click.do == "leave" else Move(click.text, action))
+        self._answer.set_result(move)
         await self.settled()
 
     def screen(self) -> Screen:
         task, view = self._task, self.view
         worth, demand = task.unit_points(view.table), task.demands(view)
-        asked = self._answer is not None and not self._answer.done()
+        asked = self.asked
+        deadline = self._deadline.when() if asked and self._deadline else None
         legal = [form for form in view.actions if not task.forbids(view, form.name)]
         return Screen(
             name=view.name,
@@ -102,6 +126,7 @@ class BrowserSeat:
             may_speak=view.may_speak,
             controls=[] if self.outcome else [screens.control(view, form, worth) for form in legal],
             max_message=self._max_message,
+            expires_in=deadline and deadline - asyncio.get_running_loop().time(),
         )
 
     def _prompt(self, demand: str | None) -> str:

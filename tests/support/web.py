@@ -3,18 +3,16 @@
 import asyncio
 import re
 import secrets
-import threading
-from contextlib import asynccontextmanager, contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from minddial.agents.models.pool import ModelPool
-from minddial.orchestration.game.referee import referee_game
 from minddial.orchestration.study.games import GameHost
 from minddial.orchestration.study.opening import opened, prepare
 from minddial.orchestration.study.site import StudySite
 from minddial.orchestration.web.game import SingleGame
 from minddial.orchestration.web.pages import Click
-from minddial.orchestration.web.seat import BrowserSeat, BrowserSeats
 from minddial.orchestration.web.server import listening, serving
 
 CONDITIONS = {"zebra": "planner,level=none", "walrus": "planner"}
@@ -46,22 +44,19 @@ async def hosting(file):
 @asynccontextmanager
 async def single_game(loaded):
     """A visitor for each person in the cell's first game, and the job that yields its record."""
-    setup = loaded.setup(0)
-    seats = {n: BrowserSeat(loaded.task, n, 200) for n in sorted(loaded.people(setup))}
-    keys = {secrets.token_hex(16): seat for seat in seats.values()}
-    site = SingleGame("Test", keys)
+    site = SingleGame(loaded, loaded.setup(0), 200)
     async with ModelPool() as pool:
-        ready = loaded.ready_game(setup, BrowserSeats(seats))
-        job = asyncio.ensure_future(referee_game(ready, pool, list(seats.values())))
+        job = asyncio.ensure_future(site.play(pool))
         try:
-            yield [Visitor(site, key) for key in keys], job
+            yield [Visitor(site, key) for key in site.keys], job
         finally:
             job.cancel()
             await asyncio.wait([job])
 
 
 class Visitor:
-    def __init__(self, site, key=None):
+    def __init__(self, site, key=None, recruit=""):
+        self.recruit = recruit
         self.site = site
         self.key = key or secrets.token_hex(16)
         self.pages = []
@@ -70,7 +65,9 @@ class Visitor:
         """A click on the page that was shown last."""
         page = self.pages[-1] if self.pages else None
         where = {"game": page.game, "at": page.screen.at if page.screen else 0} if page else {}
-        self.pages.append(await self.site.answer(Click(key=self.key, do=do, **where | more)))
+        self.pages.append(
+            await self.site.answer(Click(key=self.key, recruit=self.recruit, do=do, **where | more))
+        )
         return self.pages[-1]
 
     async def until(self, ready):
@@ -100,36 +97,55 @@ class Visitor:
 
 @contextmanager
 def served(loaded):
-    """The loaded's first game on a server in a thread. Yields each person's link."""
-    ready, state = threading.Event(), {}
+    """The cell's first game on a server in a thread. Yields each person's link."""
 
-    async def serve(listener):
+    @asynccontextmanager
+    async def game(listener):
         async with (
             single_game(loaded) as (visitors, _),
             serving(visitors[0].site, listener) as address,
         ):
-            state["links"] = [f"{address}#{visitor.key}" for visitor in visitors]
-            state["stop"] = (asyncio.get_running_loop(), asyncio.current_task().cancel)
-            ready.set()
-            await asyncio.Event().wait()
+            yield [f"{address}#{visitor.key}" for visitor in visitors]
 
-    def run(listener):
-        try:
-            with suppress(asyncio.CancelledError):
-                asyncio.run(serve(listener))
-        finally:
-            ready.set()
+    with _in_thread(game) as links:
+        yield links
 
-    with listening(None, 0) as listener:
-        thread = threading.Thread(target=run, args=(listener,))
-        thread.start()
-        ready.wait()
+
+@contextmanager
+def served_study(file):
+    """The study in the folder `run`, on a server in a thread. Yields its link."""
+
+    @asynccontextmanager
+    async def study(listener):
+        async with hosting(file) as site, serving(site, listener) as address:
+            yield address
+
+    with _in_thread(study) as link:
+        yield link
+
+
+@contextmanager
+def _in_thread(server):
+    started = Future()
+
+    async def serve(listener):
         try:
-            yield state["links"]
+            async with server(listener) as links:
+                started.set_result((links, asyncio.get_running_loop(), stop := asyncio.Event()))
+                await stop.wait()
+        except Exception as error:
+            if started.done():
+                raise
+            started.set_exception(error)
+
+    with listening(None, 0) as listener, ThreadPoolExecutor(1) as thread:
+        job = thread.submit(asyncio.run, serve(listener))
+        links, loop, stop = started.result()
+        try:
+            yield links
         finally:
-            if "stop" in state:
-                state["stop"][0].call_soon_threadsafe(state["stop"][1])
-            thread.join()
+            loop.call_soon_threadsafe(stop.set)
+            job.result()
 
 
 def next_link(stream):

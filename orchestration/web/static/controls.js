@@ -2,10 +2,12 @@ import { capital, chips, el, newId, table } from "./elements.js";
 
 const MOST_CHIPS = 30;
 
-// The form of one action. `act(name, values)` makes the move, and `refresh(open)` says whether
-// the person may move now.
-export function actionForm(control, others, act) {
-  const values = {};
+// The form of one action. It keeps what is chosen in `values`, which may hold earlier choices.
+// `act(name, values)` makes the move, and `refresh(open)` says whether the person may move now.
+export function actionForm(control, others, values, act) {
+  const offered = (field) =>
+    field.kind === "text" || field.choices.some((choice) => choice.value === values[field.name]);
+  control.fields.filter((field) => !offered(field)).forEach((field) => delete values[field.name]);
   const bare = !control.fields.length;
   let open = false;
   const button = el(control.quits ? "button.md-quiet" : "button", { type: "button" },
@@ -19,7 +21,8 @@ export function actionForm(control, others, act) {
     refresh();
   };
   button.onclick = () => {
-    if (!control.quits || confirm(`Do you want to ${control.help}?`)) act(control.name, values);
+    if (control.asks_first && !confirm(`Do you want to ${control.help}?`)) return;
+    act(control.name, Object.fromEntries(control.fields.map(({ name }) => [name, values[name]])));
   };
   if (bare) {
     const help = el("span.md-hint", {}, capital(control.help));
@@ -31,42 +34,50 @@ export function actionForm(control, others, act) {
     control.fields.forEach((field, place) => set(field, control.rows[index][place]));
     chosen.textContent = control.rows[index].join(" · ");
   };
-  let body;
-  if (control.in_table) body = chosen;
-  else if (control.rows.length) body = table(control.fields.map((b) => b.name), control.rows, pickRow);
-  else {
-    const shares = control.fields.filter((field) => field.kind === "share");
-    const rest = control.fields.filter((field) => field.kind !== "share");
-    body = [shares.length > 0 && splitForm(shares, others, set), ...rest.map((b) => fieldInput(b, set))];
-  }
+  const picked = () => control.rows.findIndex((row) =>
+    control.fields.every((field, place) => values[field.name] === row[place]));
+  if (picked() >= 0) pickRow(picked());
+  else if (control.rows.length) control.fields.forEach((field) => delete values[field.name]);
+
+  const names = control.fields.map((field) => field.name);
+  const shares = control.fields.filter((field) => field.kind === "share");
+  const rest = control.fields.filter((field) => field.kind !== "share");
+  const body = control.in_table ? chosen
+    : control.rows.length ? table(names, control.rows, pickRow, picked())
+      : [shares.length > 0 && splitForm(shares, others, values, set),
+        ...rest.map((field) => fieldInput(field, values[field.name], set))];
   const node = el("section.md-card.md-form", {}, el("h2", {}, capital(control.help)), body, button);
-  return { node, refresh, pickRow: control.in_table && pickRow };
+  return { node, refresh, picked, pickRow: control.in_table && pickRow };
 }
 
-function chooser(label, choices, onPick) {
+function chooser(label, choices, value, onPick) {
   const labels = choices.map((choice) => choice.label);
-  if (choices.length <= MOST_CHIPS) return chips(label, labels, (index) => onPick(choices[index]));
+  const picked = choices.findIndex((choice) => choice.value === value);
+  if (picked >= 0) onPick(choices[picked]);
+  if (choices.length <= MOST_CHIPS) {
+    return chips(label, labels, picked, (index) => onPick(choices[index]));
+  }
   const onchange = (event) => onPick(choices[event.target.selectedIndex - 1]);
   return el("select", { "aria-label": label, onchange },
-    el("option", { disabled: true, selected: true }, "Choose…"),
-    labels.map((text) => el("option", {}, text)));
+    el("option", { disabled: true, selected: picked < 0 }, "Choose…"),
+    labels.map((text, index) => el("option", { selected: index === picked }, text)));
 }
 
-function fieldInput(field, set) {
+function fieldInput(field, value, set) {
   const label = capital(field.name);
   if (field.kind === "choice") {
     const onPick = (choice) => set(field, choice.value);
-    return el(".md-field", {}, el("span", {}, label), chooser(label, field.choices, onPick));
+    return el(".md-field", {}, el("span", {}, label), chooser(label, field.choices, value, onPick));
   }
   const list = newId();
   const oninput = (event) => set(field, event.target.value.trim());
   return el("label.md-field", {},
     el("span", {}, label),
-    el("input", { type: "text", maxLength: 200, list, oninput }),
+    el("input", { type: "text", maxLength: 200, value: value ?? "", list, oninput }),
     el("datalist", { id: list }, field.choices.map(({ value }) => el("option", { value }))));
 }
 
-function splitForm(fields, others, set) {
+function splitForm(fields, others, values, set) {
   const priced = fields.every((field) => field.choices[0].points !== null);
   const points = {};
   const tidy = (number) => String(Number(number.toFixed(6)));
@@ -83,7 +94,7 @@ function splitForm(fields, others, set) {
     };
     return el("tr", {},
       el("th", { scope: "row" }, capital(field.name)),
-      el("td", {}, chooser(`Your ${field.name}`, field.choices, onPick)),
+      el("td", {}, chooser(`Your ${field.name}`, field.choices, values[field.name], onPick)),
       rest, priced && worth);
   };
   const head = ["You get", `${others} gets`, ...(priced ? ["Your points"] : [])];
@@ -94,15 +105,16 @@ function splitForm(fields, others, set) {
       el("th", { colSpan: 3, scope: "row" }, "In all"), el("td", {}, total))));
 }
 
-export function ratingForm(questions, button, submit) {
-  const ratings = questions.map(() => null);
+// It keeps the chosen ratings in the array `ratings`, which may hold earlier choices.
+export function ratingForm(questions, button, ratings, submit) {
+  questions.forEach((_, index) => (ratings[index] ??= null));
   const scale = Array.from({ length: 11 }, (_, value) => String(value));
   const send = el("button", { onclick: () => submit(ratings) }, button);
   send.disabled = ratings.includes(null);
   const question = (text, index) =>
     el(".md-question", {},
       el("p", {}, text),
-      chips(text, scale, (value) => {
+      chips(text, scale, ratings[index], (value) => {
         ratings[index] = value;
         send.disabled = ratings.includes(null);
       }),

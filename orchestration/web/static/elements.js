@@ -25,24 +25,25 @@ export const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
 let ids = 0;
 export const newId = () => `id-${ids++}`;
 
-// A row of radio buttons, with none chosen.
-export function chips(label, labels, onPick) {
+// A row of radio buttons. None is chosen, unless `picked` is the index of one.
+export function chips(label, labels, picked, onPick) {
   const name = newId();
   const chip = (text, index) =>
     el("label.md-chip", {},
-      el("input", { type: "radio", name, onchange: () => onPick(index) }),
+      el("input", { type: "radio", name, checked: index === picked, onchange: () => onPick(index) }),
       el("span", {}, text));
   return el(".md-chips", { role: "radiogroup", "aria-label": label }, labels.map(chip));
 }
 
-// With `onPick`, a click on a row picks it.
-export function table(columns, rows, onPick) {
+// With `onPick`, a click on a row picks it. `picked` is the index of the row chosen at first.
+export function table(columns, rows, onPick, picked) {
   const name = newId();
   const line = (row, index) => {
     const cells = row.map((cell) => el("td", {}, cell));
     if (!onPick) return el("tr", {}, cells);
     const onchange = () => onPick(index);
-    const radio = el("input", { type: "radio", name, "aria-label": row.join(", "), onchange });
+    const radio = el("input",
+      { type: "radio", name, checked: index === picked, "aria-label": row.join(", "), onchange });
     const onclick = (event) => event.target === radio || radio.click();
     return el("tr.md-pickable", { onclick }, el("td", {}, radio), cells);
   };

@@ -1,92 +1,94 @@
+// The whole page: the banners, and the sheet or game that the server's last answer describes.
+import { connect } from "./connection.js";
+import { openDraft, saveDraft } from "./draft.js";
 import { el, fill, paragraphs } from "./elements.js";
 import { gameScreen } from "./game.js";
+import { visitor } from "./visitor.js";
 
-const RETRY_MS = 1500;
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const WARNING_SECONDS = 120;
+const REDIRECT_MS = 3000;
+const TROUBLES = {
+  slow: "The server is not answering. Trying again…",
+  down: "The connection is lost. Keep this page open, and it will carry on when the study is back.",
+  refused: "The server refused the last request. Please reload this page.",
+};
 
-// A study's key stays out of the address, where copying the link would share it.
-function visitorKey(home) {
-  if (home === "link") return location.hash.slice(1);
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const anew = location.hash === "#new";
-  if (anew) history.replaceState(null, "", location.pathname + location.search);
-  try {
-    const name = `minddial ${location.pathname}`;
-    if (anew || !localStorage.getItem(name)) localStorage.setItem(name, fresh);
-    return localStorage.getItem(name);
-  } catch {
-    // Storage is off. The tab's own history still outlasts a reload.
-    if (!history.state?.key) history.replaceState({ key: fresh }, "");
-    return history.state.key;
+const root = document.querySelector(".md");
+const [offline, expiry, progress, body] =
+  [".md-offline", ".md-expiry", ".md-progress", ".md-body"].map((name) => root.querySelector(name));
+const identity = visitor(root.dataset);
+const { send, look, noteActivity } = connect(identity, show, showTrouble);
+let game = null;
+let longestLeft = 0;
+
+function show(page) {
+  offline.hidden = true;
+  progress.textContent = page.progress;
+  warnOfExpiry(page.screen?.expires_in ?? null);
+  const owner = JSON.stringify([identity, page.game, page.stage === "done" && !page.screen]);
+  if (page.screen) {
+    fill(body, page.game, () => (game = gameScreen(send, openDraft(owner))).node);
+    game.show(page);
+  } else if (fill(body, page, () => sheet(page))) {
+    game = null;
+    window.scrollTo(0, 0);
+    if (page.redirect) redirectOnce(page.redirect, openDraft(owner));
   }
+  saveDraft();
 }
 
-// The server's answer to a click, or null if there was none.
-async function post(click) {
-  // Unlike the page's own address, `origin` holds no password, which `fetch` would refuse.
-  const address = new URL("click", location.origin + location.pathname);
-  const headers = { "Content-Type": "application/json" };
-  try {
-    const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(click) });
-    return response.ok ? await response.json() : null;
-  } catch {
-    return null;
-  }
+// A study can be started again, and goes on where it was. A single game ends with its server.
+function showTrouble(kind, tries) {
+  const single = root.dataset.kind === "game" && kind === "down";
+  const words = !single ? TROUBLES[kind]
+    : tries < 3 ? "The connection is lost. Trying again…"
+      : "The game’s server has stopped or cannot be reached. If it has stopped, the game is over, "
+        + "and the terminal where it ran shows how it ended.";
+  fill(offline, words, () => words);
+  offline.hidden = false;
+  expiry.hidden = true;
+  game?.showOffline();
 }
 
-function start(root) {
-  const key = visitorKey(root.dataset.keys);
-  const [offline, progress, body] =
-    [".md-offline", ".md-progress", ".md-body"].map((name) => root.querySelector(name));
-  offline.textContent = "The connection is lost. Keep this page open, and it will carry on by itself.";
-  window.addEventListener("hashchange", () => location.reload());
-
-  let [page, game, timer, latest] = [{ game: 0 }, null, null, 0];
-
-  // A click is sent until it is answered. The server takes a repeated one only once.
-  async function send(click) {
-    clearTimeout(timer);
-    const [mine, whole] = [++latest, { key, game: page.game, ...click }];
-    let answer = await post(whole);
-    while (!answer && mine === latest) {
-      offline.hidden = false;
-      await sleep(RETRY_MS);
-      answer = await post(whole);
-    }
-    if (mine !== latest) return;
-    offline.hidden = true;
-    page = answer;
-    show();
-    if (page.stage !== "playing") return;
-    const wait = page.screen.asked ? 5 : click.do === "look" ? 0.7 : page.pause;
-    timer = setTimeout(() => send({ do: "look" }), wait * 1000);
-  }
-
-  function show() {
-    progress.textContent = page.progress;
-    if (page.screen) {
-      fill(body, page.game, () => (game = gameScreen(send)).node);
-      game.show(page);
-    } else if (fill(body, page, sheet)) window.scrollTo(0, 0);
-  }
-
-  function sheet() {
-    const asks = page.stage === "consent";
-    const onclick = () => send({ do: asks ? "join" : "begin" });
-    const button = el("button", { disabled: asks, onclick }, page.button);
-    const onchange = (event) => (button.disabled = !event.target.checked);
-    return el("section.md-card.md-sheet", {},
-      el("h2", {}, page.heading),
-      paragraphs(page.paragraphs),
-      page.code && el("p.md-code", {}, page.code),
-      asks && el("label.md-agree", {},
-        el("input", { type: "checkbox", onchange }), "I have read this, and I agree to take part."),
-      page.button && button,
-      asks && el("p.md-hint", {}, "If you do not agree, close this page. Nothing has been stored."));
-  }
-
-  send({ do: "look" });
+function warnOfExpiry(left) {
+  longestLeft = Math.max(longestLeft, left ?? 0);
+  expiry.hidden = left === null || left > Math.min(WARNING_SECONDS, longestLeft / 2);
+  const when = left > 60 ? "in less than two minutes" : left > 15 ? "in less than a minute"
+    : "in a few seconds";
+  fill(expiry.firstElementChild, when, () => `This game expires ${when}, unless you type or move.`);
 }
 
-start(document.querySelector(".md"));
+// Only once, so that the Back button leads to the completion code and stays there.
+function redirectOnce(address, draft) {
+  if (!draft.redirected) setTimeout(() => location.assign(address), REDIRECT_MS);
+  draft.redirected = true;
+}
+
+function sheet(page) {
+  const asks = page.stage === "consent";
+  const onclick = () => send({ do: asks ? "join" : "begin" });
+  const button = el("button", { disabled: asks, onclick }, page.button);
+  const onchange = (event) => (button.disabled = !event.target.checked);
+  return el("section.md-card.md-sheet", {},
+    el("h2", {}, page.heading),
+    paragraphs(page.paragraphs),
+    page.code && el("p.md-code", {}, page.code),
+    page.redirect && el("p", {}, "If you are not taken back in a moment, ",
+      el("a", { href: page.redirect, target: "_top" }, "return to the site that sent you"), "."),
+    asks && el("label.md-agree", {},
+      el("input", { type: "checkbox", onchange }), "I have read this, and I agree to take part."),
+    page.button && button,
+    asks && el("p.md-hint", {}, "If you do not agree, close this page. Nothing has been stored."));
+}
+
+for (const type of ["input", "change", "click"]) {
+  root.addEventListener(type, () => {
+    saveDraft();
+    noteActivity();
+    if (expiry.hidden) return;
+    expiry.hidden = true;
+    look();
+  });
+}
+window.addEventListener("hashchange", () => location.reload());
+look();

@@ -1,8 +1,6 @@
 import csv
 import json
-import re
 import signal
-from contextlib import contextmanager
 from io import StringIO
 
 import pytest
@@ -11,46 +9,12 @@ from minddial.orchestration import Run, StudyReport
 from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.records.cell import Cell
 from support.browser import chromium
+from support.pages import button, say, tab
 from support.runs import running
 from support.web import next_link, served, study_file
 
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=document.title='hit'><b>hi</b> **a** ${1+1} {{value}}"
-
-
-@contextmanager
-def tab(browser, link):
-    """A page, and all that it was sent except its scripts and styles."""
-    with browser.new_context(viewport={"width": 1100, "height": 800}) as context:
-        traffic, faults = [], []
-
-        def record(route):
-            response = route.fetch()
-            traffic.append(response.text())
-            route.fulfill(response=response)
-
-        page = context.new_page()
-        page.set_default_timeout(180_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        home = link.partition("#")[0]
-        page.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.route(re.compile(rf"^{re.escape(home)}(?!static/)"), record)
-        page.goto(link)
-        yield page, traffic
-        page.unroute_all(behavior="ignoreErrors")
-        assert not faults
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
-def say(page, text):
-    page.locator(".md-yours").wait_for()
-    page.get_by_label("Your message").fill(text)
-    button(page, "Send").click()
-    page.locator(".md-own .md-bubble").filter(has_text=text).wait_for()
 
 
 def test_two_people_find_their_friend_by_clicking_and_markup_stays_text():
@@ -66,7 +30,7 @@ def test_two_people_find_their_friend_by_clicking_and_markup_stays_text():
             assert bob.locator(".md-log img, .md-log b").count() == 0 and bob.title() != "hit"
             bob.locator(".md-pickable").nth(tables[1].index(friend)).click()
             button(bob, "Select").click()
-            alice.get_by_text("Bob said nothing.").wait_for()
+            alice.get_by_text("Bob moved without a message.").wait_for()
             alice.locator(".md-pickable").nth(tables[0].index(friend)).click()
             button(alice, "Select").click()
             for page in (alice, bob):
