@@ -9,7 +9,6 @@ from minddial.environments import InputError
 
 from ..records.writing import write_output
 from .arguments import Commands, Result, Unfinished, add_prices, command
-from .study import report_study
 
 if TYPE_CHECKING:
     from ..reports import Report
@@ -40,6 +39,7 @@ def run(args: Namespace) -> Result:
     from ..reports import build_report, render
     from ..reports.formats import show
     from ..study.folder import is_study
+    from ..study.report import StudyReport
 
     form = args.format or (_FORMATS.get(args.out.suffix.lower()) if args.out else "text")
     if form is None:
@@ -47,18 +47,25 @@ def run(args: Namespace) -> Result:
             f"Cannot tell a format from {args.out}. End its name in one of "
             f"{', '.join(_FORMATS)}, or add --format."
         )
-    if any(map(is_study, args.runs)):
-        return report_study(args, form)
-    report = build_report(args.runs, args.baseline, dict(args.price))
+    report: Report | StudyReport
+    if not any(map(is_study, args.runs)):
+        report = build_report(args.runs, args.baseline, dict(args.price))
+    elif len(args.runs) > 1 or args.plots or args.price:
+        raise InputError("A study has its own report: give its folder alone, and no plot or price.")
+    else:
+        report = StudyReport(args.runs[0], args.baseline)
     result = report.as_json()
-    if args.plots:
+    if args.plots and not isinstance(report, StudyReport):
         result["plots"] = _write_plots(report, args.plots)
     if form == "text" and not args.out and not args.json:
         show(make_console(), report.tables)
     elif args.out or not args.json:
-        text = (
-            json.dumps(result, indent=2) + "\n" if form == "json" else render(report.tables, form)
-        )
+        if form == "json":
+            text = json.dumps(result, indent=2) + "\n"
+        elif form == "csv" and isinstance(report, StudyReport):
+            text = report.as_csv()
+        else:
+            text = render(report.tables, form)
         if args.out:
             write_output(args.out, text)
         else:

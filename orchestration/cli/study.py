@@ -3,9 +3,6 @@
 import shlex
 from argparse import Namespace
 
-from minddial.environments import InputError
-
-from ..records.writing import write_output
 from .arguments import Commands, Parser, Result, add_concurrency, command
 
 
@@ -34,29 +31,4 @@ def run(args: Namespace) -> Result:
         print(
             f"\n{result['participants']} joined, and {result['completed']} finished. See: {report}"
         )
-    return result
-
-
-def report_study(args: Namespace, form: str) -> Result:
-    """`minddial report` for a study's folder."""
-    import json
-
-    from ..display.text import make_console
-    from ..reports.formats import render, show
-    from ..study.report import StudyReport
-
-    if len(args.runs) > 1 or args.plots or args.price:
-        raise InputError("A study has its own report: give its folder alone, and no plot or price.")
-    report = StudyReport(args.runs[0], args.baseline)
-    result = report.as_json()
-    if form == "json":
-        text = json.dumps(result, indent=2) + "\n"
-    else:
-        text = report.as_csv() if form == "csv" else render(report.tables, form)
-    if args.out:
-        write_output(args.out, text)
-    elif form == "text" and not args.json:
-        show(make_console(), report.tables)
-    elif not args.json:
-        print(text, end="")
     return result
