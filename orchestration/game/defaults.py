@@ -22,11 +22,14 @@ class Defaults:
     """For each stored seat: its task, its speaker, and the mind that it got by default, if any."""
 
     @classmethod
-    def of(cls, folder: str | Path | None) -> "Defaults":
-        """The defaults of the run in `folder`, or today's if it holds no scored game."""
+    def of(cls, folder: str | Path | None, begun: bool = False) -> "Defaults":
+        """The defaults of the run in `folder`, or today's if it holds no scored game.
+
+        A study is `begun`, and keeps its defaults, as soon as somebody has joined it.
+        """
         path = Path(folder or "").expanduser()
         is_run = folder is not None and (path / MANIFEST).is_file() and (path / GAMES).is_file()
-        if not is_run or not (path / GAMES).stat().st_size:
+        if not is_run or not (begun or (path / GAMES).stat().st_size):
             return cls()
         seats = set()
         for stored in Run(path).manifest.cells.values():

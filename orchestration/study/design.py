@@ -12,6 +12,7 @@ from minddial.environments.files import read_toml
 from minddial.environments.task import MAX_UTTERANCE
 
 from ..experiments.keys import known_keys, require_placed
+from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
 from ..records.cell import Cell
@@ -84,8 +85,8 @@ def read_design(path: Path) -> Design:
         raise InputError(f"{path}: {key} cannot be {problem['input']!r:.60}. {fix}.") from None
 
 
-def cells_of(design: Design, path: Path, seed: int) -> dict[str, LoadedCell]:
-    """An loaded for each condition, with the participant in the first seat."""
+def cells_of(design: Design, path: Path, seed: int, defaults: Defaults) -> dict[str, LoadedCell]:
+    """A loaded cell for each condition, with the participant in the first seat."""
     folder, loaded_cells = path.parent, {}
     try:
         task = placed_name(folder, design.task)
@@ -94,7 +95,7 @@ def cells_of(design: Design, path: Path, seed: int) -> dict[str, LoadedCell]:
         for name, text in design.conditions.items():
             agent = spec_text(placed_spec(folder, text))
             cell = Cell(task, ("human",), agent, options, design.max_turns, seed, data, label=name)
-            loaded = loaded_cells[name] = LoadedCell(cell)
+            loaded = loaded_cells[name] = LoadedCell(cell, defaults=defaults)
             if any(seating.is_person for seating in loaded.seatings[1:]):
                 raise InputError(f"The condition '{name}' seats a person. Give it an agent.")
             if loaded.available is not None and loaded.available < design.max_games:

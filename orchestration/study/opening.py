@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from minddial.environments import InputError
 
+from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
 from ..records.run import MANIFEST
 from ..records.settings import require_same
@@ -41,7 +42,8 @@ def prepare(file: str | Path, out: str | Path | None) -> Study:
     # With a seed that can be guessed, a participant could work out the partner's table.
     seed = earlier.seed if earlier else secrets.randbits(48)
     seed = seed if design.seed is None else design.seed
-    loaded_cells = cells_of(design, path, seed)
+    begun = bool(earlier and read_participants(folder))
+    loaded_cells = cells_of(design, path, seed, Defaults.of(folder, begun))
     questions = design.questions or dict(next(iter(loaded_cells.values())).task.questions)
     if not questions:
         raise InputError(f"{path} has no [questions], and its task has none either. Add some.")
@@ -56,7 +58,7 @@ def prepare(file: str | Path, out: str | Path | None) -> Study:
     settings |= {f"the question '{name}'": text for name, text in questions.items()}
     for condition, loaded in loaded_cells.items():
         settings |= {f"{name} of '{condition}'": value for name, value in loaded.settings().items()}
-    if earlier and read_participants(folder):
+    if earlier and begun:
         require_same(folder, "participants of a study", earlier.settings, settings)
     stored = StoredStudy(FORMAT, design.title, seed, tuple(loaded_cells), questions, settings)
     return Study(design, stored, loaded_cells, folder)

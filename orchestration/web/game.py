@@ -100,7 +100,7 @@ class SingleGame:
         elif click.do == "leave" and not (seat.outcome or seat.left):
             await seat.leave()
             # Once talk is over, leaving only passes the last move, and the game is still scored.
-            if not seat.outcome and seat.view.may_speak:
+            if not seat.outcome and (seat.view.may_speak or seat.view.changing):
                 self._job.cancel()
                 await asyncio.wait([self._job])
         if seat.outcome is None:

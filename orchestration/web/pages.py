@@ -1,6 +1,6 @@
 """The messages between a browser and the server: a `Click` comes in, and a `Page` goes out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, Protocol
 
@@ -29,6 +29,8 @@ class Click(BaseModel):
     text: str = ""
     action: str | None = None
     values: dict[str, str] = {}
+    to: list[int] = []
+    """The seats that `text` is whispered to. Empty is everybody."""
     ratings: list[Annotated[int, Field(ge=LOWEST, le=HIGHEST)]] = []
     """In the order of `Page.questions`."""
 
@@ -71,7 +73,7 @@ class Control:
 class ChatLine:
     who: str
     own: bool
-    kind: Literal["words", "action", "note"]
+    kind: Literal["words", "action", "event", "note"]
     text: str
     details: Sequence[str] = ()
 
@@ -89,13 +91,18 @@ class Screen:
     """Those of the person's own mind, if the seat has one."""
     turns: str
     at: int
-    """The moves so far."""
+    """The moves that this seat has made or perceived so far."""
     status: str
     notice: str
     asked: bool
     may_talk: bool
     """Words alone make a move."""
     may_speak: bool
+    pass_label: str
+    """The text on the button that passes, if the seat may pass."""
+    listeners: Mapping[int, str]
+    """The seats that can be whispered to, with their names."""
+    max_words: int | None
     controls: Sequence[Control]
     max_message: int
     expires_in: float | None = field(compare=False)

@@ -1,9 +1,10 @@
 """From a seat's view to the parts of its screen. Nothing here is handed a scenario or a state."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from minddial.agents.prompting.transcript import belief_words
-from minddial.environments import ActionForm, Beliefs, Played, Slot, View
+from minddial.environments import ActionForm, Beliefs, Played, Slot, Task, View
 
 from ..records.events import Outcome
 from .pages import ChatLine, Choice, Control, FormField
@@ -11,13 +12,16 @@ from .pages import ChatLine, Choice, Control, FormField
 UnitPoints = Mapping[str, float]
 
 
-def control(view: View, form: ActionForm, worth: UnitPoints) -> Control:
+def control(task: Task[Any], view: View, form: ActionForm) -> Control:
+    in_table = bool(form.rows) and form.rows == view.table.rows
+    worth = task.unit_points(view.table)
+    allowed = [row for row in form.rows if in_table or not task.objects(view, form.pick(row))]
     return Control(
         name=form.name,
         help=form.help,
         fields=[_field(slot, worth) for slot in form.slots],
-        rows=form.rows,
-        in_table=bool(form.rows) and form.rows == view.table.rows,
+        rows=allowed or form.rows,
+        in_table=in_table,
         quits=form.quits,
         asks_first=form.quits or (form.ends and not form.slots and form.name != "accept"),
     )
@@ -36,19 +40,44 @@ def _field(slot: Slot, worth: UnitPoints) -> FormField:
 
 
 def dialogue(view: View, worth: UnitPoints) -> Iterator[ChatLine]:
+    """The seat's history as lines. A later history only ever adds lines to the end."""
     for played in view.history:
-        own = played.seat == view.seat
-        who = "You" if own else view.names[played.seat]
+        own = played.seat == view.seat and not played.event
+        who = "" if played.event else "You" if own else view.names[played.seat]
         if played.utterance:
-            yield ChatLine(who, own, "words", played.utterance)
+            whisper = f", whispering to {_named(view, played.to)}" if played.to else ""
+            yield ChatLine(who + whisper, own, "words", played.utterance)
+        seen = _seen(view, played)
         if played.action:
             secret = " (only you see this)" if played.hidden else ""
             title = f"{played.action.name.capitalize()}{secret}"
-            yield ChatLine(who, own, "action", title, _details(view, played, worth))
-        if played.feedback:
-            yield ChatLine(who, own, "note", f"Only you are told: {played.feedback}")
-        if not (played.utterance or played.action):
+            yield ChatLine(who, own, "action", title, [*_details(view, played, worth), *seen])
+        elif not (played.utterance or played.event):
             yield ChatLine(who, own, "note", _silent_move(view, who, own))
+        if played.feedback:
+            lead = "" if view.changing else "Only you are told: "
+            yield ChatLine(who, own, "event", lead + played.feedback, [] if played.action else seen)
+        elif seen and not played.action:
+            yield ChatLine(who, own, "event", seen[0], seen[1:])
+
+
+def _seen(view: View, played: Played) -> list[str]:
+    """The rows that the seat perceived with a move, and who else it knows to have been there."""
+    stated = tuple(played.action.values.values()) if played.action else None
+    rows = [" · ".join(row) for row in played.rows if tuple(row) != stated]
+    seen = [f"You see: {'; '.join(rows)}."] if rows else []
+    if (witnesses := played.witnesses) is None or played.hidden:
+        return seen
+    bystanders = [seat for seat in witnesses if seat != played.seat]
+    if played.action or played.feedback or played.rows:
+        if bystanders:
+            seen.append(f"{_named(view, bystanders)} saw this too.")
+        elif played.seat == view.seat or len(view.names) > 2:
+            seen.append("Nobody else saw this.")
+    elif played.utterance and not played.to:
+        absent = [seat for seat in view.others if seat not in (*witnesses, played.seat)]
+        seen += [f"{_named(view, absent)} did not hear this."] if absent else []
+    return seen
 
 
 def _silent_move(view: View, who: str, own: bool) -> str:
@@ -65,7 +94,7 @@ def _details(view: View, played: Played, worth: UnitPoints) -> list[str]:
     shares = {slot.name: slot for slot in slots if slot.total is not None and slot.name in values}
     plain = " · ".join(value for name, value in values.items() if name not in shares)
     if not shares or len(view.names) != 2:
-        return [" · ".join(values.values())] if values else []
+        return _chosen(values)
     own, other = {}, {}
     for name, slot in shares.items():
         value = values[name] if played.seat == view.seat else slot.mirror(values[name])
@@ -78,6 +107,32 @@ def _details(view: View, played: Played, worth: UnitPoints) -> list[str]:
     return [plain, *details] if plain else details
 
 
+def _chosen(values: Mapping[str, str]) -> list[str]:
+    """An action's values: on one line if they are few, or else each with the name of its slot."""
+    if len(values) > 3:
+        return [f"{name}: {value}" for name, value in values.items()]
+    return [" · ".join(values.values())] if values else []
+
+
+def prompt(view: View, demand: str | None) -> str:
+    """What the seat is told when it is its turn."""
+    if not (view.may_speak or view.changing):
+        return "The messages have run out. You have one last move, without words."
+    if demand:
+        return demand
+    if not view.may_speak:
+        return f"Your turn. {view.silenced or 'The messages have run out.'}"
+    if view.must_speak:
+        return "Your turn. Your last move had no message, so this one needs one."
+    return "Your turn." if view.history or view.changing else "Your turn. Write the first message."
+
+
+def pass_label(view: View, demand: str | None) -> str:
+    if view.changing:
+        return "" if demand else "Pass"
+    return "" if view.may_speak else "Make no last move"
+
+
 def own_beliefs(view: View, beliefs: Beliefs) -> list[str]:
     held = {"You believe": beliefs.first}
     held |= {f"You think {view.names[seat]} believes": b for seat, b in beliefs.second.items()}
@@ -85,7 +140,12 @@ def own_beliefs(view: View, beliefs: Beliefs) -> list[str]:
 
 
 def others(view: View) -> str:
-    *first, last = [view.names[seat] for seat in view.others] or ["nobody"]
+    return _named(view, view.others)
+
+
+def _named(view: View, seats: Sequence[int]) -> str:
+    names = ["you" if seat == view.seat else view.names[seat] for seat in seats]
+    *first, last = names or ["nobody"]
     return f"{', '.join(first)} and {last}" if first else last
 
 

@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
-from minddial.environments import Action, Beliefs, Move, Task, View
+from minddial.environments import Action, Beliefs, Move, Played, Task, View, World
 
-from ..records.events import Ended, Event, Moved, Outcome, Started, Thinking
+from ..records.events import Ended, Event, Moved, Outcome, Started
 from . import screens
 from .pages import Click, Screen
 
@@ -16,7 +17,11 @@ MAX_SLIPS = 100
 
 
 class BrowserSeat:
-    """The `Person` in one seat, and an observer of that seat's game."""
+    """The `Person` in one seat, and an observer of that seat's game.
+
+    In a world that changes, a seat must not learn that it missed a move. So its screen never says
+    whose turn it is, and no request is answered sooner or later because of another seat's move.
+    """
 
     def __init__(
         self, task: Task[Any], seat: int, max_message: int, idle_seconds: float | None = None
@@ -25,7 +30,11 @@ class BrowserSeat:
         self._seat = seat
         self._max_message = max_message
         self._idle_seconds = idle_seconds
-        self._floor: int | None = None
+        self._opening: View
+        self._opener = 0
+        self._history: list[Played] = []
+        """The referee's history. Only the part in `view` may ever be shown or counted."""
+        self._unseen_turn = False
         self._beliefs = Beliefs()
         self._notice = ""
         self._slips = 0
@@ -44,6 +53,7 @@ class BrowserSeat:
             return None
         self._beliefs, self._notice = beliefs, notice
         self._answer = asyncio.get_running_loop().create_future()
+        self._unseen_turn = True
         self._settled.set()
         try:
             async with asyncio.timeout(self._idle_seconds) as self._deadline:
@@ -54,14 +64,17 @@ class BrowserSeat:
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Started):
-            self.view = event.views[self._seat]
-        elif isinstance(event, Moved):
-            history = (*self.view.history, event.played.seen_by(self._seat))
-            self.view, self._notice = replace(self.view, history=history), ""
-        elif isinstance(event, Thinking):
-            self._floor = event.seat
-            if event.seat != self._seat:
+            self.view = self._opening = event.views[self._seat]
+            self._opener = event.setup.opener
+            if self.view.changing or self._opener != self._seat:
                 self._settled.set()
+        elif isinstance(event, Moved):
+            self._history.append(played := event.played)
+            self.view = self._opening.after(self._history)
+            if played.seat == self._seat:
+                self._notice = ""
+                if not self._moves_again(played):
+                    self._settled.set()
         elif isinstance(event, Ended):
             self.outcome = event.outcome
             self._settled.set()
@@ -72,7 +85,7 @@ class BrowserSeat:
 
     async def take(self, click: Click) -> None:
         """Hands a move to the referee. One that was made on a stale page is dropped."""
-        if not self.asked or click.at != len(self.view.history):
+        if not self.asked or click.at != self._position():
             return
         if len(click.text) > self._max_message:
             self._notice = f"A message may have at most {self._max_message} characters."
@@ -81,7 +94,7 @@ class BrowserSeat:
             self._notice = "That entry is too long."
             return
         action = None if click.action is None else Action(click.action, click.values)
-        await self._reply(Move(click.text, action))
+        await self._reply(Move(click.text, action, tuple(click.to)))
 
     async def leave(self) -> None:
         """Tells the referee that the person has gone, now or when it next asks this seat."""
@@ -105,45 +118,57 @@ class BrowserSeat:
         await self.settled()
 
     def screen(self) -> Screen:
-        task, view = self._task, self.view
-        worth, demand = task.unit_points(view.table), task.demands(view)
-        asked = self.asked
+        task, view, asked = self._task, self.view, self.asked
+        if isinstance(task, World):
+            view = replace(view, silenced=task.silences(view) or "")
+        if self._unseen_turn:
+            # Counted from the referee's question, the time left would tell how long others took.
+            self._unseen_turn = False
+            self.keep_alive()
         deadline = self._deadline.when() if asked and self._deadline else None
+        demand = task.demands(view)
         legal = [form for form in view.actions if not task.forbids(view, form.name)]
         return Screen(
             name=view.name,
             others=screens.others(view),
             rules=view.rules,
             table=view.table,
-            lines=list(screens.dialogue(view, worth)),
+            lines=list(screens.dialogue(view, task.unit_points(view.table))),
             beliefs=screens.own_beliefs(view, self._beliefs),
             turns=f"{view.turns} of {view.max_turns} messages used",
-            at=len(view.history),
-            status=self._prompt(demand) if asked else self._wait(),
+            at=self._position(),
+            status=screens.prompt(view, demand) if asked else self._waiting_for(),
             notice=self._notice,
             asked=asked,
             may_talk=view.may_speak and not demand,
             may_speak=view.may_speak,
-            controls=[] if self.outcome else [screens.control(view, form, worth) for form in legal],
+            pass_label="" if self.outcome else screens.pass_label(view, demand),
+            listeners={seat: view.names[seat] for seat in view.others if view.whispers},
+            max_words=view.max_words,
+            controls=[] if self.outcome else [screens.control(task, view, form) for form in legal],
             max_message=self._max_message,
-            expires_in=deadline and deadline - asyncio.get_running_loop().time(),
+            expires_in=deadline and round(deadline - asyncio.get_running_loop().time(), 1),
         )
 
-    def _prompt(self, demand: str | None) -> str:
-        if not self.view.may_speak:
-            return "The messages have run out. You have one last move, without words."
-        if demand:
-            return demand
-        if self.view.must_speak:
-            return "Your turn. Your last move had no message, so this one needs one."
-        return "Your turn." if self.view.history else "Your turn. Write the first message."
+    def _position(self) -> int:
+        """The seat's history, with its own choice in a round that others have yet to finish."""
+        unresolved = takewhile(lambda played: played.pending, reversed(self._history))
+        return len(self.view.history) + any(played.seat == self._seat for played in unresolved)
 
-    def _wait(self) -> str:
+    def _moves_again(self, played: Played) -> bool:
+        """Whether the seat kept the floor by its own action, which it can tell from the rules."""
+        keeping = {form.name for form in self.view.actions if form.keeps_floor}
+        in_round = played.pending or any(earlier.pending for earlier in self._history[-2:-1])
+        return bool(played.action and played.action.name in keeping and not in_round)
+
+    def _waiting_for(self) -> str:
+        view = self.view
         if self.outcome:
             return "The game is over."
-        if self._floor is None or self._floor == self._seat:
-            return "One moment…"
-        return f"Waiting for {self.view.names[self._floor]}…"
+        if view.changing:
+            return "Waiting for your turn…"
+        floor = (self._opener + len(view.history)) % len(view.names)
+        return "One moment…" if floor == self._seat else f"Waiting for {view.names[floor]}…"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ let current = null;
 
 // The draft of one game of one visitor, whom `owner` names. Any other draft is dropped.
 export function openDraft(owner) {
-  current = { owner, text: "", forms: {}, ratings: [], sent: null };
+  current = { owner, text: "", to: [], forms: {}, ratings: [], sent: null };
   try {
     const stored = JSON.parse(sessionStorage.getItem(NAME));
     if (stored?.owner === owner) current = stored;

@@ -1,88 +1,73 @@
+// The screen of one game. It is made once, and `show(page)` keeps it up to date.
+import { composer } from "./composer.js";
 import { actionForm, ratingForm } from "./controls.js";
 import { saveDraft } from "./draft.js";
 import { el, fill, paragraphs, table } from "./elements.js";
 
 const NARROW = matchMedia("(max-width: 800px)");
 
-// The screen of one game. It is made once, and `show(page)` keeps it up to date.
+function chatLine(line) {
+  const texts = [el("p", { dir: "auto" }, line.text), ...paragraphs(line.details)];
+  if (line.kind === "note" || line.kind === "event") return el(`.md-${line.kind}`, {}, texts);
+  return el(`.md-line.md-${line.kind}${line.own ? ".md-own" : ""}`, {},
+    el("span.md-who", {}, line.who), el(".md-bubble", {}, texts));
+}
+
 export function gameScreen(send, draft) {
   let screen;
   let forms = [];
   let sending = false;
+  let shownRows = null;
 
-  const [result, rules] = [el(".md-result"), el(".md-rules")];
-  const [panels, buttons] = [el(".md-panels"), el(".md-buttons")];
+  const [result, panels, buttons] = [el(".md-result"), el(".md-panels"), el(".md-buttons")];
+  const [rulesTitle, rulesText] = [el("summary"), el("p")];
+  const rules = el("details.md-card.md-rules", { open: true }, rulesTitle, rulesText);
   const knowledge = el("section.md-card.md-knowledge");
   const log = el(".md-log", { role: "log", "aria-label": "Chat", tabIndex: 0 });
   const [title, turns] = [el("h2"), el("span.md-hint")];
   const [status, notice] = [el("p.md-status", { role: "status" }), el("p.md-notice", { role: "alert" })];
-  const input = el("input", { type: "text", "aria-label": "Your message", autocomplete: "off" });
-  input.value = draft.text;
-  const say = el("button", { type: "submit" }, "Send");
-  const composer = el("form.md-composer", {}, input, say);
-  const hint = el("p.md-hint");
-  const pass = el("button", { type: "button", onclick: () => move() }, "Make no last move");
+  const message = composer(draft, () => move(null, {}).then(message.focus));
+  const pass = el("button.md-second", { type: "button", onclick: () => move(null, {}, "") });
   const leave = el("button.md-quiet", { type: "button" }, "Leave the game");
   const chat = el("section.md-card.md-chat", {},
-    el(".md-spread", {}, title, turns), log, status, notice, composer, hint, buttons);
+    el(".md-spread", {}, title, turns), log, status, notice, message.node, buttons);
   const node = el(".md-game", {}, result, rules, el(".md-side", {}, knowledge, panels), chat);
 
-  function refresh() {
-    const open = screen.asked && !sending;
-    say.disabled = !open || !screen.may_talk || !input.value.trim();
+  new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
+  leave.onclick = () => confirm("Leave the game for good?") && send({ do: "leave" });
+
+  function refresh(words = sending ? "Sending…" : screen.status) {
+    const open = screen.asked && words === screen.status;
+    fill(status, words, () => words);
+    status.classList.toggle("md-yours", open);
     pass.disabled = !open;
-    draft.text = input.value;
+    message.refresh(screen, open);
     forms.forEach((form) => form.refresh(open));
-    const left = screen.max_message - input.value.length;
-    const along = input.value.trim() && screen.controls.length;
-    hint.textContent = left < 40 ? `${left} characters left.`
-      : along ? "If you click an action instead, this message goes with it." : "";
   }
 
-  async function move(action = null, values = {}) {
-    const [at, text] = [screen.at, screen.may_speak ? input.value : ""];
-    draft.sent = { at, text };
+  async function move(action, values, text = screen.may_speak ? draft.text : "") {
+    draft.sent = { at: screen.at, text };
     saveDraft();
     sending = true;
-    showStatus("Sending…", false);
     refresh();
-    await send({ do: "move", at, text, action, values });
+    await send({ do: "move", at: screen.at, text, to: draft.to, action, values });
     sending = false;
-    showStatus(screen.status, screen.asked);
     refresh();
-    if (!action) input.focus();
+    if (screen.notice) follow();
   }
 
   // The words stay in the box until the game has taken the move, so a refusal loses nothing.
   function clearWhatWasTaken() {
     if (!draft.sent || screen.at <= draft.sent.at) return;
-    if (input.value === draft.sent.text) input.value = "";
+    if (draft.text === draft.sent.text) draft.text = "";
     draft.sent = null;
   }
 
-  function showStatus(words, yours) {
-    fill(status, words, () => words);
-    status.classList.toggle("md-yours", yours);
-  }
-
-  new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
-  input.oninput = refresh;
-  composer.onsubmit = (event) => {
-    event.preventDefault();
-    if (!say.disabled) move();
-  };
-  leave.onclick = () => confirm("Leave the game for good?") && send({ do: "leave" });
-
-  const bubble = (line) =>
-    line.kind === "note" ? el("p.md-note", {}, line.text)
-      : el(`.md-line.md-${line.kind}${line.own ? ".md-own" : ""}`, {},
-        el("span.md-who", {}, line.who),
-        el(".md-bubble", {}, el("p", { dir: "auto" }, line.text), paragraphs(line.details)));
+  // On a phone the chat is below the table, so the window must follow it too.
+  const follow = () => NARROW.matches && chat.scrollIntoView({ block: "nearest" });
 
   function showControls(page) {
-    const playing = page.stage === "playing";
-    const inTable = screen.controls.some((control) => control.in_table);
-    // A form that stays legal keeps what was chosen in it.
+    // A form that stays the same keeps its elements, and so the focus.
     const before = new Map(forms.map((form) => [form.mark, form]));
     forms = screen.controls.map((control) => {
       const mark = JSON.stringify(control);
@@ -91,17 +76,27 @@ export function gameScreen(send, draft) {
     });
     const [plain, filled] = [forms.filter((form) => form.bare), forms.filter((form) => !form.bare)];
     fill(panels, filled.map((form) => form.mark), () => filled.map((form) => form.node));
-    fill(buttons, [plain.map((form) => form.mark), screen.may_speak, playing, page.may_leave], () => [
-      playing && !screen.may_speak && pass, plain.map((form) => form.node), page.may_leave && leave,
+    pass.textContent = screen.pass_label;
+    fill(buttons, [plain.map((form) => form.mark), screen.pass_label, page.may_leave], () => [
+      screen.pass_label && pass, plain.map((form) => form.node), page.may_leave && leave,
     ]);
+  }
+
+  function showTable() {
+    const { columns, rows } = screen.table;
+    const pickers = forms.filter((form) => form.pickRow);
     const pickRow = (index) => forms.forEach((form) => form.pickRow && form.pickRow(index));
-    fill(knowledge, [screen.table, inTable], () => [
+    const rebuilt = fill(knowledge, [screen.table, pickers.map((form) => form.mark)], () => [
       el(".md-spread", {}, el("h2", {}, "Your table"), el("span.md-hint", {}, "Only you can see it")),
-      table(screen.table.columns, screen.table.rows, inTable && pickRow,
-        forms.find((form) => form.pickRow)?.picked()),
+      table(columns, rows, pickers.length > 0 && pickRow, pickers[0]?.picked()),
       el(".md-beliefs"),
     ]);
     fill(knowledge.lastChild, screen.beliefs, () => paragraphs(screen.beliefs));
+    if (!rebuilt) return;
+    const marks = rows.map((row) => JSON.stringify(row));
+    knowledge.querySelectorAll("tbody tr").forEach((line, index) =>
+      line.classList.toggle("md-changed", shownRows?.includes(marks[index]) === false));
+    shownRows = marks;
   }
 
   function show(page) {
@@ -114,28 +109,24 @@ export function gameScreen(send, draft) {
         el("h2", {}, page.heading), paragraphs(page.paragraphs),
         page.button && ratingForm(page.questions, page.button, draft.ratings, (ratings) =>
           send({ do: "rate", ratings }))));
-    if (ended && !playing) window.scrollTo(0, 0);
-    fill(rules, playing, () =>
-      playing && el("details.md-card", { open: true },
-        el("summary", {}, `How to play (you are ${screen.name})`), el("p", {}, screen.rules)));
+    rules.hidden = !playing;
+    fill(rulesTitle, screen.name, () => `How to play (you are ${screen.name})`);
+    fill(rulesText, screen.rules, () => screen.rules);
     title.textContent = `Chat with ${screen.others}`;
     turns.textContent = screen.turns;
-    if (!sending) showStatus(screen.status, screen.asked);
-    const refused = fill(notice, screen.notice, () => screen.notice) && screen.notice;
-    composer.hidden = !playing || !screen.may_speak;
-    input.maxLength = screen.max_message;
-    input.placeholder = screen.may_talk ? "Write a message" : "Optional message";
+    fill(notice, screen.notice, () => screen.notice);
+    message.node.hidden = !playing || !screen.may_speak;
     showControls(page);
+    showTable();
+    refresh();
     // Lines are only ever added, and a screen reader reads out each one that is.
-    const added = screen.lines.slice(log.children.length).map(bubble);
+    const added = screen.lines.slice(log.children.length).map(chatLine);
     log.append(...added);
     if (added.length || ended) log.scrollTop = log.scrollHeight;
-    refresh();
-    // On a phone the chat is below the table, so the window must follow it too.
-    const news = (added.length && screen.at > 0) || refused;
-    if (news && playing && NARROW.matches) chat.scrollIntoView({ block: "nearest" });
+    if (ended && !playing) window.scrollTo(0, 0);
+    // Somebody who has not moved yet is still reading the rules.
+    else if (added.length && screen.lines.some((line) => line.own)) follow();
   }
 
-  const showOffline = () => showStatus("No connection.", false);
-  return { node, show, showOffline };
+  return { node, show, showOffline: () => refresh("No connection.") };
 }

@@ -29,6 +29,8 @@ from support.runs import running
 from support.web import next_link, served, served_study, study_file
 
 pytestmark = pytest.mark.slow
+FOUR_COLUMNS = 13
+"""A seed whose first game of MutualFriend has four columns of long values."""
 ONE_GAME = {"only": "planner"}
 
 
@@ -90,16 +92,18 @@ def test_a_reload_keeps_the_unsent_message_the_split_and_the_ratings(browser):
 
 
 def test_a_reload_keeps_the_picked_row_and_not_a_message_that_was_sent(browser):
-    with served(LoadedCell(Cell("mutualfriend", ("human",)))) as (link,):
-        with tab(browser, link) as (page, _):
-            page.locator(".md-pickable").nth(2).click()
-            picked = page.locator(".md-picked").inner_text()
-            say(page, "Hello there")
-            page.reload()
-            await_turn(page)
-            assert page.locator(".md-pickable").nth(2).get_by_role("radio").is_checked()
-            assert page.locator(".md-picked").inner_text() == picked
-            assert message_box(page).input_value() == ""
+    with (
+        served(LoadedCell(Cell("mutualfriend", ("human",)))) as (link,),
+        tab(browser, link) as (page, _),
+    ):
+        page.locator(".md-pickable").nth(2).click()
+        picked = page.locator(".md-picked").inner_text()
+        say(page, "Hello there")
+        page.reload()
+        await_turn(page)
+        assert page.locator(".md-pickable").nth(2).get_by_role("radio").is_checked()
+        assert page.locator(".md-picked").inner_text() == picked
+        assert message_box(page).input_value() == ""
 
 
 def test_a_request_without_an_answer_times_out_says_so_and_is_sent_again(browser):
@@ -116,7 +120,7 @@ def test_a_request_without_an_answer_times_out_says_so_and_is_sent_again(browser
         page.route("**/click", hold_the_first_move)
         message_box(page).fill("Anybody there?")
         button(page, "Send").click()
-        assert page.get_by_role("status").inner_text() == "Sending…"
+        assert page.locator(".md-status").inner_text() == "Sending…"
         page.get_by_text("The server is not answering").wait_for()
         await_turn(page)
         assert page.locator(".md-own .md-bubble").all_inner_texts() == ["Anybody there?"]
@@ -125,10 +129,10 @@ def test_a_request_without_an_answer_times_out_says_so_and_is_sent_again(browser
 
 
 def test_an_expiry_is_announced_and_typing_holds_it_off(browser):
-    with served_study(study_file("idle_minutes = 0.1")) as link, tab(browser, link) as (page, _):
+    with served_study(study_file("idle_minutes = 0.07")) as link, tab(browser, link) as (page, _):
         consent_and_start(page)
         page.get_by_text("This game expires").wait_for()
-        message_box(page).press_sequentially("thinking about it", delay=450)
+        message_box(page).press_sequentially("let me think", delay=450)
         assert page.locator(".md-yours").is_visible()
         page.get_by_text("This game has expired").wait_for()
         assert page.locator(".md-expiry").is_hidden()
@@ -139,16 +143,18 @@ def test_a_refused_action_keeps_the_words_that_went_with_it(browser):
         def objects(self, view, action):
             return "Leave some water." if action.values.get("water") == "3/0" else None
 
-    with served(LoadedCell(Cell("casino", ("human", "human")), Fair())) as (link, _):
-        with tab(browser, link) as (page, _):
-            message_box(page).fill("I am thirsty")
-            choose_split(page, water=3, firewood=0, food=0)
-            button(page, "Propose").click()
-            page.get_by_text("Leave some water.").wait_for()
-            assert message_box(page).input_value() == "I am thirsty"
-            choose_split(page, water=2)
-            button(page, "Propose").click()
-            page.locator(".md-own.md-words").get_by_text("I am thirsty").wait_for()
+    with (
+        served(LoadedCell(Cell("casino", ("human", "human")), Fair())) as (link, _),
+        tab(browser, link) as (page, _),
+    ):
+        message_box(page).fill("I am thirsty")
+        choose_split(page, water=3, firewood=0, food=0)
+        button(page, "Propose").click()
+        page.get_by_text("Leave some water.").wait_for()
+        assert message_box(page).input_value() == "I am thirsty"
+        choose_split(page, water=2)
+        button(page, "Propose").click()
+        page.locator(".md-own.md-words").get_by_text("I am thirsty").wait_for()
 
 
 def test_a_final_rejection_asks_first_and_the_best_outcome_is_explained(browser):
@@ -168,12 +174,15 @@ def test_a_final_rejection_asks_first_and_the_best_outcome_is_explained(browser)
 
 
 def test_a_waiting_player_can_leave(browser):
-    with served(two_campers()) as links:
-        with tab(browser, links[0]) as (alice, _), tab(browser, links[1]) as (bob, _):
-            bob.get_by_text("Waiting for Alice").wait_for()
-            button(bob, "Leave the game").click()
-            bob.get_by_text("You left it").wait_for()
-            alice.get_by_text("Bob left it").wait_for()
+    with (
+        served(two_campers()) as links,
+        tab(browser, links[0]) as (alice, _),
+        tab(browser, links[1]) as (bob, _),
+    ):
+        bob.get_by_text("Waiting for Alice").wait_for()
+        button(bob, "Leave the game").click()
+        bob.get_by_text("You left it").wait_for()
+        alice.get_by_text("Bob left it").wait_for()
 
 
 @pytest.mark.parametrize(
@@ -202,20 +211,21 @@ def test_every_open_page_says_that_the_game_was_stopped(browser, stop, words):
         assert [game.outcome.seat for game in Run("run").unfinished()] == [None]
 
 
-@pytest.mark.parametrize(
-    ("task", "options"), [("mutualfriend", {"attributes": 4}), ("casino", {}), ("meeting", {})]
-)
-def test_on_a_phone_the_tables_fit_and_the_page_follows_the_chat(browser, task, options):
-    with served(LoadedCell(Cell(task, ("human",), options=options))) as (link,):
-        with tab(browser, link, PHONE) as (page, _):
-            for text in ("Hello!", "How are you?"):
-                say(page, text)
-                page.evaluate("scrollTo(0, 0)")
-                await_turn(page)
-            assert fits_the_window(page)
-            for part in (page.locator(".md-line").last, message_box(page)):
-                box = part.bounding_box()
-                assert box["y"] >= 0 and box["y"] + box["height"] <= PHONE["height"]
+@pytest.mark.parametrize("task", ["mutualfriend", "casino", "meeting"])
+def test_on_a_phone_the_tables_fit_and_the_page_follows_the_chat(browser, task):
+    with (
+        served(LoadedCell(Cell(task, ("human",), seed=FOUR_COLUMNS))) as (link,),
+        tab(browser, link, PHONE) as (page, _),
+    ):
+        for text in ("Hello!", "How are you?"):
+            say(page, text)
+            page.evaluate("scrollTo(0, 0)")
+            await_turn(page)
+        assert fits_the_window(page)
+        assert task != "mutualfriend" or page.locator(".md-knowledge th").count() == 4
+        for part in (page.locator(".md-line").last, message_box(page)):
+            box = part.bounding_box()
+            assert box["y"] >= 0 and box["y"] + box["height"] <= PHONE["height"]
 
 
 def test_a_recruit_goes_on_in_another_browser_and_is_sent_back_at_the_end(browser, recruiter):
@@ -244,10 +254,12 @@ def test_a_recruit_goes_on_in_another_browser_and_is_sent_back_at_the_end(browse
 @pytest.mark.parametrize("listed", [True, False])
 def test_only_a_listed_site_may_frame_the_study(browser, recruiter, listed):
     origin = recruiter if listed else "https://*.example.org"
-    with served_study(study_file(f'frame_origins = ["{origin}"]')) as link:
-        with browser.new_page() as page:
-            page.goto(f"{recruiter}/frame?{link}")
-            frame = page.frames[1]
-            if listed:
-                consent_and_start(frame)
-            assert frame.locator(".md-chat").count() == listed
+    with (
+        served_study(study_file(f'frame_origins = ["{origin}"]')) as link,
+        browser.new_page() as page,
+    ):
+        page.goto(f"{recruiter}/frame?{link}")
+        frame = page.frames[1]
+        if listed:
+            consent_and_start(frame)
+        assert frame.locator(".md-chat").count() == listed
