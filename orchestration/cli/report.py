@@ -70,7 +70,7 @@ def run(args: Namespace) -> Result:
             write_output(args.out, text)
         else:
             print(text, end="")
-    if not report.complete:
+    if not (isinstance(report, StudyReport) or report.complete):
         count = result["missing"] or "Some"
         raise Unfinished(
             f"{count} games are missing, so these figures are not those of the whole run. Copy "

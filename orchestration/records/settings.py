@@ -32,7 +32,7 @@ def change_in(name: str, old: Settings, new: Settings) -> str:
 def require_same(folder: Path, held: str, old: Settings, new: Settings) -> None:
     """`held` says what the folder holds that was made under the `old` settings."""
     names = differing(old, new)
-    if names and all(name.endswith(PLAYER_VERSION) for name in names):
+    if names and all(PLAYER_VERSION in name for name in names):
         raise InputError(
             f"{folder} holds {held} by another version of the task's planner or bayes mind, which "
             "played differently. They still open in report, replay and fork. Play new games into "

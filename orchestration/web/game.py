@@ -71,10 +71,12 @@ class SingleGame:
     ) -> Game:
         """Referees the game, and hands its record to `keep` however it ends."""
 
+        watchers: list[Observer] = [*observers, *self._seats.values()]
+
         def relay(event: Event) -> None:
             if isinstance(event, Ended):
                 event = Ended(self._with_leaver(event.outcome))
-            for observer in (*observers, *self._seats.values()):
+            for observer in watchers:
                 observer(event)
 
         def record(game: Game) -> None:

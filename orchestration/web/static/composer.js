@@ -17,8 +17,9 @@ export function composer(draft, submit) {
     [screen, open] = [newScreen, nowOpen];
     if (input.value !== draft.text) input.value = draft.text;
     input.maxLength = screen.max_message;
-    input.placeholder = screen.may_talk ? "Write a message" : "Optional message";
+    input.placeholder = screen.may_talk ? "Write a message" : "Optional message, sent with your action";
     button.textContent = draft.to.length ? "Whisper" : "Send";
+    button.hidden = !screen.may_talk;
     button.disabled = !open || !screen.may_talk || !draft.text.trim();
     hint.textContent = hints().filter(Boolean).join(" ");
     const others = Object.entries(screen.listeners);
@@ -29,7 +30,7 @@ export function composer(draft, submit) {
     const left = screen.max_message - draft.text.length;
     const words = draft.text.match(WORD)?.length ?? 0;
     const along = screen.may_talk ? "If you click an action instead, this message goes with it."
-      : "This message goes with the action that you click.";
+      : "To send this message, click an action.";
     return [
       screen.max_words !== null && `${words} of ${screen.max_words} words.`,
       left < 40 ? `${left} characters left.` : draft.text.trim() && screen.controls.length && along,

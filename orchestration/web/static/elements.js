@@ -1,3 +1,5 @@
+const MOST_SQUEEZED = 5;
+
 // Every text enters the page as a text node, so that no markup in it is ever obeyed.
 export function el(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
@@ -45,11 +47,19 @@ export function table(columns, rows, onPick, picked) {
     const radio = el("input",
       { type: "radio", name, checked: index === picked, "aria-label": row.join(", "), onchange });
     const onclick = (event) => event.target === radio || radio.click();
-    return el("tr.md-pickable", { onclick }, el("td", {}, radio), cells);
+    return el("tr.md-pickable", { onclick }, el("td.md-radio", {}, radio), cells);
   };
   const head = columns.map((column) => el("th", { scope: "col" }, capital(column)));
-  return el(".md-scroll", {},
+  const node = el(".md-scroll", {},
     el("table", {},
-      el("thead", {}, el("tr", {}, onPick && el("td"), head)),
+      el("thead", {}, el("tr", {}, onPick && el("td.md-radio"), head)),
       el("tbody", {}, rows.map(line))));
+  // A table that is too wide gets small type. If that is not enough, a few columns break their
+  // words, and many scroll sideways under the first.
+  const remedies = ["md-small", columns.length <= MOST_SQUEEZED ? "md-broken" : "md-wide"];
+  new ResizeObserver(() => requestAnimationFrame(() => {
+    node.classList.remove(...remedies);
+    remedies.forEach((name) => node.classList.toggle(name, node.scrollWidth > node.clientWidth));
+  })).observe(node);
+  return node;
 }

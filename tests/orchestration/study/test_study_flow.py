@@ -111,11 +111,11 @@ def test_a_rating_that_cannot_be_written_is_not_acknowledged():
         await me.join_and_begin()
         await me.move(action="walk")
         (file,) = (RUN / "participants").iterdir()
-        file.with_suffix(".new").mkdir()
+        file.unlink(), file.mkdir()
         with pytest.raises(MindDialError, match="Cannot write"):
             await me.click("rate", ratings=[1, 2, 3])
         assert (await me.click()).stage == "over"
-        file.with_suffix(".new").rmdir()
+        file.rmdir()
         await me.click("rate", ratings=[1, 2, 3])
 
     visit(study_file(), job)
