@@ -4,8 +4,8 @@
 
 A fact is a proposal, an attribute and an effect. The labels come with the games, and were made by
 GPT-4o. The files have no training split, so the reader was developed on the games of one cover
-story, about language models, and the other stories are reported apart. The intervals are from a
-bootstrap over games. --misses prints the messages of the development story that were misread.
+story, about language models, and on the file people_revealed. The rest is reported apart. The
+intervals are from a bootstrap over games. --misses prints the misread development messages.
 """
 
 import argparse
@@ -61,11 +61,11 @@ def main():
     for path in arguments.files:
         parts = {"development": [], "held out": []}
         for dialogue in task.dialogues(path):
-            seen = DEVELOPMENT in dialogue.scenario.story.attributes
+            seen = DEVELOPMENT in dialogue.scenario.story.attributes or "revealed" in path.stem
             if seen or not arguments.misses:
                 marks = counts(task, reader, dialogue, arguments.misses)
                 parts["development" if seen else "held out"].append(marks)
-        if not arguments.misses:
+        if all(parts.values()):
             parts["all"] = parts["development"] + parts["held out"]
         for name, games in parts.items():
             if games:

@@ -154,6 +154,8 @@ def _break(plain: Sequence[str], start: int, at: int) -> int | None:
     after = plain[at + 1] if at + 1 < len(plain) else "."
     if (word, after) in _EXCEPTING:
         return 2
+    if word == "as" and after in ("it", "they") and before not in ("as", "same", "long", "soon"):
+        return 1
     if word in _LINKS:
         adverb = (word == "so" and before in ("think", "not", "is", "are", "thanks", "you")) or (
             word in ("so", "yet") and (after in ("do", "am", "far", "long") or before == "not")

@@ -1,15 +1,19 @@
 """The general reader, with the words in which people speak of effects and attitudes."""
 
+from dataclasses import replace
 from typing import Any
 
+from ..claims import Claim
 from ..general import GeneralReader
 from ..task import Task
+from ..view import View
 from .scenario import ATTITUDES, EFFECTS, PROPOSALS
 
 _SYNONYMS = {
     "increase": """raise, boost, improve, enhance, more, higher, greater, grow, go up, goes up,
         speed up, faster, accelerate, acceleration, strengthen, promote, foster, expand, maximize,
-        build, bolster, elevate, gain, positive effect, positive impact, positively, good for""",
+        build, bolster, elevate, gain, positive effect, positive impact, positively, good for,
+        quicker, add""",
     "decrease": """reduce, reduction, lower, cut, less, fewer, lessen, hurt, harm, drop, go down,
         goes down, slow, slow down, diminish, undermine, weaken, minimize, limit, restrict, erode,
         damage, hinder, sacrifice, compromise, decline, loss, negative effect, negative impact,
@@ -27,8 +31,39 @@ _SYNONYMS = {
 }
 
 
+_IMPLIED = 0.55
+"""How likely it is that "A does not increase it" means that A has no effect."""
+
+
+class PersuasionReader(GeneralReader):
+    """Reads effects and attitudes, whatever the cover story."""
+
+    def __init__(self, task: Task[Any]) -> None:
+        synonyms = {name: [w.strip() for w in text.split(",")] for name, text in _SYNONYMS.items()}
+        values = {
+            "proposal": list(PROPOSALS),
+            "effect": list(EFFECTS.values()),
+            "attitude": list(ATTITUDES.values()),
+        }
+        super().__init__(task, synonyms, values, ignore=["the other player"])
+
+    def claims(self, view: View, move: int) -> tuple[Claim, ...]:
+        """The claims of a move, with the weak hint that a denied change is no change at all."""
+        claims = super().claims(view, move)
+        stated = {_fact(claim) for claim in claims if claim.kind == "has"}
+        implied = [
+            replace(c, kind="has", values={**c.values, "effect": "none"}, confidence=_IMPLIED)
+            for c in claims
+            if c.kind == "lacks" and c.values.get("effect", "none") != "none" and c.confidence > 0.8
+            if _fact(c) not in stated
+        ]
+        return (*claims, *dict.fromkeys(implied))
+
+
+def _fact(claim: Claim) -> tuple[str | None, str | None]:
+    return claim.values.get("proposal"), claim.values.get("attribute")
+
+
 def make_reader(task: Task[Any]) -> GeneralReader:
-    """A reader for the task, whatever its cover story."""
-    synonyms = {name: [w.strip() for w in words.split(",")] for name, words in _SYNONYMS.items()}
-    values = {"proposal": PROPOSALS, "effect": EFFECTS.values(), "attitude": ATTITUDES.values()}
-    return GeneralReader(task, synonyms, {column: list(cells) for column, cells in values.items()})
+    """The reader for the task."""
+    return PersuasionReader(task)

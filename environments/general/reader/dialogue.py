@@ -29,6 +29,7 @@ class GeneralReader:
         synonyms: For a value, a column or a slot, other words for it.
         values: For a column, values that drawn scenarios may not show.
         grades: The task's own phrases for how high a number is, from 0 to 1.
+        ignore: Columns that nobody talks about.
 
     Example:
         >>> reader = GeneralReader(task, synonyms={"cat": ["kitten"]})
@@ -42,11 +43,12 @@ class GeneralReader:
         synonyms: Words | None = None,
         values: Words | None = None,
         grades: Mapping[str, float] | None = None,
+        ignore: Sequence[str] = (),
     ) -> None:
         for words in (*(synonyms or {}).values(), *(values or {}).values()):
             if isinstance(words, str):
                 raise TypeError(f"A reader takes lists of words, like ['{words}'].")
-        self._task = task
+        self._task, self._ignored = task, frozenset(ignore)
         self._synonyms, self._values = dict(synonyms or {}), dict(values or {})
         self._grades = tuple((words, float(grade)) for words, grade in (grades or {}).items())
         self._lexicon_for = lru_cache(maxsize=256)(self._list_words)
@@ -97,6 +99,8 @@ class GeneralReader:
         schema, columns = _schema_of(self._task), {}
         every_slot = [*slots, *(slot for form in actions for slot in form.slots)]
         for column in dict.fromkeys((*table.columns, *schema.values, *self._values)):
+            if column in self._ignored:
+                continue
             own = [*filter(str.strip, table.column(column))] if column in table.columns else []
             # Keys that every seat shares may change with the scenario, as a cover story does.
             drawn = schema.values.get(column, ())
@@ -139,7 +143,9 @@ def _context(
     ]
     calling = [one for one in since if any(c.kind in ("asks", "proposes", "accepts") for c in one)]
     heard = (calling or [one for one in since if one] or [()])[-1]
-    return Context(seat, names, heard, read[last][1] if last >= 0 else ())
+    by_weight = sorted(read, key=lambda said: said[0] == seat)
+    topic = {name: v for _, claims in by_weight for c in claims for name, v in c.values.items()}
+    return Context(seat, names, heard, read[last][1] if last >= 0 else (), tuple(topic.items()))
 
 
 @per_task

@@ -27,20 +27,16 @@ class Facts:
         lexicon: Lexicon,
         others: Sequence[str],
         question: Claim | None,
-        earlier: Sequence[Claim],
+        earlier: Sequence[tuple[str, str]],
     ) -> None:
         """`others` are the listeners' names, and `question` is what the speaker was asked.
 
-        A pronoun may point at the values of the `earlier` claims, of which the last count most.
+        A pronoun may point at the `earlier` columns and values of the dialogue.
         """
         self._lexicon, self._schema = lexicon, lexicon.schema
         self._others = {"you", "your"} | {w.text for name in others for w in split(name)[:1]}
         self._question = question
-        self._topic = {
-            column: Cell(column, (value,), confidence=0.7)
-            for claim in earlier
-            for column, value in claim.values.items()
-        }
+        self._topic = {column: Cell(column, (value,), confidence=0.7) for column, value in earlier}
         """The last values named for each column."""
         self._named_in: dict[str, int] = {}
         """The sentence in which each column was last named."""
@@ -68,9 +64,18 @@ class Facts:
         if literal and cued(clause, "owns") and not self._of_others(clause, len(clause.words)):
             return [claim for row in rows for claim in self._claims(clause, row, row.cells, 1.0)]
         for row in rows:
-            if self._of_others(clause, row.spoken[-1].first):
-                continue
             self._fill(clause, row, rows, [ahead for one in later for ahead in self.rows(one)])
+            # What holds for several shared keys is a fact of the world, whoever it is told to.
+            public = any(
+                len(keys := self._schema.keys(cell.column)) > 1
+                and all(self._schema.is_shared(key) and key in row.cells for key in keys)
+                for cell in row.spoken
+            )
+            if self._of_others(clause, row.spoken[-1].first):
+                if not public or cued(clause, "reports"):
+                    continue
+                facts = [c for c in row.cells if len(self._schema.keys(c)) != 1]
+                row.cells = {column: row.cells[column] for column in facts}
             found = list(self._read(clause, row))
             self._last = (clause.sentence, row) if found else self._last
             self._note(clause, row)
@@ -130,6 +135,10 @@ class Facts:
             return topic.carried(0.85)
         if subject and (named := [row.cells[key] for row in ahead if key in row.cells]):
             return named[0].carried(0.8)
+        if cued(clause, "muses"):
+            return None
+        if topic and subject and IDLE.issuperset(clause.plain[: first.first]) and first.first:
+            return topic.carried(0.75)
         if topic and key in self._named_in and (subject or not self._schema.is_shared(key)):
             return topic.carried(0.6)
         return None
@@ -199,10 +208,12 @@ class Facts:
             for column, cell in cells.items()
         )
         denied = (row.denied and not flagged) != cued(clause, "spurns")
+        averted = {span[-1] for span in clause.matches(CUES["averts"])}
+        denied |= any(cell.first in averted for cell in cells.values())
         for column in self._lexicon.named(clause, list(cells)):
             # Whoever says "the cat has no collar" has the cat in the column "has no collar".
             denied ^= any(word.text in word_class("negations") for word in split(column))
-        listed = [clause.plain[cell.first : cell.last] for cell in cells.values()]
+        listed = [clause.plain[c.first : c.last] for c in cells.values() if len(c.values) > 1]
         if not denied and any("or" in words for words in listed):
             sure *= 0.5
         count = _count(clause, row)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...english import (
+    VALUE,
     Clause,
     Mention,
     Vocabulary,
@@ -113,7 +114,8 @@ class Lexicon:
         ]
         found += _apart(list(self._numbers(text)), found)
         labelled = list(self._with_labels(text, found))
-        return clauses(text, tuple(sorted([*labelled, *_apart(found, labelled)])))
+        said = clauses(text, tuple(sorted([*labelled, *_apart(found, labelled)])))
+        return tuple(part for clause in said for part in _parts(clause))
 
     def _meanings(self, keys: Sequence[Hashable]) -> tuple[Term, ...]:
         return tuple(self._terms[str(key)] for key in keys)
@@ -166,6 +168,25 @@ class Lexicon:
 def terms_of(mention: Mention) -> list[Term]:
     """What a mention from `Lexicon.clauses` may stand for."""
     return [key for key in mention.keys if isinstance(key, Term)]
+
+
+def _parts(clause: Clause) -> Iterator[Clause]:
+    """Cuts a clause further, where its subject changes between the listener and a value."""
+    start, plain = 0, clause.plain
+    for at in range(2, len(plain) - 1):
+        left, right = clause.words[at - 2].mention, clause.words[at + 1].mention
+        # "You like tea, and Ann sells it" holds no list.
+        joined = plain[at - 1 : at + 1] == (",", "and") and "you" in plain[start:at]
+        if joined and left and right and terms_of(left)[0].columns != terms_of(right)[0].columns:
+            yield clause.part(start, at - 1)
+            start = at + 1
+        elif at > start and plain[at - 1 : at + 2] == (VALUE, "which", "you"):
+            yield clause.part(start, at)
+            start = at
+        elif plain[at] == ":" and at - start > 4 and plain[at + 1] in word_class("auxiliaries"):
+            yield clause.part(start, at)
+            start = at + 1
+    yield clause.part(start) if start else clause
 
 
 def _literal(text: str, at: int, values: Sequence[str]) -> str | None:

@@ -25,6 +25,8 @@ class Context:
     """The claims of other seats that a short answer would be about."""
     own: tuple[Claim, ...] = ()
     """The speaker's own last claims, which a correction would be about."""
+    topic: tuple[tuple[str, str], ...] = ()
+    """The last value that was named for each column, by the speaker or else by anybody."""
 
     def of_kind(self, *kinds: str) -> list[Claim]:
         """The claims of some kinds that were just heard."""
@@ -37,7 +39,7 @@ def read_utterance(lexicon: Lexicon, text: str, context: Context) -> tuple[Claim
     said = lexicon.clauses(text)
     asked = context.of_kind("asks")
     others = [name for seat, name in enumerate(context.names) if seat != context.seat]
-    facts = Facts(lexicon, others, asked[-1] if asked else None, (*context.heard, *context.own))
+    facts = Facts(lexicon, others, asked[-1] if asked else None, context.topic)
     claims: list[Claim] = []
     for index, clause in enumerate(said):
         sentence = [one for one in said if one.sentence == clause.sentence]
@@ -51,7 +53,7 @@ def read_utterance(lexicon: Lexicon, text: str, context: Context) -> tuple[Claim
             found = _corrections(found, claims, context.own)
         facts.note(clause)
         claims += found
-    return _distinct([*_short_answers(said, claims, context), *_latest(lexicon, claims)])
+    return _distinct([*_short_answers(said, claims, context), *_consistent(lexicon, claims)])
 
 
 def _read_clause(
@@ -205,18 +207,21 @@ def _picked(bare: Sequence[Clause], listed: Sequence[Claim]) -> Iterator[Claim]:
                 )
 
 
-def _latest(lexicon: Lexicon, claims: Sequence[Claim]) -> Iterator[Claim]:
-    """Leaves out "it was in the hall" where "now it is in the attic" follows."""
-    for at, claim in enumerate(claims):
-        past = claim.kind == "has" and re.search(r"\b(?:was|were|used to)\b", claim.words)
+def _consistent(lexicon: Lexicon, claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Where one cell is given two values, keeps the surer, and "is now" before "was"."""
+
+    def rank(claim: Claim) -> tuple[bool, float]:
+        return not re.search(r"\b(?:was|were|used to)\b", claim.words), claim.confidence
+
+    for claim in claims:
         keys = {key for column in claim.values for key in lexicon.schema.keys(column)}
-        outdated = past and keys and any(
-            later.kind == "has"
-            and later.values.keys() == claim.values.keys()
-            and all(later.values.get(key) == claim.values.get(key) for key in keys)
-            for later in claims[at + 1 :]
-        )
-        if not outdated:
+        rivals = [
+            other
+            for other in claims
+            if other.kind == claim.kind == "has" and other.values.keys() == claim.values.keys()
+            if keys and all(other.values.get(key, "") == claim.values.get(key) for key in keys)
+        ]
+        if all(rank(claim) >= rank(other) for other in rivals):
             yield claim
 
 
