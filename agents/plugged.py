@@ -1,7 +1,9 @@
 """A plug-in's mind or speaker, held to its protocol so that a mistake in it names itself."""
 
+import hashlib
 import inspect
 from dataclasses import dataclass
+from pathlib import Path
 
 from minddial.environments import Action, Belief, Beliefs, Estimate, InputError, Level, Move, View
 from minddial.environments.contract import brief
@@ -44,6 +46,14 @@ class PluggedSpeaker:
                 'Move("words", Action("name", {"slot": "value"})).'
             )
         return move
+
+
+def source_fingerprint(code: object) -> str | None:
+    """A hash of the file that defines a function or class, whatever its line ends."""
+    file = getattr(inspect.getmodule(code), "__file__", None)
+    if not file or not Path(file).is_file():
+        return None
+    return hashlib.sha256(Path(file).read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 async def _call(culprit: str, part: object, name: str, **arguments: object) -> object:

@@ -1,7 +1,5 @@
 """From a seat spec to the makings of a player. All that can be wrong is found here, up front."""
 
-import hashlib
-import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,8 +15,10 @@ from .minds.model_free import MentionsMind, TrackingMind
 from .minds.prompted import PromptedMind
 from .models import pool
 from .models.protocol import ModelSpec
+from .objects import PREFIX as OBJECT
+from .objects import PlayerObjects
 from .player import Player
-from .plugged import PluggedMind, PluggedSpeaker
+from .plugged import PluggedMind, PluggedSpeaker, source_fingerprint
 from .prompting.prompts import Prompts
 from .speakers.baseline import Baseline
 from .speakers.chat import ChatSpeaker
@@ -50,13 +50,20 @@ def default_speaker(task: Task[Any]) -> str:
 class Seating:
     """Makes a fresh player for each game, so that players share nothing."""
 
-    def __init__(self, task: Task[Any], spec: str, model_free_mind: str | None = None) -> None:
+    def __init__(
+        self,
+        task: Task[Any],
+        spec: str,
+        model_free_mind: str | None = None,
+        objects: PlayerObjects | None = None,
+    ) -> None:
         self.spec = SeatSpec.parse(spec)
         self.models: dict[str, ModelSpec] = {}
         """The seat's language models, by role."""
         self.settings: dict[str, object] = {"speaker": self.spec.speaker}
         """All that shapes its play, to compare with a stored run's."""
         self._task = task
+        self._objects = objects or PlayerObjects()
         keys = self.spec.keys
         folder = Path(keys["prompts"]).expanduser() if "prompts" in keys else None
         self._prompts = Prompts(task.prompts(), folder)
@@ -115,7 +122,7 @@ class Seating:
         if name in ("baseline", "human"):
             return lambda view: Baseline(task.objects)
         if name.startswith("py:"):
-            agent_for = self._noted("speaker", plugins.load_attribute(name.removeprefix("py:")))
+            agent_for = self._load("speaker", name.removeprefix("py:"))
             return lambda view: ChatSpeaker(_chat_agent(name, agent_for(view)), self._prompts)
         factory = self._plug_in("speaker", name, SPEAKERS)
         return lambda view: PluggedSpeaker(name, factory(task))
@@ -185,11 +192,18 @@ class Seating:
 
     def _plug_in(self, role: str, name: str, built_in: tuple[str, ...]) -> Callable[..., Any]:
         points = plugins.installed(f"{role}s")
-        if ".py:" in name.lower():
-            return self._noted(role, plugins.load_attribute(name))
+        if ".py:" in name.lower() or name.startswith(OBJECT):
+            return self._load(role, name)
         if name not in points:
             raise unknown_name(role, name, [*built_in, *points, "FILE.py:FACTORY"])
         return self._noted(role, plugins.load_entry(points[name]))
+
+    def _load(self, role: str, reference: str) -> Callable[..., Any]:
+        if not reference.startswith(OBJECT):
+            return self._noted(role, plugins.load_attribute(reference))
+        given = self._objects.find(reference)
+        self.settings[f"{role} code"] = given.fingerprint
+        return given
 
     def _noted(self, role: str, factory: object) -> Callable[..., Any]:
         if not callable(factory):
@@ -211,14 +225,6 @@ class Seating:
         if prompted or self.spec.speaker.startswith("py:"):
             self.settings["prompts"] = self._prompts.fingerprint
         self.settings = {name: value for name, value in self.settings.items() if value is not None}
-
-
-def source_fingerprint(code: object) -> str | None:
-    """A hash of the file that defines a function or class, whatever its line ends."""
-    file = getattr(inspect.getmodule(code), "__file__", None)
-    if not file or not Path(file).is_file():
-        return None
-    return hashlib.sha256(Path(file).read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def _chat_agent(name: str, agent: object) -> ChatAgent:

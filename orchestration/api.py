@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from minddial.agents.models.budget import Budget
+from minddial.agents.objects import AnyMind, AnySeat
 from minddial.environments import MindDialError
 
 from .corpora.dialogues import score_corpus
 from .corpora.marking import BeliefsJob
 from .experiments.experiment import prepare
-from .game.arguments import AnyTask, CellArguments, task_from
+from .game.arguments import AnyTask, CellArguments, require_types, task_from
 from .game.blocking import run_blocking
 from .records.game import Game
 from .running.evaluation import Resources
@@ -19,9 +20,9 @@ from .single_game import play_game
 
 def play(
     task: AnyTask,
-    seats: Sequence[str] = (),
+    seats: AnySeat | Sequence[AnySeat] = (),
     *,
-    agent: str | None = None,
+    agent: AnySeat | None = None,
     seed: int = 0,
     max_turns: int | None = None,
     data: str | Path | None = None,
@@ -36,8 +37,11 @@ def play(
 
     Args:
         task: A task's name, the path of its `.py` file, or a task object.
-        seats: Seat specs, such as `"planner,level=first"`, which fill the seats in order.
-        agent: The spec for the seats that are left. By default it is the built-in player.
+        seats: The players, who fill the seats in order. Each is a spec such as
+            `"planner,level=first"`; a speaker, mind or AgentChat agent, as an object or a class;
+            or a dict such as `{"speaker": "planner", "mind": MyMind, "level": "first"}`.
+            Each seat gets its own copy of an object.
+        agent: The player for the seats that are left. By default it is the built-in one.
         seed: Chooses the scenario.
         max_turns: The most utterances in the game, in place of the task's own limit.
         data: A corpus file to take the scenario from.
@@ -51,15 +55,16 @@ def play(
         >>> print(game.outcome.score.summary)
     """
     arguments = CellArguments(task, seats, agent, seed, max_turns, data, options)
+    require_types(out=out, host=host, port=port)
     address = (host, port) if web else None
     return play_game(arguments, out, "game" if show else "nothing", address)[0]
 
 
 def evaluate(
-    task: AnyTask,
-    seats: Sequence[str] = (),
+    task: AnyTask | Mapping[str, Any],
+    seats: AnySeat | Sequence[AnySeat] = (),
     *,
-    agent: str | None = None,
+    agent: AnySeat | None = None,
     games: int | None = None,
     seed: int | None = None,
     max_turns: int | None = None,
@@ -77,7 +82,8 @@ def evaluate(
     """Plays many games, or those that `out` lacks, and returns what `eval --json` prints.
 
     Args:
-        task: As for `play`, or the path of a grid's TOML file.
+        task: As for `play`, or a grid: its TOML file, a dict with the same keys, or the name
+            of one that comes with MindDial.
         seats, agent, seed, max_turns, data, options: As for `play`.
         games: The number of scenarios for each cell. By default it is 100, or all of `data`.
         concurrency: The most model calls in flight, and the most games at a time.
@@ -87,7 +93,8 @@ def evaluate(
         prices: For each model's name, the price of a million input and of a million output tokens.
             A third number prices input that the server had cached.
         engine: `"local"`, or `"ray"` for a Ray cluster.
-        workers: The number of Ray's workers.
+        workers: The number of processes that play. By default built-in players use this
+            machine's cores, and Ray starts two workers.
 
     Raises:
         MindDialError: The run stopped early, say because its budget was spent. Its finished games
@@ -97,6 +104,8 @@ def evaluate(
         >>> result = evaluate("mutualfriend", agent="planner,level=first", games=20)
         >>> print(result["success"], result["run"])
     """
+    require_types(games=games, out=out, concurrency=concurrency, engine=engine, workers=workers)
+    require_types(budget_tokens=budget_tokens, budget_money=budget_money, prices=prices)
     resources = Resources(concurrency, engine, workers)
     arguments = CellArguments(task, seats, agent, seed, max_turns, data, options)
     experiment = prepare(arguments, games, out, Budget(budget_tokens, budget_money, prices or {}))
@@ -104,7 +113,7 @@ def evaluate(
         from .experiments.dry_run import estimate  # It brings SciPy, which is slow to import.
 
         return run_blocking(estimate(experiment)).as_json()
-    with experiment.open(concurrency) as evaluation:
+    with experiment.open(resources) as evaluation:
         try:
             run_blocking(evaluation.play(resources))
         except MindDialError as error:
@@ -126,13 +135,14 @@ def score(
     Example:
         >>> score("casino", "data/casino/casino_test.json")["games"]
     """
+    require_types(corpus=corpus)
     return score_corpus(task_from(task, options), corpus).as_json()
 
 
 def beliefs(
     task: AnyTask,
     corpus: str | Path,
-    mind: str | None = None,
+    mind: AnyMind | None = None,
     *,
     labels: str | Path | None = None,
     games: int | None = None,
@@ -147,8 +157,8 @@ def beliefs(
     Args:
         task, options: As for `play`.
         corpus: A corpus file of that task, or a run's folder.
-        mind: A mind with its model's settings, such as `"openai:MODEL,temperature=0"`. By default
-            it is the task's built-in mind.
+        mind: A mind with its model's settings, such as `"openai:MODEL,temperature=0"`. It may also
+            be an object or a class. By default it is the task's built-in mind.
         labels: A file of belief labels to mark the mind against.
         games: The number of dialogues to read. By default it reads them all.
         concurrency: The most model calls in flight.
@@ -157,5 +167,6 @@ def beliefs(
     Example:
         >>> beliefs("casino", "data/casino/casino_test.json", "bayes")["marks"]
     """
+    require_types(corpus=corpus, labels=labels, games=games, concurrency=concurrency, out=out)
     marking = BeliefsJob(task_from(task, options), corpus, mind, labels, games, out)
     return run_blocking(marking.run(concurrency)) | {"lines": marking.lines}

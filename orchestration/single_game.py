@@ -46,7 +46,7 @@ def play_game(
             store = stack.enter_context(store_for([loaded], out))
             job = play_in_browser(loaded, store, listener, [recorder], concurrency)
         else:
-            loaded = LoadedCell(cell, task, defaults)
+            loaded = LoadedCell(cell, task, defaults, arguments.objects)
             store = stack.enter_context(store_for([loaded], out))
             job = _in_terminal(loaded, store, recorder, shown, speed, concurrency)
         try:

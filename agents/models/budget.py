@@ -1,8 +1,9 @@
 """What a run may spend, and what it has spent."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Real
 
 from minddial.environments import InputError
 
@@ -28,7 +29,9 @@ class Budget:
             if limit is not None and not 0 <= limit < math.inf:
                 raise InputError(f"The {kind} budget is {limit}. Give a number from 0 up.")
         for name, price in self.prices.items():
-            if len(price) not in (2, 3) or not all(0 <= part < math.inf for part in price):
+            parts = list(price) if isinstance(price, Iterable) else []
+            valid = all(isinstance(part, Real) and 0 <= float(part) < math.inf for part in parts)
+            if len(parts) not in (2, 3) or not valid:
                 raise InputError(
                     f"The price of '{name}' must be two numbers from 0 up: for a million input "
                     "tokens, and for a million output tokens. A third may price cached input."

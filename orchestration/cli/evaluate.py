@@ -29,7 +29,8 @@ def add(commands: Commands) -> None:
     parser.description = (
         "Play many games, or those that a run still lacks.\n\n"
         "In place of TASK, give FILE.toml for a grid of set-ups. A grid's run goes to\n"
-        "runs/FILE, so the same command resumes it. --agent replaces its speakers."
+        "runs/FILE, so the same command resumes it. --agent replaces its speakers.\n"
+        "The paper's two grids run by name: levels, and minds-by-speakers."
     )
     add = parser.add_argument
     add("--games", type=positive, metavar="N", help="how many (default 100, or all of --data)")
@@ -38,7 +39,12 @@ def add(commands: Commands) -> None:
     add("--budget-money", type=amount, metavar="X", help="stop once this is spent, at --price")
     add_prices(parser)
     add("--engine", type=str.lower, choices=("local", "ray"), default="local", help="default local")
-    add("--workers", type=positive, metavar="N", help="Ray's workers (default 2)")
+    add(
+        "--workers",
+        type=positive,
+        metavar="N",
+        help="processes that play (default: the cores; 2 on Ray)",
+    )
 
 
 def run(args: Namespace) -> Result:
@@ -52,7 +58,7 @@ def run(args: Namespace) -> Result:
     experiment = prepare(cell_arguments(args), args.games, args.out, budget)
     if args.dry_run:
         return _dry_run(experiment, args.json)
-    with experiment.open(args.concurrency) as evaluation:
+    with experiment.open(resources) as evaluation:
         stopped = _play(evaluation, resources, experiment.is_priced)
     result, counts = experiment.result(evaluation), evaluation.counts()
     if not args.json and (evaluation.scored or not stopped):
@@ -110,6 +116,7 @@ def _play(evaluation: "Evaluation", resources: "Resources", priced: bool) -> Min
 
 def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> None:
     from ..display.text import make_console, safe
+    from ..reports.tables import WARNING
     from ..terminal.results import show_summary, spending
 
     console = make_console()
@@ -124,6 +131,13 @@ def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> 
         tasks = build_report(evaluation.folder).tasks
         show(console, [results(title, cells) for title, cells in tasks.items()])
         console.print()
+    warnings = experiment.warnings(evaluation)
+    if (counts := evaluation.counts())["abandoned"]:
+        warnings.append(
+            "{abandoned} of {asked} games were abandoned, and are not scored.".format(**counts)
+        )
+    for warning in warnings:
+        console.print(safe(WARNING + warning, "yellow"), soft_wrap=True)
     lines = [f"Saved in {evaluation.folder}"]
     if evaluation.pool.spent.calls:
         lines.insert(0, f"Spent just now: {spending(evaluation.pool.spent, experiment.is_priced)}")

@@ -28,7 +28,7 @@ class BeliefsJob:
         self,
         task: Task[Any],
         corpus: str | Path,
-        mind: str | None,
+        mind: object,
         labels: str | Path | None,
         games: int | None,
         out: str | Path | None,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from minddial.agents.models.pool import ModelPool
+from minddial.agents.objects import PlayerObjects
 from minddial.agents.seating import Seating
 from minddial.environments import (
     Belief,
@@ -72,9 +73,11 @@ class TrackedDialogue:
         return 100 * sum(belief.unreadable for belief in held), len(held)
 
 
-def mind_seating(task: Task[Any], mind: str | None) -> Seating:
+def mind_seating(task: Task[Any], mind: object) -> Seating:
     """A seat that is only there for its mind, which is given like `openai:MODEL,temperature=0`."""
-    seating = Seating(task, "baseline" if mind is None else f"baseline,mind={mind}")
+    objects = PlayerObjects()
+    spec = "baseline" if mind is None else f"baseline,mind={objects.mind_spec(mind)}"
+    seating = Seating(task, spec, objects=objects)
     if seating.level is Level.NONE:
         raise InputError("At level=none no mind runs, so there is nothing to mark. Leave it out.")
     seating.check_models()

@@ -88,7 +88,7 @@ async def estimate(experiment: Experiment) -> DryRun:
     prices = experiment.budget.prices
     for loaded in experiment.cells:
         held, scenarios = stored[loaded.cell.label], loaded.count(experiment.games)
-        missing = scenarios * loaded.cell.repeats - held.games
+        missing = loaded.asked(experiment.games) - held.games
         games = [
             await sample_usage(loaded, index) for index in range(min(_SAMPLE_GAMES, scenarios))
         ]
@@ -116,7 +116,7 @@ def _stored(experiment: Experiment) -> dict[str, _Stored]:
                 if isinstance(event, Called):
                     stored[setup.cell].usage[priced_as(event.model)] += usage(event)
     for label, held in stored.items():
-        if held.games:
+        if held.games and not experiment.finished_by_other_players:
             old, new = run.manifest.cells[label].settings, loaded_cells[label].settings()
             require_same(run.folder, f"games of {label}", old, new)
     return stored

@@ -1,8 +1,10 @@
 """An experiment: the cells that `eval` is to play, whether it was given a task or a grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +12,20 @@ from minddial.agents.models.budget import Budget, Spent
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.models.protocol import ModelSpec
 from minddial.agents.seating import Seating
-from minddial.environments import InputError, Level, Task
+from minddial.environments import InputError, Level
+from minddial.environments.registry import task_names
 
 from ..game.arguments import CellArguments
 from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
-from ..game.paths import placed_spec, spec_text
-from ..records.run import CACHE
-from ..running.evaluation import Evaluation
+from ..game.paths import placed_spec
+from ..records.run import CACHE, MANIFEST, Run, StoredCell
+from ..records.settings import PLAYER_VERSION, differing
+from ..records.store import open_store
+from ..running.evaluation import Evaluation, Resources
 from ..running.playing import store_for
 from .grid import cells_of
-from .gridfile import Named, read_grid
+from .gridfile import Grid, Named, grid_from, read_grid, shipped_grids
 
 
 @dataclass(frozen=True)
@@ -38,12 +43,50 @@ class Experiment:
         seatings = (seating for loaded in self.cells for seating in loaded.seatings)
         return all(m.name in self.budget.prices for s in seatings for m in called_models(s))
 
+    @cached_property
+    def finished_by_other_players(self) -> Mapping[str, StoredCell]:
+        """The stored cells, if they lack no game and differ only in a built-in player's version.
+
+        Nothing new would be mixed into such a run, so it may still give its results.
+        """
+        if self.folder is None or not (self.folder / MANIFEST).is_file():
+            return {}
+        run, cells = Run(self.folder), {loaded.cell.label: loaded for loaded in self.cells}
+        if not cells.keys() <= (stored := run.manifest.cells).keys():
+            return {}
+        changes = [n for c in cells for n in differing(stored[c].settings, cells[c].settings())]
+        if not changes or not all(name.endswith(PLAYER_VERSION) for name in changes):
+            return {}
+        setups = (result.setup for result in run.results())
+        held = sum(s.cell in cells and cells[s.cell].includes(s, self.games) for s in setups)
+        return stored if held == sum(loaded.asked(self.games) for loaded in self.cells) else {}
+
     @contextmanager
-    def open(self, concurrency: int) -> Iterator[Evaluation]:
+    def open(self, resources: Resources) -> Iterator[Evaluation]:
         """Begins or resumes the run, and keeps other processes out of its folder meanwhile."""
-        with store_for(self.cells, self.folder) as store:
-            pool = ModelPool(concurrency, store.folder / CACHE, self.budget)
+        has_model = any(called_models(s) for loaded in self.cells for s in loaded.seatings)
+        if has_model and resources.workers and resources.engine == "local":
+            raise InputError(
+                "With a model, workers belong to --engine ray. Add that, or set --concurrency."
+            )
+        if self.folder and (stored := self.finished_by_other_players):
+            opening = open_store(self.folder, stored)
+        else:
+            opening = store_for(self.cells, self.folder, self.games)
+        with opening as store:
+            pool = ModelPool(resources.concurrency, store.folder / CACHE, self.budget)
             yield Evaluation(self.cells, self.games, store, pool)
+
+    def warnings(self, evaluation: Evaluation) -> list[str]:
+        """What a reader must know beside the headline figure, such as many forfeits."""
+        warnings = [
+            f"{cell.label}: {warning}" if self.is_grid else warning
+            for cell in (loaded.cell for loaded in self.cells)
+            for warning in evaluation.summaries[cell.label].forfeit_warnings(cell.seats)
+        ]
+        if self.finished_by_other_players:
+            warnings.append("These games were played by another version of the built-in player.")
+        return warnings
 
     def result(self, evaluation: Evaluation) -> dict[str, Any]:
         """The object that `eval --json` prints."""
@@ -51,10 +94,13 @@ class Experiment:
             label: evaluation.counts(label) | summary.as_json()
             for label, summary in evaluation.summaries.items()
         }
+        result: dict[str, Any]
         if self.is_grid:
             result = evaluation.counts() | {"cells": cells}
         else:
             (result,) = cells.values()
+        if warnings := self.warnings(evaluation):
+            result.setdefault("warnings", warnings)
         if (spent := evaluation.pool.spent) != Spent():
             result["spent"] = asdict(spent) | ({} if self.is_priced else {"money": None})
         return result | {"run": str(evaluation.folder)}
@@ -70,12 +116,13 @@ def prepare(
 
     It writes nothing.
     """
-    task, budget = arguments.task, budget or Budget()
+    games, budget = None if games is None else int(games), budget or Budget()
     folder = None if out is None else Path(out).expanduser()
-    if not isinstance(task, Task) and str(task).lower().endswith(".toml"):
-        experiment = _from_grid(Path(task).expanduser(), arguments, games, folder, budget)
+    if grid := _grid_for(arguments):
+        experiment = _from_grid(grid, arguments, games, folder, budget)
     else:
-        loaded = LoadedCell(arguments.cell(), arguments.task_object, Defaults.of(folder))
+        cell, task = arguments.cell(), arguments.task_object
+        loaded = LoadedCell(cell, task, Defaults.of(folder), arguments.objects)
         experiment = Experiment([loaded], games, budget, folder, is_grid=False)
     for loaded in experiment.cells:
         loaded.count(experiment.games)
@@ -92,26 +139,41 @@ def called_models(seating: Seating) -> list[ModelSpec]:
     return [model for role, model in seating.models.items() if role != "mind" or thinks]
 
 
+def _grid_for(arguments: CellArguments) -> Grid | None:
+    """The grid that is given in place of a task, if one is. An installed task keeps its name."""
+    given = arguments.task
+    if isinstance(given, Mapping):
+        return grid_from(given, arguments.objects)
+    if not isinstance(given, str | PathLike):
+        return None
+    name = str(given).lower()
+    if name.endswith(".toml"):
+        return read_grid(Path(given).expanduser())
+    shipped = shipped_grids().get(name)
+    return read_grid(shipped) if shipped and name not in task_names() else None
+
+
 def _from_grid(
-    path: Path, arguments: CellArguments, games: int | None, folder: Path | None, typed: Budget
+    grid: Grid, arguments: CellArguments, games: int | None, folder: Path | None, typed: Budget
 ) -> Experiment:
     for name, given in (
-        ("--seat", arguments.seats),
+        ("--seat", arguments.seat_specs),
         ("--data", arguments.data),
         ("--option", arguments.options),
     ):
         if given:
             raise InputError(
-                f"A grid takes no {name}. Set its partners, data or options in {path}."
+                f"A grid takes no {name}. Set its partners, data or options in {grid.path or 'it'}."
             )
-    grid = read_grid(path)
-    if arguments.agent:
+    if agent := arguments.agent_spec:
         # Its paths were typed where the command is run.
-        grid = replace(grid, speakers=[Named(spec_text(placed_spec(Path(), arguments.agent)))])
+        grid = replace(grid, speakers=[Named(placed_spec(Path(), agent).text())])
     if arguments.seed is not None:
-        grid = replace(grid, seed=arguments.seed)
+        grid = replace(grid, seed=int(arguments.seed))
     if arguments.max_turns is not None:
-        grid = replace(grid, tasks=[replace(t, max_turns=arguments.max_turns) for t in grid.tasks])
+        grid = replace(
+            grid, tasks=[replace(t, max_turns=int(arguments.max_turns)) for t in grid.tasks]
+        )
     written = grid.budget
     budget = Budget(
         written.tokens if typed.tokens is None else typed.tokens,
@@ -119,5 +181,6 @@ def _from_grid(
         {**written.prices, **typed.prices},
     )
     games = grid.games if games is None else games
-    folder = folder or Path("runs", path.stem)
-    return Experiment(cells_of(grid, Defaults.of(folder)), games, budget, folder, is_grid=True)
+    folder = folder or (grid.path and Path("runs", grid.path.stem))
+    cells = cells_of(grid, Defaults.of(folder), arguments.objects)
+    return Experiment(cells, games, budget, folder, is_grid=True)

@@ -11,13 +11,15 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from minddial.agents.objects import PlayerObjects
 from minddial.agents.seating import Seating
 from minddial.agents.specs import MODEL_SETTINGS, SeatSpec
-from minddial.environments import InputError, Level, Task, World, load_task
+from minddial.environments import InputError, Level, Task, World
 
+from ..game.arguments import task_from
 from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
-from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
+from ..game.paths import beside, placed_name, placed_options, placed_spec
 from ..records.cell import Cell
 from .gridfile import Grid, GridTask, Named
 
@@ -28,15 +30,17 @@ DEFAULT = Named("default")
 _UNSAID = ("base_url", "api_key_env", "timeout", "retries", "device")
 
 
-def cells_of(grid: Grid, defaults: Defaults) -> list[LoadedCell]:
+def cells_of(grid: Grid, defaults: Defaults, objects: PlayerObjects) -> list[LoadedCell]:
     axes = (grid.tasks, grid.speakers, grid.minds, grid.levels, grid.partners)
     if (size := math.prod(len(axis) or 1 for axis in axes)) > MAX_CELLS:
-        raise InputError(f"{grid.path} has {size:,} cells; the limit is {MAX_CELLS:,}. Split it.")
+        raise InputError(
+            f"{grid.path or 'The grid'} has {size:,} cells; the limit is {MAX_CELLS:,}. Split it."
+        )
     cells: dict[str, LoadedCell] = {}
     played: set[str] = set()
     try:
         for entry in grid.tasks:
-            for loaded in _cells_for(grid, entry, defaults):
+            for loaded in _cells_for(grid, entry, defaults, objects):
                 label, settings = loaded.cell.label, repr(sorted(loaded.settings().items()))
                 if settings in played:
                     continue
@@ -48,15 +52,21 @@ def cells_of(grid: Grid, defaults: Defaults) -> list[LoadedCell]:
                 played.add(settings)
                 cells[label] = loaded
     except InputError as error:
-        raise InputError(f"{grid.path}: {error}") from None
+        raise InputError(f"{grid.path}: {error}" if grid.path else str(error)) from None
     return list(cells.values())
 
 
-def _cells_for(grid: Grid, entry: GridTask, defaults: Defaults) -> list[LoadedCell]:
-    folder = grid.path.parent
-    name = placed_name(folder, entry.task)
-    options = placed_options(folder, name, entry.options)
-    task = load_task(name, options)
+def _cells_for(
+    grid: Grid, entry: GridTask, defaults: Defaults, objects: PlayerObjects
+) -> list[LoadedCell]:
+    folder = grid.path.parent if grid.path else Path()
+    if isinstance(entry.task, Task):
+        task = task_from(entry.task, entry.options)
+        name, options = task.name, {}
+    else:
+        name = placed_name(folder, entry.task)
+        options = placed_options(folder, name, entry.options)
+        task = task_from(name, options)
     partners = grid.partners or [SELF]
     # Like players are balanced too, or only their first one would always have the first move.
     unlike = any(partner.spec.lower() != SELF.spec for partner in partners)
@@ -76,13 +86,13 @@ def _cells_for(grid: Grid, entry: GridTask, defaults: Defaults) -> list[LoadedCe
     for speaker, mind, level, partner in product(
         speakers, grid.minds or [DEFAULT], levels, partners
     ):
-        player, label = _player(task, folder, speaker, mind, level, defaults)
+        player, label = _player(task, folder, speaker, mind, level, defaults, objects)
         label, other = f"{_slug(entry.name or task.name)}_{label}", player
         if partner.spec.lower() != SELF.spec:
             spec = placed_spec(folder, partner.spec)
-            label, other = f"{label}_vs-{_slug(partner.name or _said(spec))}", spec_text(spec)
+            label, other = f"{label}_vs-{_slug(partner.name or _said(spec))}", spec.text()
         loaded = LoadedCell(
-            replace(common, seats=(player,), agent=other, label=label), task, defaults
+            replace(common, seats=(player,), agent=other, label=label), task, defaults, objects
         )
         cells.append(loaded)
     return cells
@@ -95,6 +105,7 @@ def _player(
     mind: Named,
     level: Level | None,
     defaults: Defaults,
+    objects: PlayerObjects,
 ) -> tuple[str, str]:
     """The seat spec of one combination, and its part of the label."""
     spec = placed_spec(folder, speaker.spec)
@@ -105,8 +116,8 @@ def _player(
     keys = dict(spec.keys) | ({"level": level.value} if level else {})
     if own and (level or spec.level) is not Level.NONE:
         keys |= {"mind": spec.speaker} if own == spec else _mind_keys(spec, own)
-    text = spec_text(SeatSpec(spec.speaker, keys))
-    seating = Seating(task, text, defaults.model_free_mind(task, text))
+    text = SeatSpec(spec.speaker, keys).text()
+    seating = Seating(task, text, defaults.model_free_mind(task, text), objects)
     plain = SeatSpec(
         spec.speaker, {k: v for k, v in spec.keys.items() if k not in ("mind", "level")}
     )
@@ -146,7 +157,9 @@ def _said(spec: SeatSpec) -> str:
 
 def _short(name: str) -> str:
     """A model without its back end and owner, or a file without its folders."""
-    return re.split(r"[/\\]", re.sub(r"^(openai|hf|py|encoder):", "", name).rstrip("/\\"))[-1]
+    return re.split(
+        r"[/\\]", re.sub(r"^((openai|hf|py|encoder|object):)+", "", name).rstrip("/\\")
+    )[-1]
 
 
 def _slug(text: str) -> str:

@@ -1,12 +1,15 @@
-"""Reading a grid's TOML file, and refusing what is wrong with it by name."""
+"""Reading a grid from a TOML file or a dict, and refusing what is wrong with it by name."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
 from minddial.agents.models.budget import Budget
-from minddial.environments import InputError, Level
+from minddial.agents.objects import PlayerObjects
+from minddial.environments import InputError, Level, Task
 from minddial.environments.errors import unknown_name
 from minddial.environments.files import read_toml
 
@@ -32,7 +35,7 @@ class Named:
 
 @dataclass(frozen=True)
 class GridTask:
-    task: str
+    task: str | Task[Any]
     name: str | None
     data: str | None
     max_turns: int | None
@@ -43,7 +46,8 @@ class GridTask:
 class Grid:
     """An axis that the file leaves out is empty."""
 
-    path: Path
+    path: Path | None
+    """Its file, or None if it was given as a dict."""
     tasks: Sequence[GridTask]
     speakers: Sequence[Named]
     minds: Sequence[Named]
@@ -64,7 +68,38 @@ def read_grid(path: Path) -> Grid:
         raise InputError(f"{path}: {error}") from None
 
 
-def _grid(path: Path, table: Mapping[str, Any]) -> Grid:
+def shipped_grids() -> dict[str, Path]:
+    """The grids that come with the package, by name."""
+    return {path.stem: path for path in sorted(Path(__file__).with_name("grids").glob("*.toml"))}
+
+
+def grid_from(given: Mapping[Any, Any], objects: PlayerObjects) -> Grid:
+    """A grid from Python, which has a file's keys and may hold objects in place of names."""
+    table = known_keys(_as_toml(given), _KEYS, "key of a grid")
+    for key in ("speakers", "minds", "partners"):
+        if key in table:
+            spec = objects.mind_spec if key == "minds" else objects.seat_spec
+            axis = table[key]
+            # A dict names the entries, unless it is itself a seat.
+            if isinstance(axis, dict) and (key == "minds" or not {"speaker", "mind"} & axis.keys()):
+                table[key] = {name: spec(entry) for name, entry in axis.items()}
+            else:
+                table[key] = [spec(entry) for entry in (axis if isinstance(axis, list) else [axis])]
+    return _grid(None, table)
+
+
+def _as_toml(value: object) -> Any:
+    """The value in the types that reading a file gives, which has no None."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_toml(inner) for key, inner in value.items() if inner is not None}
+    if isinstance(value, list | tuple):
+        return [_as_toml(inner) for inner in value]
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    return str(value) if isinstance(value, PathLike | Level) else value
+
+
+def _grid(path: Path | None, table: Mapping[str, Any]) -> Grid:
     levels = [one.spec.lower() for one in _specs(table, "levels")]
     for level in levels:
         if level not in tuple(Level):
@@ -83,7 +118,7 @@ def _grid(path: Path, table: Mapping[str, Any]) -> Grid:
         budget=_budget(table),
     )
     if not grid.tasks:
-        raise InputError('It names no task. Add a line like: tasks = ["TASK"]')
+        raise InputError('The grid names no task. Add a line like: tasks = ["TASK"]')
     if grid.repeats > MAX_REPEATS:
         raise InputError(f"repeats may be at most {MAX_REPEATS}. Ask for more games instead.")
     return grid
@@ -91,13 +126,15 @@ def _grid(path: Path, table: Mapping[str, Any]) -> Grid:
 
 def _task(value: object, name: str | None, grid: Mapping[str, Any]) -> GridTask:
     own = _inner(value, _TASK_KEYS, "a task") if isinstance(value, dict) else {"task": value}
-    task = _typed(own, "task", str, "a name in quotes") or name
+    task = own.get("task")
+    if not isinstance(task, Task):
+        task = (_typed(own, "task", str, "a name in quotes") or name or "").strip()
     if not task:
         raise InputError('An entry of tasks names no task. Add: task = "TASK"')
     shared, options = (_typed(table, "options", dict, "a table") or {} for table in (grid, own))
     table = {**grid, **own}
     data = _typed(table, "data", str, "a path in quotes")
-    return GridTask(task.strip(), name, data, _count(table, "max_turns"), shared | options)
+    return GridTask(task, name, data, _count(table, "max_turns"), shared | options)
 
 
 def _specs(table: Mapping[str, Any], key: str) -> list[Named]:

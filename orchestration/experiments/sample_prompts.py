@@ -17,7 +17,7 @@ from minddial.environments import IllegalMove, Played, View
 from minddial.environments.slots import write_values
 
 from ..game.channel import SeatChannel
-from ..game.loaded_cell import LoadedCell
+from ..game.loaded_cell import BUILT_IN_PLAYERS, LoadedCell
 from .experiment import called_models
 
 Usage = dict[str, Spent]
@@ -29,7 +29,6 @@ _UTTERANCE = (
     "that it works for both of us. Could you say a little more about yours?"
 )
 _GOING_ON = ("no", "wait", "unknown")
-_BUILT_IN = ("planner", "baseline", "bayes", "mentions")
 
 
 async def sample_usage(loaded: LoadedCell, index: int) -> list[Usage]:
@@ -52,9 +51,9 @@ async def sample_usage(loaded: LoadedCell, index: int) -> list[Usage]:
 def has_own_code(seating: Seating, role: str) -> bool:
     """Code of the user's own may call any model, so a dry run never runs it."""
     if role == "speaker":
-        return "speaker" not in seating.models and seating.spec.speaker not in _BUILT_IN
+        return "speaker" not in seating.models and seating.spec.speaker not in BUILT_IN_PLAYERS
     mind = seating.settings.get("mind")
-    return bool(mind) and "mind" not in seating.models and mind not in _BUILT_IN
+    return bool(mind) and "mind" not in seating.models and mind not in BUILT_IN_PLAYERS
 
 
 def _player(loaded: LoadedCell, seating: Seating, view: View) -> Player:

@@ -10,13 +10,14 @@ from minddial.agents.prompting.transcript import action_words
 from minddial.agents.speakers.human import Person
 from minddial.environments import InputError, Task
 
+from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
 from ..game.referee import ReadyGame
 from ..records.events import Moved, Setup, Stored
 from ..records.fork_origin import CHANGED, UNCHANGED, ForkOrigin
 from ..records.game import Game
 from ..records.run import Run, StoredCell
-from ..records.settings import change_in, differing
+from ..records.settings import PLAYER_VERSION, change_in, differing
 from .belief_edit import BeliefEdit, EditedMind
 from .point import ForkPoint
 from .request import ForkRequest
@@ -87,7 +88,8 @@ def branches(run: Run, game: Game, request: ForkRequest, task: Task[Any] | None)
         raise InputError(f"{run.folder} does not say how {game.id} was set up. Restore run.json.")
     # The record holds the scenario, so the corpus that it came from is not needed.
     cell = replace(stored.cell, data=None, repeats=1)
-    loaded = LoadedCell(cell, task)
+    defaults = Defaults.of(run.folder)
+    loaded = LoadedCell(cell, task, defaults)
     point = ForkPoint(game, request.turn, loaded.task)
     unchanged = Branch(UNCHANGED, point, loaded, point.past)
     changed, seat = replace(unchanged, label=CHANGED), point.seat_of(request.who)
@@ -110,7 +112,7 @@ def branches(run: Run, game: Game, request: ForkRequest, task: Task[Any] | None)
     if request.seat is not None:
         specs = list(cell.seats)
         specs[(seat - game.setup.rotation) % len(specs)] = request.seat
-        other = LoadedCell(replace(cell, seats=tuple(specs)), task)
+        other = LoadedCell(replace(cell, seats=tuple(specs)), task, defaults)
         change = f"{other.seating(game.setup, seat).spec} takes {view.name}’s seat"
         return [unchanged, replace(changed, change=change, loaded=other)]
     return [unchanged]
@@ -120,7 +122,8 @@ def drift(run: Run, unchanged: Branch) -> list[str]:
     """What is no longer as the original game had it: a server, some code or weights."""
     then = run.manifest.cells[unchanged.point.game.setup.cell].settings
     now = unchanged.loaded.settings()
-    names = (
-        name for name in differing(then, now) if name.startswith(("seat ", "task ", "option "))
-    )
-    return [change_in(name, then, now) for name in names]
+    names = [n for n in differing(then, now) if n.startswith(("seat ", "task ", "option "))]
+    changes = [change_in(name, then, now) for name in names if not name.endswith(PLAYER_VERSION)]
+    if len(changes) < len(names):
+        changes.append("the built-in player has changed, and both branches use today's")
+    return changes

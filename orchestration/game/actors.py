@@ -46,6 +46,7 @@ class SeatActor(BaseAgent):
         answer = asyncio.CancelledError() if working.cancelled() else working.result()
         if ctrl_c_was_pressed():
             await self._interrupted.wait()
+            return Opaque(None)
         stopped = self._interrupted.is_set() and not isinstance(answer, Move)
         return Opaque(None if stopped else answer)
 

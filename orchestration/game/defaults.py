@@ -1,6 +1,7 @@
 """The default players of a stored run, which it keeps when MindDial's own defaults change."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ class Defaults:
 
     seats: frozenset[tuple[str, str, str | None]] = frozenset()
     """For each stored seat: its task, its speaker, and the mind that it got by default, if any."""
+    speakers: Mapping[str, str | None] = field(default_factory=dict)
+    """The default speaker by task. It is None in a run from before that was recorded."""
 
     @classmethod
     def of(cls, folder: str | Path | None, begun: bool = False) -> "Defaults":
@@ -31,20 +34,20 @@ class Defaults:
         is_run = folder is not None and (path / MANIFEST).is_file() and (path / GAMES).is_file()
         if not is_run or not (begun or (path / GAMES).stat().st_size):
             return cls()
-        seats = set()
+        seats, speakers = set(), {}
         for stored in Run(path).manifest.cells.values():
+            task = str(stored.settings.get("task"))
+            speakers[task] = stored.cell.agent
             for number, spec in enumerate(map(SeatSpec.parse, stored.cell.seats), start=1):
                 mind = None if "mind" in spec.keys else stored.settings.get(f"seat {number} mind")
-                task = str(stored.settings.get("task"))
                 seats.add((task, spec.speaker, None if mind is None else str(mind)))
-        return cls(frozenset(seats))
+        return cls(frozenset(seats), speakers)
 
     def speaker(self, task: Task[Any]) -> str:
         """Who fills the seats that the command leaves empty."""
-        minds = self._minds(task, "baseline")
-        # Only the general mind gives `bayes` to a task that has none, so `baseline` was asked for.
-        is_recent = "bayes" in minds and not _has_own(task, "tracker")
-        if minds and not is_recent and not _has_own(task, "strategy"):
+        if recorded := self.speakers.get(task.name):
+            return recorded
+        if self._minds(task, "baseline") and not _has_own_planner(task):
             return "baseline"
         return default_speaker(task)
 
@@ -57,5 +60,5 @@ class Defaults:
         return {mind for name, who, mind in self.seats if (name, who) == (task.name, speaker)}
 
 
-def _has_own(task: Task[Any], hook: str) -> bool:
-    return getattr(type(task), hook) is not getattr(Task, hook) and bool(getattr(task, hook)())
+def _has_own_planner(task: Task[Any]) -> bool:
+    return type(task).strategy is not Task.strategy and task.strategy() is not None

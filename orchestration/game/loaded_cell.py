@@ -12,7 +12,9 @@ from typing import Any
 from pydantic import JsonValue
 from pydantic_core import to_json, to_jsonable_python
 
-from minddial.agents.seating import Seating, source_fingerprint
+from minddial.agents.objects import PlayerObjects
+from minddial.agents.plugged import source_fingerprint
+from minddial.agents.seating import Seating
 from minddial.agents.speakers.human import Person
 from minddial.environments import InputError, MindDialError, Task, load_task
 from minddial.environments.files import read_text
@@ -29,6 +31,7 @@ from .defaults import Defaults
 from .referee import ReadyGame
 
 DEFAULT_GAMES = 100
+BUILT_IN_PLAYERS = ("planner", "baseline", "bayes", "mentions")
 MAX_TURNS = 1000
 MAX_GAMES = 10_000_000
 
@@ -37,13 +40,18 @@ class LoadedCell:
     """A cell whose task, scenarios and players are loaded and checked, so that games can begin.
 
     Pass `task` to use a task object in place of the one that the cell names, and `defaults` to
-    go on with a stored run.
+    go on with a stored run. `objects` holds the players that seats name as `object:NAME`.
     """
 
     def __init__(
-        self, cell: Cell, task: Task[Any] | None = None, defaults: Defaults | None = None
+        self,
+        cell: Cell,
+        task: Task[Any] | None = None,
+        defaults: Defaults | None = None,
+        objects: PlayerObjects | None = None,
     ) -> None:
         self.defaults = defaults = defaults or Defaults()
+        self.objects = objects
         self.task = task = task or load_task(cell.task, _options_for(cell))
         require_declared(task)
         if len(cell.seats) > task.seats:
@@ -55,7 +63,7 @@ class LoadedCell:
             raise InputError(f"The turn limit must be from 1 to {MAX_TURNS}, not {max_turns}.")
         rest = [cell.agent or defaults.speaker(task)] * (task.seats - len(cell.seats))
         self.seatings = [
-            Seating(task, spec, defaults.model_free_mind(task, spec))
+            Seating(task, spec, defaults.model_free_mind(task, spec), objects)
             for spec in [*cell.seats, *rest]
         ]
         self._scenarios = None if cell.data is None else _scenarios_in(task, Path(cell.data))
@@ -63,7 +71,7 @@ class LoadedCell:
             cell,
             task=_absolute(cell.task) if ".py" in cell.task.lower() else cell.task.lower(),
             seats=tuple(str(seating.spec) for seating in self.seatings),
-            agent=None,
+            agent=defaults.speaker(task),
             options=self._options(),
             max_turns=max_turns,
             data=cell.data and _absolute(cell.data),
@@ -79,6 +87,13 @@ class LoadedCell:
     def available(self) -> int | None:
         """How many scenarios there are, or None if they are generated without end."""
         return None if self._scenarios is None else len(self._scenarios)
+
+    @property
+    def has_only_built_in_players(self) -> bool:
+        """Whether no seat has a model, a person or code of the user's own."""
+        parts = (s.settings.get(role) for s in self.seatings for role in ("speaker", "mind"))
+        has_model = any(seating.models for seating in self.seatings)
+        return not has_model and all(part is None or part in BUILT_IN_PLAYERS for part in parts)
 
     def stored(self) -> StoredCell:
         task, failed = self.task, dict[str, float]()
@@ -132,6 +147,10 @@ class LoadedCell:
                 "scenarios. Ask for fewer."
             )
         return games
+
+    def asked(self, games: int | None) -> int:
+        """How many games that makes, with their repeats."""
+        return self.count(games) * self.cell.repeats
 
     def includes(self, setup: Setup, games: int | None) -> bool:
         """Whether a stored game of this cell is among those that are asked for now."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -82,7 +83,9 @@ async def referee_game(
     except asyncio.CancelledError:
         for actor in seats:
             actor.interrupt()
-        await asyncio.wait([game])
+        while not game.done():  # A second cancellation must not stop the runtime under the game.
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([game])
         raise
     finally:
         try:
@@ -127,8 +130,10 @@ class Referee(BaseAgent):
                     outcome = finished(self._task, self._state, self._state.reason)
                 else:
                     outcome = await self._take_move()
-        except (BrokenPipeError, KeyboardInterrupt):
+        except BrokenPipeError:
             raise
+        except KeyboardInterrupt as interrupt:
+            outcome = self._broken_off(self._state.seat, interrupt)
         except BaseException as error:
             if (this := asyncio.current_task()) and this.cancelling():
                 raise

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from importlib.metadata import version
 from itertools import count
@@ -17,7 +17,7 @@ from minddial.environments import InputError, MindDialError
 from minddial.environments.files import atomic_write, first_problem, sync_folder
 
 from .events import Called
-from .game import GAME, Game
+from .game import GAME, Game, GameResult
 from .run import (
     GAMES,
     MANIFEST,
@@ -75,15 +75,28 @@ def open_store(folder: Path, cells: Mapping[str, StoredCell]) -> Iterator["Store
         lock.release()
 
 
+@dataclass(frozen=True, slots=True)
+class EncodedGame(GameResult):
+    """A game as its line in the run, which is much cheaper to send between processes."""
+
+    line: bytes
+
+
+def encode(game: Game | EncodedGame) -> EncodedGame:
+    if isinstance(game, EncodedGame):
+        return game
+    return EncodedGame(game.format, game.id, game.setup, game.outcome, _readable_line(game))
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.run = Run(folder)
 
-    def keep(self, game: Game) -> None:
+    def keep(self, game: Game | EncodedGame) -> None:
         """Returns once the game is on the disk."""
         path = self.folder / (GAMES if game.outcome.status == "finished" else UNFINISHED)
-        line = memoryview(_readable_line(game))
+        line = memoryview(encode(game).line)
         with _writing(self.folder), path.open("ab", buffering=0) as file:
             start = file.tell()
             try:

@@ -7,15 +7,20 @@ from typing import TypeVar
 from minddial.environments import InputError, MindDialError
 
 from ..game.blocking import cancel_on_ctrl_c
-from ..records.game import Game
+from ..game.loaded_cell import LoadedCell
+from ..records.events import Setup
+from ..records.game import Game, GameResult
+from ..records.store import EncodedGame
 
 MAX_CONCURRENCY = 4096
 MOST_ERRORS_IN_A_ROW = 10
 
 T = TypeVar("T")
-Keep = Callable[[Game], None]
-Play = Callable[[Keep], Awaitable[object]]
-"""Plays one game, and hands over its record however it ends."""
+R = TypeVar("R", bound=GameResult)
+_Play = Callable[[Callable[[R], None]], Awaitable[object]]
+Keep = Callable[[Game | EncodedGame], None]
+PlayGame = Callable[[LoadedCell, Setup, Keep], Awaitable[object]]
+"""Plays one game, here or on a worker, and hands its record to `Keep` however it ends."""
 
 
 def require_concurrency(concurrency: int) -> None:
@@ -31,28 +36,33 @@ async def run_each(job: Callable[[T], Awaitable[object]], items: Iterable[T], wo
     pending = iter(items)
 
     async def work() -> None:
-        for item in pending:
-            await job(item)
-            await asyncio.sleep(0)  # Ctrl-C is noticed only at a wait, and a job may have none.
+        try:
+            for item in pending:
+                await job(item)
+                await asyncio.sleep(0)  # Ctrl-C is noticed only at a wait, and a job may have none.
+        except BaseException as failure:
+            # A task group would pass over a cancelled job in silence, and leave it undone.
+            failures.append(failure)
+            for task in tasks if len(failures) == 1 else ():
+                task.cancel()
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            tasks = [cancel_on_ctrl_c(group.create_task(work())) for _ in range(workers)]
-    except BaseExceptionGroup as failures:
-        raise failures.exceptions[0] from None
-    # A task group says nothing of a cancelled task, whose job would then be left out unnoticed.
-    if any(task.cancelled() for task in tasks):
-        raise asyncio.CancelledError
+    failures: list[BaseException] = []
+    tasks = [cancel_on_ctrl_c(asyncio.create_task(work())) for _ in range(workers)]
+    await asyncio.gather(*tasks, return_exceptions=True)
+    if failures and isinstance(failures[0], SystemExit):
+        raise MindDialError(f"A plug-in called exit({failures[0].code!r}). It must not.")
+    if failures:
+        raise failures[0]
 
 
-async def play_batch(games: Iterable[Play], workers: int, keep: Keep) -> None:
+async def play_batch(games: Iterable[_Play[R]], workers: int, keep: Callable[[R], None]) -> None:
     """Plays the games until all are done, or errors show that the rest would fail too.
 
     It raises what stopped it. A game that the stop broke off is not kept.
     """
     errors: list[str] = []
 
-    def ended(game: Game) -> None:
+    def ended(game: R) -> None:
         if game.outcome.status == "abandoned":
             return  # Its replies are in the cache, so playing it again costs nothing.
         keep(game)
@@ -61,7 +71,7 @@ async def play_batch(games: Iterable[Play], workers: int, keep: Keep) -> None:
         else:
             errors.clear()
 
-    async def play(game: Play) -> None:
+    async def play(game: _Play[R]) -> None:
         await game(ended)
         if len(errors) >= MOST_ERRORS_IN_A_ROW:
             raise MindDialError(

@@ -1,6 +1,6 @@
 """Playing many games into a run, and picking up where it stopped."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -12,18 +12,17 @@ from minddial.environments.errors import unknown_name
 
 from ..game.loaded_cell import LoadedCell
 from ..game.referee import referee_game
-from ..records.events import Observer, Setup
+from ..records.events import Observer, Setup, Waiting
 from ..records.game import Game
-from ..records.store import Store
+from ..records.store import EncodedGame, Store
 from ..records.totals import Summary
-from .batch import Keep, play_batch, require_concurrency
+from .batch import Keep, PlayGame, play_batch, require_concurrency
 from .cluster.connection import require_ray
+from .processes import ProcessEngine
 
 ENGINES = ("local", "ray")
 DEFAULT_RAY_WORKERS = 2
-
-PlayGame = Callable[[LoadedCell, Setup, Keep], Awaitable[object]]
-"""Plays one game, here or on a worker, and hands its record to `Keep` however it ends."""
+MAX_WORKERS = 1024
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,10 @@ class Resources:
         require_concurrency(self.concurrency)
         if self.engine not in ENGINES:
             raise unknown_name("engine", self.engine, ENGINES)
-        if self.workers is not None and self.engine == "local":
-            raise InputError("Workers belong to --engine ray. Add that, or set --concurrency.")
+        if self.workers is not None and not 1 <= self.workers <= MAX_WORKERS:
+            raise InputError(
+                f"The number of workers must be from 1 to {MAX_WORKERS}, not {self.workers}."
+            )
         if self.engine == "ray":
             require_ray()
 
@@ -80,7 +81,7 @@ class Evaluation:
         A game that is neither scored nor an error is abandoned: it was broken off, or never begun.
         """
         labels = list(self._cells) if label is None else [label]
-        asked = sum(self._cells[c].count(self._games) * self._cells[c].cell.repeats for c in labels)
+        asked = sum(self._cells[c].asked(self._games) for c in labels)
         games = sum(self.summaries[c].games for c in labels)
         errors = sum(self.summaries[c].errors for c in labels)
         return {
@@ -108,7 +109,7 @@ class Evaluation:
         if not (missing := self.total - self.resumed):
             return
 
-        def keep(game: Game) -> None:
+        def keep(game: Game | EncodedGame) -> None:
             self._store.keep(game)
             self.summaries[game.setup.cell].add(game.outcome, game.setup.rotation)
             if game.outcome.status == "error":
@@ -116,21 +117,39 @@ class Evaluation:
             if on_game:
                 on_game(game)
 
-        at_once = min(max(resources.concurrency, resources.workers or 1), missing)
-        async with self.pool, self._engine(resources, observers) as play_game:
+        async with self.pool, self._engine(resources, observers) as (play_game, at_once):
             games = (partial(play_game, loaded, setup) for loaded, setup in self.pending())
-            await play_batch(games, at_once, keep)
+            await play_batch(games, min(at_once, missing), keep)
 
     @asynccontextmanager
     async def _engine(
         self, resources: Resources, observers: Sequence[Observer]
-    ) -> AsyncIterator[PlayGame]:
-        cells, pool = list(self._cells.values()), self.pool
+    ) -> AsyncIterator[tuple[PlayGame, int]]:
+        """Gives a function that plays a game, and how many games it should be given at a time."""
+        cells, workers = list(self._cells.values()), resources.workers
+
+        def here(loaded: LoadedCell, setup: Setup, keep: Keep) -> Awaitable[Game]:
+            return referee_game(loaded.ready_game(setup), self.pool, observers, keep)
+
+        def notify(notice: str) -> None:
+            for observer in observers:
+                observer(Waiting(0, notice))
+
         if resources.engine == "ray":
             from .cluster.engine import ray_engine
 
-            workers = DEFAULT_RAY_WORKERS if resources.workers is None else resources.workers
-            async with ray_engine(cells, pool, workers, observers) as engine:
-                yield engine
+            workers = workers or DEFAULT_RAY_WORKERS
+            async with ray_engine(cells, self.pool, workers, observers) as ray:
+                yield ray, max(resources.concurrency, workers)
+        # A user's own player may wait for a server or hold a large model, so we do not presume.
+        elif (workers or 1) > 1 or all(loaded.has_only_built_in_players for loaded in cells):
+            from loky import cpu_count
+
+            most, missing = (
+                workers or min(cpu_count(), resources.concurrency),
+                self.total - self.resumed,
+            )
+            async with ProcessEngine(cells, here, missing, most, bool(workers), notify) as engine:
+                yield engine, engine.games_at_once
         else:
-            yield lambda c, setup, keep: referee_game(c.ready_game(setup), pool, observers, keep)
+            yield here, resources.concurrency

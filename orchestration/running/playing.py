@@ -1,11 +1,13 @@
 """Playing one game into a run."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from minddial.agents.models.pool import ModelPool
+from minddial.agents.objects import UNKNOWABLE
 from minddial.environments import InputError
 
 from ..game.loaded_cell import LoadedCell
@@ -17,13 +19,27 @@ from ..records.store import Store, new_folder, open_store
 
 
 @contextmanager
-def store_for(cells: Sequence[LoadedCell], out: str | Path | None) -> Iterator[Store]:
-    """The run in `out`, or a new one under `runs/`."""
+def store_for(
+    cells: Sequence[LoadedCell], out: str | Path | None, games: int | None = 1
+) -> Iterator[Store]:
+    """Opens the run in `out`, or a new one under `runs/`, and notes the games asked for."""
+    stored = {}
     for loaded in cells:
         loaded.check_models()
-    stored = {loaded.cell.label: loaded.stored() for loaded in cells}
+        stored[loaded.cell.label] = replace(loaded.stored(), games=loaded.asked(games))
     folder = new_folder(cells[0].task.name) if out is None else Path(out).expanduser()
-    with open_store(folder, stored) as store:
+    with ExitStack() as stack:
+        try:
+            store = stack.enter_context(open_store(folder, stored))
+        except InputError as error:
+            if UNKNOWABLE not in str(error):
+                raise
+            raise InputError(
+                f"{folder} cannot be resumed, since nothing shows that its players are unchanged. "
+                "That is so for a lambda, a class from a notebook or a function's body, and an "
+                "object that cannot be pickled. Choose another folder. To resume next time, define "
+                "the player at the top level of a file."
+            ) from None
         yield store
 
 

@@ -8,16 +8,15 @@ from contextlib import asynccontextmanager
 import ray
 
 from minddial.agents.models.pool import ModelPool
-from minddial.environments import InputError, MindDialError
+from minddial.environments import MindDialError
 
 from ...game.loaded_cell import LoadedCell
 from ...records.events import Event, Observer, Setup, Waiting
+from ..assignment import Assignment
 from ..batch import Keep
-from .assignment import Assignment
 from .connection import connected
 from .link import Link, WorkerDied
 
-MAX_WORKERS = 1024
 MOST_DEATHS_IN_A_GAME = 3
 _PATIENCE_SECONDS = 30
 
@@ -31,8 +30,6 @@ async def ray_engine(
     All their model calls go through `pool`, so its concurrency and budget hold for them together.
     Observers hear of a wait at once, and get a game's other events when it is over.
     """
-    if not 1 <= workers <= MAX_WORKERS:
-        raise InputError(f"The number of workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     with connected(workers) as variables:
         engine = RayEngine(Assignment.of(cells, variables), _share(cells, workers), pool, observers)
         try:

@@ -15,7 +15,7 @@ from minddial.environments import InputError, MindDialError
 from ...records.events import Observer, Setup, Waiting
 from ...records.game import Game
 from ...records.secrets import without_keys
-from .assignment import Assignment
+from ..assignment import Assignment
 from .worker import ModelCall, Worker
 
 # Games wait inside the actor for answers that come through it, so it must never run out of room.

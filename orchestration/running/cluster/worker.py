@@ -17,8 +17,8 @@ from ...game.loaded_cell import LoadedCell
 from ...game.referee import referee_game
 from ...records.events import Event, Setup, Waiting
 from ...records.game import Game
+from ..assignment import Assignment
 from ..batch import MAX_CONCURRENCY
-from .assignment import Assignment
 
 
 @dataclass(frozen=True, slots=True)

@@ -165,5 +165,15 @@ def test_a_bad_grid_is_refused_with_its_cause(grid, text, said):
 
 
 def test_options_that_a_grid_cannot_take_are_refused(digits, capsys):
-    for words in (["--seat", "planner"], ["--data", "x.json"], ["--workers", "2"]):
+    for words in (["--seat", "planner"], ["--data", "x.json"], ["--option", "a=1"]):
         assert call(capsys, "eval", digits(), *words).status == 2
+
+
+@pytest.mark.parametrize("name", ["levels", "minds-by-speakers"])
+def test_the_papers_grids_run_by_name_and_are_the_examples(name):
+    by_name, example = (
+        prepare(CellArguments(name)),
+        prepare(CellArguments(SHIPPED / f"{name}.toml")),
+    )
+    assert [c.stored() for c in by_name.cells] == [c.stored() for c in example.cells]
+    assert (by_name.games, by_name.folder) == (example.games, Path("runs", name))

@@ -7,11 +7,7 @@ from pathlib import Path
 import pytest
 
 from minddial.agents.prompting.prompts import GENERAL
-from minddial.environments import InputError
 from minddial.orchestration import Run
-from minddial.orchestration.records.cell import Cell
-from minddial.orchestration.records.run import StoredCell
-from minddial.orchestration.records.store import open_store
 from support.games import call, question_in
 from support.runs import CALLS, Metered, evaluation, ids, lines
 from support.server import Fail, FakeServer
@@ -101,16 +97,6 @@ def test_a_mistyped_model_can_be_put_right_while_it_has_no_game(capsys):
         server.handler = Metered()
         mended = call(capsys, *evaluation(server, 2))
     assert (mended.status, mended.json["games"], mended.json["errors"]) == (0, 2, 0)
-
-
-def test_a_retrained_model_never_gets_the_replies_of_its_former_self():
-    def cells(weights):
-        return {"a": StoredCell(Cell("casino", label="a"), {"seat 1 speaker weights": weights})}
-
-    with open_store(Path("run"), cells("old")):
-        Path("run/cache.sqlite").touch()
-    with pytest.raises(InputError, match="weights was old and is now new"):
-        open_store(Path("run"), cells("new")).__enter__()
 
 
 def test_a_finished_run_replays_with_the_server_gone(capsys):

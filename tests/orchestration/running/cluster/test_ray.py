@@ -13,8 +13,8 @@ import pytest
 from minddial.environments import InputError
 from minddial.orchestration.game.loaded_cell import LoadedCell
 from minddial.orchestration.records.cell import Cell
+from minddial.orchestration.running.assignment import Assignment
 from minddial.orchestration.running.cluster import connection
-from minddial.orchestration.running.cluster.assignment import Assignment
 from support.games import call
 
 HERE = Path(__file__).parent

@@ -10,14 +10,14 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from minddial.agents.objects import PlayerObjects
 from minddial.environments import InputError, Task
 from minddial.environments.registry import task_class
 
-from ...game.defaults import Defaults
-from ...game.loaded_cell import LoadedCell
-from ...game.paths import spec_text
-from ...records.cell import Cell
-from ...records.settings import differing
+from ..game.defaults import Defaults
+from ..game.loaded_cell import LoadedCell
+from ..records.cell import Cell
+from ..records.settings import differing
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class _SentCell:
     task: Task[Any] | None
     """The task itself, if no name or path leads to it, as with a class in a notebook."""
     defaults: Defaults
+    objects: PlayerObjects | None
     settings: Mapping[str, JsonValue]
 
 
@@ -47,7 +48,9 @@ class Assignment:
             os.chdir(self.working_folder)
         cells = {}
         for sent in self.sent_cells:
-            loaded = cells[sent.cell.label] = LoadedCell(sent.cell, sent.task, sent.defaults)
+            loaded = cells[sent.cell.label] = LoadedCell(
+                sent.cell, sent.task, sent.defaults, sent.objects
+            )
             if names := differing(sent.settings, _comparable(loaded, sent.task)):
                 raise InputError(f"Its {', '.join(names)} would differ from this machine's.")
         return cells
@@ -60,9 +63,13 @@ def _to_send(loaded: LoadedCell) -> _SentCell:
         named = False
     task = None if named else loaded.task
     # The stored specs have lost any login, which the worker's calls must still name.
-    seats = tuple(spec_text(seating.spec) for seating in loaded.seatings)
+    seats = tuple(seating.spec.text() for seating in loaded.seatings)
     return _SentCell(
-        replace(loaded.cell, seats=seats), task, loaded.defaults, _comparable(loaded, task)
+        replace(loaded.cell, seats=seats),
+        task,
+        loaded.defaults,
+        loaded.objects,
+        _comparable(loaded, task),
     )
 
 

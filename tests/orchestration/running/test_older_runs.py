@@ -1,0 +1,75 @@
+"""A run outlasts a change to the built-in players, and never mixes their games."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from minddial.environments import InputError
+from minddial.environments.casino.task import Casino
+from minddial.orchestration import Run, build_report, evaluate, fork
+from minddial.orchestration.game import defaults
+
+
+@pytest.fixture
+def improve(monkeypatch):
+    return lambda: monkeypatch.setattr(Casino, "player_version", Casino.player_version + 1)
+
+
+@pytest.mark.parametrize("seat", ["planner,level=none", "baseline,mind=bayes"])
+def test_games_by_a_changed_player_are_not_added_and_the_old_ones_still_fork(improve, seat):
+    evaluate("casino", agent=seat, games=1, out="run")
+    improve()
+    before = Path("run/run.json").read_bytes()
+    finished = evaluate("casino", agent=seat, games=1, out="run")
+    assert finished["games"] == 1 and "another version" in finished["warnings"][0]
+    assert evaluate("casino", agent=seat, games=1, out="run", dry_run=True)["games"] == 0
+    assert Path("run/run.json").read_bytes() == before
+    with pytest.raises(InputError, match=r"another version of the task's planner.*another folder"):
+        evaluate("casino", agent=seat, games=2, out="run")
+    (warning,) = fork("run", turn=1, repeats=1)["warnings"]
+    assert "both branches use today's" in warning
+    assert "casino" in build_report("run").render("text")
+
+
+@pytest.mark.parametrize("seat", ["baseline,mind=mentions", "baseline,level=none"])
+def test_seats_that_use_neither_planner_nor_bayes_go_on(improve, seat):
+    evaluate("casino", agent=seat, games=1, out="run")
+    improve()
+    assert evaluate("casino", agent=seat, games=2, out="run")["games"] == 2
+
+
+def as_if_by_default(folder):
+    """The manifest of a time when `baseline` and `mentions` were the defaults."""
+    path = Path(folder, "run.json")
+    path.write_text(
+        re.sub(r'"agent": "\w+"', '"agent": null', path.read_text().replace(",mind=mentions", ""))
+    )
+
+
+def test_a_run_keeps_the_default_players_that_it_began_with(grid):
+    grid("")
+    options = {"task": "project/digits.py", "out": "run"}
+    evaluate(agent="baseline,mind=mentions", games=1, **options)
+    as_if_by_default("run")
+    assert [evaluate(games=games, **options)["games"] for games in (2, 3)] == [2, 3]
+    (stored,) = Run("run").manifest.cells.values()
+    assert stored.cell.seats == ("baseline", "baseline")
+    assert stored.settings["seat 1 mind"] == "mentions"
+
+
+def test_a_grid_keeps_the_default_players_that_it_began_with(grid):
+    evaluate(grid('tasks = "digits.py"\nspeakers = "baseline,mind=mentions"'), games=1, out="run")
+    as_if_by_default("run")
+    cells = evaluate(grid('tasks = "digits.py"'), games=2, out="run")["cells"]
+    assert {label: cell["games"] for label, cell in cells.items()} == {
+        "digits_baseline_mentions_both": 2
+    }
+
+
+def test_a_speaker_that_was_asked_for_is_not_taken_for_a_default(grid, monkeypatch):
+    grid("")
+    monkeypatch.setattr(defaults, "default_speaker", lambda task: "project/digits.py:Picker")
+    evaluate("project/digits.py", agent="baseline", games=1, out="run")
+    with pytest.raises(InputError, match="speaker was baseline and is now"):
+        evaluate("project/digits.py", games=2, out="run")
