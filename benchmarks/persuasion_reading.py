@@ -43,7 +43,9 @@ def counts(task, reader, dialogue, misses):
 def figures(games):
     games = np.array(games)
     right, read, labelled = games.sum(axis=0)
-    draws = games[np.random.default_rng(0).integers(len(games), size=(2000, len(games)))].sum(axis=1)
+    draws = games[np.random.default_rng(0).integers(len(games), size=(2000, len(games)))].sum(
+        axis=1
+    )
     low, high = np.percentile(200 * draws[:, 0] / (draws[:, 1] + draws[:, 2]), [2.5, 97.5])
     f1 = f"{200 * right / (read + labelled):.1f} ({low:.1f} to {high:.1f})"
     return f"{len(games)} | {100 * right / read:.1f} | {100 * right / labelled:.1f} | {f1}"

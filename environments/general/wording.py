@@ -15,6 +15,7 @@ from .reader.lexicon import Lexicon
 _DATA = tomllib.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))
 _WORDS = _DATA["words"]
 _OF_SLOTS = ("proposes", "accepts", "refuses")
+_CLEAR = 0.85
 
 Phrasing = Callable[[Claim], Sequence[str]]
 """A task's own sentences for a claim, or none."""
@@ -76,13 +77,19 @@ def _utterance(
         if (to := group[0].to) is not None:
             options = [f"{view.names[to]}, {_lowered(option)}" for option in options]
         texts = [f"{text} {option}".strip() for option in options]
-        exact = (one for one in texts if set(reader.read(view, one)) == said.union(group))
+        exact = (one for one in texts if _understood(reader.read(view, one), said, group))
         if len(group) > 1 and (own or not (chosen := next(exact, ""))):
             groups[:0] = [[claim] for claim in group]
             continue
         text = chosen if len(group) > 1 else next(exact, texts[-1])
         said = set(reader.read(view, text))
     return text
+
+
+def _understood(read: Sequence[Claim], said: set[Claim], new: Sequence[Claim]) -> bool:
+    """Whether a longer utterance adds just the `new` claims, and leaves no doubt of them."""
+    doubted = any(claim in new and claim.confidence < _CLEAR for claim in read)
+    return set(read) == said.union(new) and not doubted
 
 
 def _list_key(claim: Claim) -> object:

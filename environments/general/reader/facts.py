@@ -118,7 +118,9 @@ class Facts:
         for cell in list(cells.values()):
             keys = self._schema.keys(cell.column)
             missing = [key for key in keys if key not in cells]
-            if len(missing) == 1 and (found := self._key(clause, first, missing[0], keys, [*rows, *later])):
+            if len(missing) == 1 and (
+                found := self._key(clause, first, missing[0], keys, [*rows, *later])
+            ):
                 cells[missing[0]] = found
 
     def _key(
@@ -129,7 +131,9 @@ class Facts:
         topic, subject = self._topic.get(key), key == keys[0]
         if topic and any(subject or at > first.last for at in pronouns):
             return topic.carried(0.9)
-        if len(keys) == 1 or (clause.holds(("i", "we")) and self._named_in.get(key) != clause.sentence):
+        if len(keys) == 1 or (
+            clause.holds(("i", "we")) and self._named_in.get(key) != clause.sentence
+        ):
             return None
         if topic and self._named_in.get(key) == clause.sentence and subject:
             return topic.carried(0.85)
@@ -173,6 +177,8 @@ class Facts:
                 grade = Cell(pair, (1 - _HIGH if row.denied else _HIGH,))
                 yield from self._claims(clause, row, {**cells, pair: grade}, 0.7)
             return
+        if len(cells) > 1 and cued(clause, "blank") and all(map(self._schema.is_shared, cells)):
+            yield from self._claims(clause, replace(row, denied=True), cells, 1.0)
         loose = [c for c in cells if keys(c) and c not in whole]
         graded = any(isinstance(cells[column].values[0], float) for column in loose)
         if graded or all(map(self._schema.is_shared, cells)):
@@ -202,7 +208,8 @@ class Facts:
     def _claims(
         self, clause: Clause, row: Row, cells: Mapping[str, Cell], sure: float
     ) -> Iterator[Claim]:
-        sure *= clause.certainty * min(cell.confidence for cell in cells.values())
+        certainty = 1.0 if cued(clause, "blank") else clause.certainty
+        sure *= certainty * min(cell.confidence for cell in cells.values())
         flagged = any(
             column in self._lexicon.flags and not clause.words[cell.first].mention
             for column, cell in cells.items()

@@ -24,7 +24,7 @@ Listing = tuple[tuple[str, tuple[str, ...]], ...]
 """Names with their values or synonyms, in a form that can be a cache's key."""
 
 _DULL = word_class(
-    "auxiliaries", "determiners", "prepositions", "pronouns", "subjects", "negations"
+    "auxiliaries", "determiners", "prepositions", "pronouns", "subjects", "negations", "joiners"
 )
 _FLAGS = ({"yes", "no"}, {"true", "false"})
 _QUOTED = r'"(?P<quoted>[^"\n]{0,200})"'
@@ -69,7 +69,11 @@ class Lexicon:
             labels=names,
             synonyms={value: others[value] for value in plain if value in others},
         )
-        self._stems = {name: _stems(name, others.get(name, ())) for name in names}
+        # A slot that is named after a value is found as that value.
+        self._stems = {
+            name: _stems(name, others.get(name, ())) if name not in plain else frozenset[str]()
+            for name in names
+        }
         self._labels = {name.lower(): name for name in names}
         self._labelled = self._label_pattern()
         graded = [(" ".join(w.text for w in split(words)), grade) for words, grade in grades]

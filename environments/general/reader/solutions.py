@@ -96,17 +96,10 @@ def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Itera
             yield Claim("asks", columns=tuple(dict.fromkeys(wanted)), words=words)
             return
     for row in rows:
-        # "What do you like?" and "is it high?" name a value only to ask for its column.
-        vague = [
-            column
-            for column, cell in row.cells.items()
-            if isinstance(cell.values[0], float)
-            or (is_open and column in lexicon.flags and not clause.words[cell.first].mention)
-            or (
-                (is_open and not set(schema.keys(column)) <= set(row.cells) and not columns)
-                and all(map(schema.is_shared, schema.keys(column)))
-            )
-        ]
+        vague = [column for column in row.cells if _asks_for(lexicon, clause, row, column)]
+        if vague and not is_open and (opinions := solution_in(lexicon, clause)):
+            yield Claim("asks", columns=tuple(opinions[0].values), words=words)
+            continue
         given = Row({column: cell for column, cell in row.cells.items() if column not in vague})
         wanted = [c for c in (*vague, *(columns if is_open else ())) if c not in given.cells]
         if not wanted and not cued(clause, "row") and given.cells:
@@ -128,3 +121,15 @@ def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Itera
     elif is_open and clause.holds(("you", "your")) and len(lexicon.columns) == 1:
         # With a single column, there is little else to ask about.
         yield Claim("asks", confidence=0.6, words=words)
+
+
+def _asks_for(lexicon: Lexicon, clause: Clause, row: Row, column: str) -> bool:
+    """Whether a value is named only to ask for its column, as in "is it high?"."""
+    cell, keys = row.cells[column], lexicon.schema.keys(column)
+    if isinstance(cell.values[0], float):
+        return True
+    if column in lexicon.flags and not clause.words[cell.first].mention:
+        return clause.question is Question.OPEN
+    unkeyed = not set(keys) <= set(row.cells) and all(map(lexicon.schema.is_shared, keys))
+    beside = len(row.cells) > 1 or clause.question is Question.OPEN
+    return unkeyed and beside and not cued(clause, "row")

@@ -28,7 +28,9 @@ def read(shape, *lines):
 def cases(table):
     """Each line is a shape, the lines of a dialogue, and after `=>` the claims of the last."""
     rows = [line.strip().rpartition("=>") for line in table.strip().splitlines()]
-    return [pytest.param(said.strip().split(" | "), meant.strip(), id=said) for said, _, meant in rows]
+    return [
+        pytest.param(said.strip().split(" | "), meant.strip(), id=said) for said, _, meant in rows
+    ]
 
 
 STATEMENTS = """

@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from minddial.environments import Claim
-from minddial.environments.general import reader_of, word
+from minddial.environments.general.reader import reader_of
+from minddial.environments.general.wording import word
 from support.shapes import TASKS, view_of
 
 
