@@ -6,7 +6,7 @@ from typing import Any
 
 from autogen_agentchat.base import ChatAgent
 
-from minddial.environments import InputError, Level, Task, View, plugins
+from minddial.environments import InputError, Level, Task, View, World, plugins
 from minddial.environments.errors import unknown_name
 
 from .minds.encoder.mind import PREFIX as ENCODER
@@ -66,7 +66,8 @@ class Seating:
         self._objects = objects or PlayerObjects()
         keys = self.spec.keys
         folder = Path(keys["prompts"]).expanduser() if "prompts" in keys else None
-        self._prompts = Prompts(task.prompts(), folder)
+        extra = ["audience"] if isinstance(task, World) else []
+        self._prompts = Prompts(task.prompts(), folder, extra=extra)
 
         self._tuned: TunedSpeaker | None = None
         self._speaker = self._find_speaker(self.spec.speaker)

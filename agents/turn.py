@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from minddial.environments import Beliefs, IllegalMove, Level, Move, View
 
-from .models.protocol import ModelSpec, Reply
+from .models.protocol import Message, ModelSpec, Reply
 
 Fault = Literal["unreadable", "empty", "refusal", "cut_off", "context_overflow"]
 
@@ -27,17 +27,30 @@ class Left(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """One prompt for a model. The fields after `prompt` are those of `Request`."""
+    """One call to a model. The fields from `max_tokens` to `raw` are those of `Request`."""
 
     name: str
-    """Unique within a turn, like `first_belief`."""
-    prompt: str
+    """The kind of question, like `first_belief`."""
+    prompt: str | tuple[Message, ...]
+    """A chat that ends with the user's message, or the text of a single user message."""
     max_tokens: int = 128
     pattern: str | None = None
     schema: Mapping[str, object] | None = None
     raw: bool = False
     spoken: bool = False
     """The answer is an utterance, which a screen may show as it arrives."""
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        """The prompt as it is sent."""
+        return (Message("user", self.prompt),) if isinstance(self.prompt, str) else self.prompt
+
+    @property
+    def text(self) -> str:
+        """The prompt as it is recorded. In a chat, each message has its role as a heading."""
+        if len(self.messages) == 1:
+            return self.messages[0].content
+        return "\n\n".join(f"[{message.role}]\n{message.content}" for message in self.messages)
 
 
 class Channel(Protocol):

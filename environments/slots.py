@@ -62,10 +62,19 @@ class Slot:
         return ", ".join(values)
 
     @classmethod
-    def share(cls, name: str, total: int, *, complete: bool = False) -> "Slot":
+    def share(
+        cls,
+        name: str,
+        total: int,
+        *,
+        complete: bool = False,
+        question: str = "",
+        synonyms: Sequence[str] = (),
+    ) -> "Slot":
         """A split of `total` things between two seats, like `2/1`, the holder's own share first.
 
-        Unless it must be `complete`, a split may leave things unclaimed.
+        Unless it must be `complete`, a split may leave things unclaimed. `synonyms` are other
+        words for the things, which commands and models' answers may use.
         """
         splits = [
             f"{own}/{other}"
@@ -73,7 +82,13 @@ class Slot:
             for other in range(total - own + 1)
             if own + other == total or not complete
         ]
-        return cls(name, splits, total=total)
+        return cls(
+            name,
+            splits,
+            total=total,
+            question=question,
+            synonyms={name: synonyms} if synonyms else {},
+        )
 
     def mirror(self, value: str) -> str:
         """The same value as the other seat would write it."""

@@ -40,7 +40,7 @@ class PromptedMind:
         several = template == "second_belief" and len(turn.view.others) > 1
         question = Question(
             f"{template}:{about}" if several else template,
-            self.prompts.render(template, turn, about=about),
+            self.prompts.messages(template, turn, about=about),
             max_tokens=room_for(slots),
             pattern=belief_pattern(turn.view),
         )

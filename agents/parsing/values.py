@@ -3,8 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from minddial.environments import Belief, IllegalMove, Slot
+from minddial.environments import Action, ActionForm, Belief, IllegalMove, Slot
 from minddial.environments.slots import fold
+
+from ..prompting.grammar import placeholders
+from ..turn import Unusable
+from .spelling import respelled, with_plain_shares
 
 Values = dict[str, str | None]
 
@@ -21,11 +25,22 @@ _MAX_ANSWER = 20_000
 def read_values(slots: Sequence[Slot], text: str) -> Values | None:
     """The last answer in `text`, or None if it has none. An unknown slot is None.
 
-    Slots that the answer leaves out are absent. Values are not yet checked against their slots.
+    Slots that the answer leaves out are absent. A value that is another spelling of a listed one
+    is respelled, and any other is kept as it is, for its slot to accept or refuse.
     """
     text = text[-_MAX_ANSWER:]
-    if all(slot.total is not None for slot in slots) and (shares := _shares(slots, text)):
-        return shares
+    if all(slot.total is not None for slot in slots):
+        shares = _shares(slots, text)
+        if len(shares) < len(slots):
+            shares = max(shares, _shares(slots, with_plain_shares(slots, text)), key=len)
+        if shares:
+            return shares
+    values = _as_written(slots, text)
+    by_name = {slot.name: slot for slot in slots}
+    return values and {name: v and respelled(by_name[name], v) for name, v in values.items()}
+
+
+def _as_written(slots: Sequence[Slot], text: str) -> Values | None:
     lines = [_BULLET.sub("", line) for line in text.splitlines() if line.strip(" \t`")]
     if len(slots) > 1 and (row := _last_row(slots, lines)):
         return row
@@ -39,6 +54,14 @@ def read_values(slots: Sequence[Slot], text: str) -> Values | None:
 def read_belief(slots: Sequence[Slot], text: str) -> Belief:
     """The belief that `text` states. It is unreadable unless every slot has a possible value."""
     return belief_of(slots, read_values(slots, text) or {})
+
+
+def read_action(form: ActionForm, text: str) -> Action:
+    """The action whose values a model's answer gives. Raises `IllegalMove` with the cause."""
+    values = read_values(form.slots, text) if form.slots else {}
+    if values is None:
+        raise Unusable("unreadable", f"Answer in the form {placeholders(form.slots)}")
+    return form.fill(values)
 
 
 def belief_of(slots: Sequence[Slot], values: Values) -> Belief:
@@ -147,7 +170,7 @@ def _labelled(slots: Sequence[Slot], text: str) -> Values:
 
 def _lone_value(slot: Slot, lines: Sequence[str]) -> Values | None:
     for line in reversed(lines):
-        if value := slot.find(line) or slot.find(_LEAD_IN.sub("", line)):
+        if value := slot.find(line) or slot.find(respelled(slot, _LEAD_IN.sub("", line))):
             return {slot.name: value}
         named = [
             value

@@ -7,15 +7,22 @@ from minddial.environments import ActionForm, Slot, View
 from minddial.environments.slots import labelled
 
 # No colon in the first word, or a small model opens with some player's name, often the wrong one.
-UTTERANCE = r"[^\s<:][^\s:]{0,39}( [^\n]{0,359})?"
+# After 40 characters with no space, as in Chinese, there is no first word to speak of.
+UTTERANCE = r"[^\s<:]([^\s:]{0,39}( [^\n]{0,359})?|[^\s:]{40}[^\n]{0,359})"
 UTTERANCE_TOKENS = 256
 _OPEN_TEXT = r"[A-Za-z0-9][A-Za-z0-9 .,&'()/+-]{0,59}"
+# The referee counts each of these as one word of a budget.
+_LETTER = "[a-zß-öø-žΑ-Ρα-ωА-я]"
+_LETTERS = rf"([A-ZÀ-ÖØ-Þ]{_LETTER}{{0,19}}|{_LETTER}{{1,20}}|[A-Z]{{2,20}})"
+_BUDGETED_WORD = rf"({_LETTERS}('[a-z]{{1,2}})?|[0-9]{{1,9}})"
+_BUDGETED_CHARACTER = "[ぁ-ヿ一-龥][，、。？！]?"
+_MOST_BUDGETED_WORDS = 80
 _RECENT_WORDS = 120
 _LONGEST_PHRASE = 6
 
 
 def placeholders(slots: Sequence[Slot]) -> str:
-    """The form with blanks in it. Small models would copy a worked example."""
+    """The answer form with blanks in it, since small models would copy a worked example."""
     if not labelled(slots):
         return "|".join(f"<{slot.name}>" for slot in slots)
     return ", ".join(
@@ -28,16 +35,26 @@ def one_of(options: Iterable[str]) -> str:
     return "(" + "|".join(re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", o) for o in options) + ")"
 
 
-def belief_pattern(view: View) -> str:
-    """A value that the seat does not list can only be one that it heard.
+def utterance_pattern(view: View) -> str:
+    """A pattern for one utterance, which keeps within the task's budget of words if it has one."""
+    if view.max_words is None:
+        return UTTERANCE
+    more = max(min(view.max_words, _MOST_BUDGETED_WORDS) - 1, 0)
+    spaced = rf"{_BUDGETED_WORD}(([.,;!?]? |-){_BUDGETED_WORD}){{0,{more}}}[.!?]?"
+    return f"({spaced}|({_BUDGETED_CHARACTER}){{1,{more + 1}}})"
 
-    Free text in its place would let a small model ramble, and pass that off as a belief.
+
+def belief_pattern(view: View) -> str:
+    """A pattern for a belief. An open slot takes a listed value or a phrase that the seat heard.
+
+    With free text, a small model would ramble, and that would be recorded as its belief.
     """
     heard = _phrases(view) if any(slot.open and slot.values for slot in view.slots) else []
     return _values_pattern(view.slots, also=("unknown",), heard=heard)
 
 
 def action_pattern(form: ActionForm) -> str:
+    """A pattern for the values of one action."""
     if form.rows and not labelled(form.slots):
         return one_of("|".join(row) for row in form.rows)
     return _values_pattern(form.slots)

@@ -1,33 +1,40 @@
 """Prompt templates: the general ones, replaced first by a task's and then by a user's."""
 
 import hashlib
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from minddial.environments import Beliefs, InputError, View
+from minddial.environments import Beliefs, InputError
 from minddial.environments.errors import unknown_name
 from minddial.environments.files import read_text
-from minddial.environments.slots import labelled
 
+from ..models.protocol import Message
 from ..turn import Turn
-from . import transcript
-from .grammar import placeholders
+from .roles import role, split_messages
+from .variables import FILTERS, variables
 
 GENERAL = Path(__file__).parent / "templates"
 MAX_TEMPLATE_BYTES = 2**20
+_OPTIONAL = ("audience.jinja", "claims.jinja", "slots.jinja")
 
 
 class Prompts:
-    """The templates of one seat. Later folders replace files of the same name in earlier ones."""
+    """The templates of one seat.
 
-    def __init__(self, *folders: Path | None) -> None:
+    Args:
+        folders: Each replaces the templates of the same name in those before it.
+        extra: The questions that only some seats are asked, and this one is: `audience`, `claims`.
+    """
+
+    def __init__(self, *folders: Path | None, extra: Collection[str] = ()) -> None:
         self._paths = {path.name: path for path in sorted(GENERAL.glob("*.jinja"))}
         for folder in filter(None, folders):
             self._paths |= self._replacements(folder)
         sources = {name: read_text(path, MAX_TEMPLATE_BYTES) for name, path in self._paths.items()}
-        self.fingerprint = hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
+        self.fingerprint = _fingerprint(sources, extra)
         self._jinja = ImmutableSandboxedEnvironment(
             loader=DictLoader(sources),
             undefined=StrictUndefined,
@@ -36,7 +43,8 @@ class Prompts:
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        self._jinja.filters |= {"placeholders": placeholders, "labelled": labelled}
+        self._jinja.filters |= FILTERS
+        self._jinja.globals["role"] = role
         for name, path in self._paths.items():
             try:
                 if path.parent != GENERAL:
@@ -45,15 +53,17 @@ class Prompts:
                 line = f", line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
                 raise InputError(f"The template {path}{line} is broken: {error}") from None
 
-    def render(self, name: str, turn: Turn, beliefs: Beliefs | None = None, **more: object) -> str:
-        """The prompt called `name`. Templates are given nothing that the view does not hold."""
-        variables = _variables(turn.view, beliefs or Beliefs()) | {"objection": turn.objection}
+    def messages(
+        self, name: str, turn: Turn, beliefs: Beliefs | None = None, **more: object
+    ) -> tuple[Message, ...]:
+        """The chat that the template `name` writes. Without roles, it is one user message."""
+        given = variables(turn, beliefs or Beliefs()) | more
         try:
-            return self._jinja.get_template(f"{name}.jinja").render(variables | more).strip()
-        except (TemplateError, RecursionError, TypeError, ArithmeticError) as error:
+            return split_messages(self._jinja.get_template(f"{name}.jinja").render(given))
+        except (TemplateError, RecursionError, TypeError, ArithmeticError, AttributeError) as error:
             raise InputError(
                 f"The template {self._paths[f'{name}.jinja']}, or one that it includes, failed: "
-                f"{error}. It may use: {', '.join([*variables, *more])}."
+                f"{error}. It may use: {', '.join(given)}."
             ) from None
 
     def _replacements(self, folder: Path) -> dict[str, Path]:
@@ -71,12 +81,12 @@ class Prompts:
         return found
 
 
-def _variables(view: View, beliefs: Beliefs) -> dict[str, object]:
-    second = {view.names[s]: transcript.belief_words(view, b) for s, b in beliefs.second.items()}
-    return {
-        "view": view,
-        "partners": " and ".join(view.names[seat] for seat in view.others),
-        "dialogue": transcript.lines(view),
-        "first": transcript.belief_words(view, beliefs.first),
-        "second": {name: words for name, words in second.items() if words},
-    }
+def _fingerprint(sources: Mapping[str, str], extra: Collection[str]) -> str:
+    """A hash of the templates, less any optional one that is not in use.
+
+    A run whose folder replaces all the others can then be resumed when an optional one is added.
+    """
+    used = {name for name in sources if name not in _OPTIONAL} | {f"{name}.jinja" for name in extra}
+    used |= {name for name in _OPTIONAL if any(name in sources[other] for other in used)}
+    kept = {name: source for name, source in sources.items() if name in used}
+    return hashlib.sha256(repr(kept).encode()).hexdigest()[:16]

@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from minddial.environments import Action, ActionForm, Beliefs, IllegalMove, Move, View
+from minddial.environments.task import count_words
 
+from ..prompting.options import offered
 from ..turn import Turn
-from .prompted import offered
 
 _TURNS_OF_TALK = 2
 _DRAWS = 500
+_WHISPERED = 0.25
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,18 @@ class Baseline:
     async def speak(self, turn: Turn, beliefs: Beliefs) -> Move:
         view = turn.view
         believed = beliefs.first.values if beliefs.first else {}
-        talked = view.turns >= _TURNS_OF_TALK * len(view.names)
+        moves = len(view.history) if view.changing else view.turns
+        talked = moves >= _TURNS_OF_TALK * len(view.names)
         acts = view.must_act or talked or not view.may_speak
         action = self._action(turn, believed) if acts else None
-        return Move(_remark(turn, believed) if view.may_speak else "", action)
+        # A world may refuse words for reasons of its own, and it always allows silence.
+        if not view.may_speak or (view.changing and turn.objection):
+            return Move("", action)
+        whispers = view.whispers and turn.rng.random() < _WHISPERED
+        to = (turn.rng.choice(view.others),) if whispers else ()
+        remark = _remark(turn, believed)
+        too_long = view.max_words is not None and count_words(remark) > view.max_words
+        return Move("Hello." if too_long else remark, action, to)
 
     def _action(self, turn: Turn, believed: Mapping[str, str | None]) -> Action | None:
         forms = offered(turn.view)

@@ -1,10 +1,15 @@
 """`py:` seats: any AgentChat agent, which talks in text and acts with slash commands."""
 
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Any, Literal
+
 from autogen_agentchat.base import ChatAgent
 from autogen_agentchat.messages import TextMessage
 from autogen_core import CancellationToken
+from autogen_core.models import ChatCompletionClient, CreateResult
 
-from minddial.environments import Beliefs, Move
+from minddial.environments import Beliefs, Move, View
 
 from ..models.protocol import Reply
 from ..parsing.commands import command_help, numbered, read_move
@@ -13,34 +18,78 @@ from ..prompting import transcript
 from ..prompting.prompts import Prompts
 from ..turn import Turn
 
+_FINISHES: dict[str, Literal["length", "refusal"]] = {
+    "length": "length",
+    "content_filter": "refusal",
+}
+
 
 class ChatSpeaker:
+    """Sends the agent what is new since its last move, and reads its reply as a typed message."""
+
     def __init__(self, agent: ChatAgent, prompts: Prompts) -> None:
         self._agent = agent
         self._prompts = prompts
-        self._told: int | None = None
+        self._told: View | None = None
 
     async def speak(self, turn: Turn, beliefs: Beliefs) -> Move:
-        view = turn.view
-        prompt = self._prompts.render(
+        view, told = turn.view, self._told
+        messages = self._prompts.messages(
             "chat",
             turn,
             beliefs,
-            opening=self._told is None,
-            news=transcript.lines(view, self._told or 0),
+            opening=told is None,
+            told=told or view,
+            news=transcript.lines(view, len(told.history) if told else 0),
             commands=command_help(view),
             numbered=any(map(numbered, view.actions)),
         )
-        self._told = len(view.history)
-        message = TextMessage(source="referee", content=prompt)
-        answer = (await self._agent.on_messages([message], CancellationToken())).chat_message
-        usage = answer.models_usage
-        reply = Reply(
-            answer.to_text(),
-            input_tokens=usage.prompt_tokens if usage else None,
-            output_tokens=usage.completion_tokens if usage else None,
-        )
+        self._told = view
+        prompt = "\n\n".join(message.content for message in messages)
+        reply = await _reply_of(self._agent, prompt)
         turn.channel.answered(f"py:{self._agent.name}", prompt, reply)
         move = read_move(view, answer_in(reply))
         words = move.utterance and utterance_in(move.utterance, view.name, view.names)
-        return Move(words, move.action)
+        return replace(move, utterance=words)
+
+
+async def _reply_of(agent: Any, prompt: str) -> Reply:
+    client = getattr(agent, "_model_client", None)
+    watched = _WatchedClient(client) if isinstance(client, ChatCompletionClient) else None
+    message = TextMessage(source="referee", content=prompt)
+    try:
+        if watched:
+            agent._model_client = watched
+        answer = (await agent.on_messages([message], CancellationToken())).chat_message
+    finally:
+        if watched:
+            agent._model_client = client
+    usage, result = answer.models_usage, watched.last if watched else None
+    return Reply(
+        answer.to_text(),
+        _FINISHES.get(result.finish_reason, "stop") if result else "stop",
+        (result.thought or "") if result else "",
+        usage.prompt_tokens if usage else None,
+        usage.completion_tokens if usage else None,
+    )
+
+
+class _WatchedClient:
+    """Keeps a model client's last result, because AgentChat does not pass on why a reply ended."""
+
+    def __init__(self, client: ChatCompletionClient) -> None:
+        self._client = client
+        self.last: CreateResult | None = None
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._client, name)
+
+    async def create(self, *args: Any, **kwargs: Any) -> CreateResult:
+        self.last = await self._client.create(*args, **kwargs)
+        return self.last
+
+    async def create_stream(self, *args: Any, **kwargs: Any) -> AsyncIterator[str | CreateResult]:
+        async for piece in self._client.create_stream(*args, **kwargs):
+            if isinstance(piece, CreateResult):
+                self.last = piece
+            yield piece

@@ -57,7 +57,7 @@ class HumanSpeaker:
                     return read_move(view, line, also=list(_OWN_COMMANDS))
                 except IllegalMove as slip:
                     notice = str(slip)
-        if view.may_speak:
+        if view.may_speak or view.changing:
             raise Left
         return Move()  # Nothing but a last, optional move was left, so the game can be scored.
 

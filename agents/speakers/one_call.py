@@ -8,11 +8,18 @@ from minddial.environments import Belief, Beliefs, IllegalMove, Level, Move, Vie
 from ..models.protocol import ModelSpec, Reply
 from ..parsing.choices import read_choice
 from ..parsing.replies import answer_in, own_words
-from ..parsing.values import read_belief
+from ..parsing.values import read_action, read_belief
 from ..prompting import grammar
+from ..prompting.options import (
+    EVERYBODY,
+    WAIT,
+    action_options,
+    audience_pattern,
+    offered,
+    read_audience,
+)
 from ..prompting.prompts import Prompts
 from ..turn import Question, Turn, Unusable
-from .prompted import WAIT, action_in, offered
 
 _MAX_STARTS = 50
 
@@ -48,13 +55,16 @@ class OneCall:
         answer = _object_in(answer_in(reply))
         words = own_words(_text(answer.get("utterance")), view.name, view.names)
         name = _text(answer.get("action")).strip().lower()
-        choice = WAIT if name in ("", "none") else read_choice(name, _options(view))
+        choice = None if name in ("", "none") else read_choice(name, action_options(view))
         action = None
-        if choice != WAIT:
-            action = action_in(view.form(choice), _text(answer.get("values")))
-        if view.may_speak and not words and not action:
+        if choice and (choice != WAIT or WAIT in view.legal):
+            action = read_action(view.form(choice), _text(answer.get("values")))
+        if view.may_speak and not (words or action or view.changing):
             raise IllegalMove("The utterance was empty, and there was no action. Give one.")
-        return Move(words if view.may_speak else "", action)
+        if not (words and view.may_speak):
+            return Move("", action)
+        to = read_audience(view, _text(answer.get("to")) or EVERYBODY) if view.whispers else ()
+        return Move("", action) if to is None else Move(words, action, to)
 
     def _belief_keys(self, view: View) -> dict[str, int]:
         keys = {"my_belief": view.seat} if self._level.has_first else {}
@@ -64,8 +74,14 @@ class OneCall:
     async def _ask(self, turn: Turn) -> Reply:
         view = turn.view
         keys = self._belief_keys(view)
-        properties: dict[str, object] = {key: {"type": "string"} for key in [*keys, "utterance"]}
-        properties["action"] = {"type": "string", "enum": _options(view)}
+        texts = [*keys, *(["to"] if view.whispers else []), "utterance"]
+        properties = {key: dict[str, object](type="string") for key in texts}
+        if self._model.backend == "hf":  # Many servers refuse a schema that has a pattern.
+            if view.max_words is not None:
+                properties["utterance"]["pattern"] = f"^{grammar.utterance_pattern(view)}?$"
+            if view.whispers:
+                properties["to"]["pattern"] = f"^{audience_pattern(view)}$"
+        properties["action"] = {"type": "string", "enum": action_options(view)}
         properties["values"] = {"type": "string"}
         schema = {
             "type": "object",
@@ -74,13 +90,10 @@ class OneCall:
             "additionalProperties": False,
         }
         asked = {key: "" if seat == view.seat else view.names[seat] for key, seat in keys.items()}
-        prompt = self._prompts.render("one_call", turn, asked=asked, forms=offered(view))
-        room = grammar.UTTERANCE_TOKENS + (len(keys) + 1) * grammar.room_for(view.slots)
+        prompt = self._prompts.messages("one_call", turn, asked=asked, forms=offered(view))
+        values = max((grammar.room_for(form.slots) for form in offered(view)), default=0)
+        room = grammar.UTTERANCE_TOKENS + len(keys) * grammar.room_for(view.slots) + values
         return await turn.channel.ask(self._model, Question("turn", prompt, room, schema=schema))
-
-
-def _options(view: View) -> list[str]:
-    return [form.name for form in offered(view)] + ([] if view.must_act else [WAIT])
 
 
 def _object_in(text: str) -> Mapping[str, object]:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from minddial.environments import Beliefs, Move, Reader, Strategy
+from minddial.environments import Beliefs, Move, Reader, Strategy, View
+from minddial.environments.english import answer, clauses, stem
+from minddial.environments.english.lists import GRAMMAR
+from minddial.environments.task import count_words
 
 from ..models.protocol import ModelSpec
 from ..parsing.replies import answer_in, utterance_in
@@ -12,6 +15,7 @@ from ..turn import Question, Speaker, Turn, Unusable
 
 # The reader misses what it has no notion of, so a much longer rewording is not trusted.
 _MOST_ADDED_CHARACTERS = 120
+_MEANINGLESS = "Hello."
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Planner:
 
 @dataclass(frozen=True)
 class Voiced:
-    """The planner decides, a model words it, and the reader checks that it means the same."""
+    """`voice=`: a model rewords the planner's utterance, which is used if it means the same."""
 
     planner: Speaker
     reader: Reader
@@ -35,19 +39,58 @@ class Voiced:
 
     async def speak(self, turn: Turn, beliefs: Beliefs) -> Move:
         move = await self.planner.speak(turn, beliefs)
-        if not move.utterance:
+        # After a refusal the plain words stand, since the rewording may have been the cause.
+        if not move.utterance or turn.objection:
             return move
         view, plain = turn.view, move.utterance
-        prompt = self.prompts.render("voice", turn, plain=plain)
-        question = Question("voice", prompt, grammar.UTTERANCE_TOKENS, grammar.UTTERANCE)
+        prompt = self.prompts.messages("voice", turn, plain=plain)
+        question = Question(
+            "voice", prompt, grammar.UTTERANCE_TOKENS, grammar.utterance_pattern(view)
+        )
         try:
-            answer = answer_in(await turn.channel.ask(self.model, question))
-            words = utterance_in(answer, view.name, view.names)
+            reply = answer_in(await turn.channel.ask(self.model, question))
+            words = utterance_in(reply, view.name, view.names)
         except Unusable:
             words = ""
-        fits = 0 < len(words) <= len(plain) + _MOST_ADDED_CHARACTERS
-        if fits and self.reader.meaning(view, words) == self.reader.meaning(view, plain):
+        if words and _may_replace(view, plain, words) and self._means_the_same(view, plain, words):
             turn.channel.count("voiced")
             return replace(move, utterance=words)
         turn.channel.count("voice_fallback")
         return move
+
+    def _means_the_same(self, view: View, plain: str, words: str) -> bool:
+        meaning = self.reader.meaning(view, plain)
+        if self.reader.meaning(view, words) != meaning:
+            return False
+        if meaning != self.reader.meaning(view, _MEANINGLESS):
+            return True
+        # The reader makes nothing of either, so it cannot vouch for the rewording.
+        wanted = _content(plain)
+        return 2 * len(wanted & _content(words)) > len(wanted)
+
+
+def _may_replace(view: View, plain: str, words: str) -> bool:
+    """The checks that hold in any task: length, and every yes, no, denial and question."""
+    if len(words) > len(plain) + _MOST_ADDED_CHARACTERS:
+        return False
+    if view.max_words is not None and count_words(words) > view.max_words:
+        return False
+    if answer(plain, offer=True).agrees != answer(words, offer=True).agrees:
+        return False
+    lost_question = _asks(plain) and not _asks(words)
+    lost_denial = _denies(plain) and not _denies(words)
+    added_refusal = answer(words).refuses and not _denies(plain)
+    return not (lost_question or lost_denial or added_refusal)
+
+
+def _asks(text: str) -> bool:
+    return any(clause.question for clause in clauses(text))
+
+
+def _denies(text: str) -> bool:
+    return answer(text).refuses or any(clause.negated for clause in clauses(text))
+
+
+def _content(text: str) -> set[str]:
+    plain = {word for clause in clauses(text) for word in clause.plain if word.isalnum()}
+    return {stem(word) for word in plain - GRAMMAR or plain}

@@ -41,7 +41,8 @@ class TunedSpeaker:
             raw=self.manifest is not None,
         )
         reply = await turn.channel.ask(self.model, question)
-        if reply.finish == "stop" and not reply.text.strip() and not view.may_speak:
+        may_pass = view.changing or not view.may_speak
+        if reply.finish == "stop" and not reply.text.strip() and may_pass:
             return Move()
         return read_response(view, answer_in(reply))
 

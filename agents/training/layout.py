@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from minddial.environments import Belief, Beliefs, Estimate, Move, Played, View
 from minddial.environments.slots import labelled
 
-from .responses import one_line, write_action, write_response
+from ..prompting.transcript import witnesses
+from .responses import one_line, slots_of, write_action, write_response, write_seats
 
 Layout = Literal["paper", "compact"]
 SURE = 0.9
@@ -74,12 +75,16 @@ def _speaker(view: View, seat: int) -> int:
 
 
 def _line(view: View, played: Played) -> _Line:
-    text = write_response(view, Move(played.utterance))
+    text = write_response(view, Move(played.utterance, to=played.to))
     if played.action:
         # Every share in the input is this seat's first, as in its beliefs.
         text += f"\n{write_action(view, played.action, mirrored=played.seat != view.seat)}"
     if played.feedback:
         text += f"\n({one_line(played.feedback)})"
+    for row in played.rows:
+        text += f"\n+ {' | '.join(map(one_line, row))}"
+    if text and (onlookers := witnesses(view, played)) is not None:
+        text += f"\n(seen by{write_seats(view, onlookers) or ' no other'})"
     return _Line(_speaker(view, played.seat), text)
 
 
@@ -93,7 +98,7 @@ def _offered(view: View) -> str:
         return ""
     own = {
         slot.name: slot.mirror(last.action.values.get(slot.name, "")).partition("/")[0]
-        for slot in view.form(last.action.name).slots
+        for slot in slots_of(view, last.action)
         if slot.total is not None
     }
     listed = ", ".join(f"{count} {name}" for name, count in own.items() if count not in ("", "0"))

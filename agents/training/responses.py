@@ -1,6 +1,7 @@
 """A move as a fine-tuned speaker writes it: the words, then any action on a line of its own.
 
-An utterance is one line, so nothing that a player says can pose as an action.
+An utterance is one line, so nothing that a player says can pose as an action. A whisper has a line
+between the two, like `@ 1 2`, which counts its listeners from the seat whose input it is.
 """
 
 import re
@@ -9,6 +10,8 @@ from collections.abc import Iterable, Sequence
 from minddial.environments import Action, ActionForm, IllegalMove, Move, Slot, View
 from minddial.environments.slots import labelled
 
+from ..prompting.grammar import utterance_pattern
+
 _WORDS = r" [^/\s\x00-\x1f][^\x00-\x1f]*"
 _OPEN_VALUE = r"[^|,\x00-\x1f]+"
 
@@ -16,12 +19,29 @@ _OPEN_VALUE = r"[^|,\x00-\x1f]+"
 def write_response(view: View, move: Move) -> str:
     """The text that follows the speaker's tag. A pass is empty."""
     words = f" {one_line(move.utterance)}" if move.utterance.strip() else ""
+    if words and move.to:
+        words += f"\n@{write_seats(view, move.to)}"
     return words + (f"\n{write_action(view, move.action)}" if move.action else "")
 
 
+def write_seats(view: View, seats: Iterable[int]) -> str:
+    """Seats as numbers that are counted from this view's seat, each after a space."""
+    return "".join(f" {n}" for n in sorted((seat - view.seat) % len(view.names) for seat in seats))
+
+
+def slots_of(view: View, action: Action) -> Sequence[Slot]:
+    """The slots of an action, which may be another role's, or one that this seat no longer has."""
+    for form in view.actions:
+        if form.name == action.name and {slot.name for slot in form.slots} == set(action.values):
+            return form.slots
+    known = [*view.slots, *(slot for form in view.actions for slot in form.slots)]
+    return [next((s for s in known if s.name == name), Slot(name)) for name in action.values]
+
+
 def write_action(view: View, action: Action, mirrored: bool = False) -> str:
-    slots = view.form(action.name).slots
-    values = [action.values.get(slot.name, "") for slot in slots]
+    """An action as a command. With `mirrored`, its shares are turned round."""
+    slots = slots_of(view, action)
+    values = [action.values[slot.name] for slot in slots]
     if mirrored:
         values = [slot.mirror(value) for slot, value in zip(slots, values, strict=True)]
     return f"/{action.name}{_join(slots, map(one_line, values))}"
@@ -32,12 +52,16 @@ def read_response(view: View, text: str) -> Move:
     words, _, command = text.rstrip().partition("\n")
     if words.startswith("/") and not command:  # A server strips the line break of a silent move.
         words, command = "", words
+    to: tuple[int, ...] = ()
+    if whisper := re.match(r"@((?: \d{1,3})+)(?:\n|$)", command):
+        to = tuple(sorted((view.seat + int(n)) % len(view.names) for n in whisper[1].split()))
+        command = command[whisper.end() :]
     if not command:
-        return Move(words.strip())
+        return Move(words.strip(), to=to)
     for form in sorted(view.actions, key=lambda form: -len(form.name)):
         head = f"/{form.name}"
         if command == head or command.startswith(f"{head} "):
-            return Move(words.strip(), _read_action(form, command.removeprefix(head)))
+            return Move(words.strip(), _read_action(form, command.removeprefix(head)), to)
     raise IllegalMove("The second line of the response is not an action.")
 
 
@@ -47,9 +71,14 @@ def response_pattern(view: View) -> str:
     actions = [_action_pattern(form) for form in forms]
     silent = [_action_pattern(form) for form in forms if form.ends or not view.must_speak]
     if not view.may_speak:
-        return _either(["", *actions])
+        return _either(actions if view.must_act and view.changing else ["", *actions])
+    words = _WORDS if view.max_words is None else f" {utterance_pattern(view)}"
+    if view.whispers:
+        listener = _either(str(number) for number in range(1, len(view.names)))
+        words += rf"(?:\n@(?: {listener}){{1,{len(view.others)}}})?"
     endings = actions if view.must_act else ["", *actions]
-    return _either([_WORDS + _either(endings), *silent])
+    passing = [""] if view.changing and not view.must_act else []
+    return _either([words + _either(endings), *silent, *passing])
 
 
 def one_line(text: str) -> str:

@@ -37,7 +37,7 @@ from .. import (
 from ..bargaining.reader import MeaningReader
 from ..bargaining.task.grading import grade_deal, grade_priorities
 from ..bargaining.task.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
-from ..bargaining.task.splits import Split, nash_split
+from ..bargaining.task.splits import SPLIT_QUESTION, Split, nash_split
 from .corpus import DOWNLOADS, read_dialogues
 from .curriculum import CampCurriculum
 from .planner import make_planner
@@ -88,7 +88,10 @@ class Casino(Task[Campsite]):
         )
 
     def slots(self, table: Table) -> Sequence[Slot]:
-        return [Slot.share(item, 3) for item in ITEMS]
+        return [
+            Slot.share(item, 3, question=SPLIT_QUESTION, synonyms=names)
+            for item, names in zip(ITEMS, GOODS.names, strict=True)
+        ]
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         final = not self.talk_after_rejection

@@ -31,10 +31,11 @@ from .. import (
 from ..bargaining.reader import MeaningReader
 from ..bargaining.task.grading import grade_deal
 from ..bargaining.task.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
-from ..bargaining.task.splits import Split, nash_split
+from ..bargaining.task.splits import SPLIT_QUESTION, Split, nash_split
 from .corpus import DOWNLOADS, read_dialogues, read_scenarios
 from .planner import make_planner
 from .scenario import ITEMS, TOTAL, Pool, draw_pool, draw_values
+from .reader import NAMES
 from .tracker import knowledge, make_tracker
 
 
@@ -67,7 +68,10 @@ class DealOrNoDeal(Task[Pool]):
         )
 
     def slots(self, table: Table) -> Sequence[Slot]:
-        return [Slot.share(item, int(count), complete=True) for item, count, _ in table.rows]
+        return [
+            Slot.share(item, int(count), complete=True, question=SPLIT_QUESTION, synonyms=names)
+            for (item, count, _), names in zip(table.rows, NAMES, strict=True)
+        ]
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         return [

@@ -25,6 +25,7 @@ from .week import POINTS, SLOT, TIMES, Calendar, read_calendar, totals, write_ca
 
 Calendars = tuple[Calendar, ...]
 TURNS_PER_SEAT = 7
+_WRITTEN = "the first three letters of a day, and then the hour"
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,19 @@ class Meeting(Task[Calendars]):
         )
 
     def slots(self, table: Table) -> Sequence[Slot]:
-        return [Slot(SLOT, TIMES)]
+        question = "Which time has the highest total of points, with nobody busy?"
+        return [Slot(SLOT, TIMES, question=question, written=_WRITTEN)]
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         free = [time for time, points in read_calendar(table).items() if points]
-        return [ActionForm("select", "select the time to meet", [Slot(SLOT, free)], hidden=True)]
+        return [
+            ActionForm(
+                "select",
+                "select the time to meet",
+                [Slot(SLOT, free, written=_WRITTEN)],
+                hidden=True,
+            )
+        ]
 
     def ending(self, state: State[Calendars]) -> str | None:
         return "selected" if len(state.latest("select")) == self.seats else None

@@ -71,7 +71,10 @@ class MutualFriend(Task[Scenario]):
         )
 
     def slots(self, table: Table) -> Sequence[Slot]:
-        return [Slot(name, table.column(name), open=True) for name in table.columns]
+        question = "Who is the mutual friend?"
+        return [
+            Slot(name, table.column(name), open=True, question=question) for name in table.columns
+        ]
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         slots = [Slot(name, table.column(name)) for name in table.columns]

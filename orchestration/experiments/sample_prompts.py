@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from minddial.agents.models.budget import Budget, Spent
 from minddial.agents.models.pool import ModelPool
-from minddial.agents.models.protocol import Message, ModelSpec, Reply, Request
+from minddial.agents.models.protocol import ModelSpec, Reply, Request
 from minddial.agents.player import Player
 from minddial.agents.seating import Seating
 from minddial.agents.speakers.baseline import Baseline
@@ -75,7 +75,7 @@ class _CountingChannel(SeatChannel):
 
     async def ask(self, model: ModelSpec, question: Question) -> Reply:
         reply = Reply(self._answer(question))
-        request = Request((Message("user", question.prompt),), "")
+        request = Request(question.messages, "")
         self.usage[model.name] += Budget().charge(model.name, request, reply)
         return reply
 

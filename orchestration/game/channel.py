@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from minddial.agents.models.protocol import Message, Models, ModelSpec, Reply, Request, StopRun
+from minddial.agents.models.protocol import Models, ModelSpec, Reply, Request, StopRun
 from minddial.agents.parsing.replies import own_words, reasoning_in, without_thoughts
 from minddial.agents.player import believe
 from minddial.agents.turn import Mind, Question, Turn, Unusable
@@ -42,7 +42,7 @@ class SeatChannel:
         key = f"{self._key}/{question.name}/{self._asked.count(question.name)}"
         self._asked.append(question.name)
         request = Request(
-            (Message("user", question.prompt),),
+            question.messages,
             key,
             question.max_tokens,
             question.pattern,
@@ -52,7 +52,7 @@ class SeatChannel:
         listener = _Listener(self._view, self._emit, self._streams and question.spoken)
         reply = await self._pool.model(model).complete(request, listener)
         by = f"{model.backend}:{model.name}"
-        self._calls[place] = self._called(question.name, by, question.prompt, reply)
+        self._calls[place] = self._called(question.name, by, question.text, reply)
         if reply.finish == "overflow" and not self._outgrew(by):
             raise StopRun(
                 f"The context of {by} is too small even for the opening of a dialogue "

@@ -11,6 +11,7 @@ import pytest
 
 from minddial.orchestration import Run
 from support.data import ROOT
+from support.games import whole_prompt
 from support.server import FakeServer, last_message
 
 SUSPECTS = {"butler", "chef", "doctor", "gardener", "maid", "pilot", "tutor"}
@@ -104,7 +105,7 @@ def test_a_task_without_prompts_is_prompted_at_every_level(minddial, level, ques
     assert [played.action.values for played in game.history] == [{"thief": "maid"}] * 2
     # Each seat also speaks, says that it is ready, and accuses.
     assert len(server.requests) == 2 * (questions + 3)
-    assert all(game.views[0].rules in last_message(body) for body in server.requests)
+    assert all(game.views[0].rules in whole_prompt(body) for body in server.requests)
 
 
 @pytest.mark.slow

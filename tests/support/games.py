@@ -53,7 +53,7 @@ _QUESTIONS = {
     "voice": "Put the message below",
     "second_belief": "cannot see your table. Given",
     "first_belief": "Given your table and the dialogue",
-    "utterance": "What do you say next",
+    "audience": "with this move?",
     "finished": "Are you ready to",
     "decision": "What do you do now?",
     "action": "Answer with one line in the form",
@@ -61,7 +61,13 @@ _QUESTIONS = {
 
 
 def question_in(body):
-    return next(name for name, words in _QUESTIONS.items() if words in last_message(body))
+    """The question that a request asks. An utterance is asked for by the partner's words alone."""
+    asked = (name for name, words in _QUESTIONS.items() if words in last_message(body))
+    return next(asked, "utterance")
+
+
+def whole_prompt(body):
+    return "\n\n".join(message["content"] for message in body["messages"])
 
 
 def script(**answers):

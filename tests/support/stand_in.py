@@ -8,18 +8,17 @@ import json
 import re
 from random import Random
 
-from .games import question_in
-from .server import last_message
+from .games import question_in, whole_prompt
 
 
 def stand_in(turns=4):
     """Each seat selects a row with its last utterance, and the game ends after `turns`."""
 
     def handler(body):
-        prompt, question = last_message(body), question_in(body)
+        prompt, question = whole_prompt(body), question_in(body)
         rng = Random(prompt)
         rows = prompt.partition("Your private table:\n")[2].partition("\n\n")[0].splitlines()[1:]
-        said = len(re.findall(r"^\w+: How about", prompt, re.MULTILINE))
+        said = len(re.findall(r"^(?:\w+: )?How about", prompt, re.MULTILINE))
         row, words = rng.choice(rows), f"How about {rng.choice(rng.choice(rows).split('|'))}?"
         if question == "turn":
             selects = said + 1 >= turns - 1

@@ -11,6 +11,11 @@ Counts = tuple[int, ...]
 Values = tuple[int, ...]
 """The points that one of each item is worth to a seat."""
 
+SPLIT_QUESTION = (
+    "Which split will the two of you settle on? Until there is an offer that both could accept, "
+    "take the fair split that is best for both."
+)
+
 
 class Split(NamedTuple):
     """What each side takes. Items may be left unclaimed."""

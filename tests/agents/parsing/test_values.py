@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minddial.agents.parsing.choices import read_choice
-from minddial.agents.parsing.values import read_belief
-from minddial.agents.speakers.prompted import action_in
+from minddial.agents.parsing.values import read_action, read_belief
 from minddial.agents.turn import Unusable
 from minddial.environments import IllegalMove, Slot
 from support.games import Camp, Friends, opening
@@ -50,7 +49,7 @@ def test_an_unreadable_belief_is_not_passed_off_as_unknown(reply):
 
 def test_a_row_that_the_seat_lacks_is_no_selection():
     with pytest.raises(IllegalMove, match="not a row of your table"):
-        action_in(FRIENDS.form("select"), "Surfing|Tom|Outdoor")
+        read_action(FRIENDS.form("select"), "Surfing|Tom|Outdoor")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +65,7 @@ def test_a_row_that_the_seat_lacks_is_no_selection():
     ],
 )
 def test_a_split_is_read(reply, shares):
-    action = action_in(CAMP.form("propose"), reply)
+    action = read_action(CAMP.form("propose"), reply)
     assert action.values == dict(zip(("water", "firewood", "food"), shares, strict=True))
 
 
@@ -81,7 +80,7 @@ def test_a_split_is_read(reply, shares):
 )
 def test_an_impossible_split_is_illegal_with_its_cause(reply, cause):
     with pytest.raises(IllegalMove, match=cause):
-        action_in(CAMP.form("propose"), reply)
+        read_action(CAMP.form("propose"), reply)
 
 
 @pytest.mark.parametrize(

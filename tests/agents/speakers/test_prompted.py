@@ -1,12 +1,27 @@
 """The prompted mind and speaker, against a server whose replies are scripted."""
 
+import asyncio
 import json
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from minddial.environments import InputError
+from minddial.agents.models.protocol import Reply
+from minddial.agents.prompting.prompts import Prompts
+from minddial.agents.speakers.planner import Voiced
+from minddial.agents.turn import Turn
+from minddial.environments import Beliefs, InputError, Move
 from minddial.orchestration import play
-from support.games import Camp, Friends, events, model_at, question_in, script
+from support.games import (
+    Camp,
+    Friends,
+    events,
+    model_at,
+    opening,
+    question_in,
+    script,
+    whole_prompt,
+)
 from support.server import FakeServer, Say, last_message
 
 ROW = "Surfing|Jane|Outdoor"
@@ -18,7 +33,7 @@ def self_play(task, handler, *keys, **settings):
 
 
 def prompts(requests, question):
-    return [last_message(body) for body in requests if question_in(body) == question]
+    return [whole_prompt(body) for body in requests if question_in(body) == question]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +70,8 @@ def test_every_prompt_reply_and_token_count_is_recorded():
     raw = Say("<think>mine</think>Hello", usage=(31, 7))
     game, requests = self_play(Friends(), script(utterance=raw, finished=ROW), "level=none")
     call = events(game, "called")[0]
-    assert (call.prompt, call.reply) == (last_message(requests[0]), raw.text)
+    system, user = (message["content"] for message in requests[0]["messages"])
+    assert (call.prompt, call.reply) == (f"[system]\n{system}\n\n[user]\n{user}", raw.text)
     assert (call.input_tokens, call.output_tokens) == (31, 7)
     assert game.history[0].utterance == "Hello"
 
@@ -97,7 +113,7 @@ def test_a_model_speaks_on_the_bayes_mind_without_being_asked_for_beliefs():
     handler = script(utterance="I know a Jane who likes surfing.", finished=ROW)
     game, requests = self_play(Friends(), handler, "mind=bayes")
     assert {question_in(body) for body in requests} == {"utterance", "finished"}
-    assert "You believe that the solution is Surfing|Jane" in events(game, "called", 1)[0].prompt
+    assert "Your guess: hobby: Surfing; name: Jane" in events(game, "called", 1)[0].prompt
 
 
 def test_the_planner_speaks_on_a_models_mind():
@@ -121,7 +137,7 @@ def test_a_one_call_turn_gives_beliefs_words_and_action():
 def test_a_users_template_replaces_the_one_of_its_name(tmp_path):
     (tmp_path / "Briefing.jinja").write_bytes(b"\xef\xbb\xbfAhoy, {{ view.name }}!\r\n")
     _, requests = self_play(Friends(), script(finished=ROW), f"prompts={tmp_path}")
-    assert last_message(requests[0]).startswith("Ahoy, Alice!\n")
+    assert whole_prompt(requests[0]).startswith("Ahoy, Alice!\n")
 
 
 @pytest.mark.parametrize(
@@ -156,3 +172,26 @@ def test_a_voice_that_changes_the_meaning_gives_way_to_the_plain_words_and_is_co
     game = voiced_game(lambda plain: "I have no Jane and no Tom, and nobody likes surfing.")
     assert game.history == play(Friends()).history
     assert {event.name for event in events(game, "counted")} == {"voice_fallback"}
+
+
+@pytest.mark.parametrize(
+    ("plain", "reworded", "heard"),
+    [
+        ("I can't accept that.", "Enjoy your trip!", False),
+        ("I can't accept that.", "I can accept that.", False),
+        ("I can't accept that.", "Enjoy your trip, and don't get wet!", False),
+        ("I can't accept that.", "Sorry, I really cannot accept that.", True),
+        ("No. I need water most.", "Lovely! I need water most.", False),
+        ("Thank you for waiting.", "The moon is full.", False),
+    ],
+)
+def test_a_voice_cannot_drop_what_the_tasks_reader_has_no_notion_of(plain, reworded, heard):
+    class Says:
+        async def speak(self, turn, beliefs):
+            return Move(plain)
+
+    channel = Mock(ask=AsyncMock(return_value=Reply(reworded)))
+    voiced = Voiced(Says(), Camp().reader(), None, Prompts())
+    move = asyncio.run(voiced.speak(Turn(opening(Camp()), channel), Beliefs()))
+    assert move.utterance == (reworded if heard else plain)
+    channel.count.assert_called_once_with("voiced" if heard else "voice_fallback")

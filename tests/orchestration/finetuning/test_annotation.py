@@ -7,8 +7,8 @@ import pytest
 
 from minddial.environments import MindDialError
 from minddial.orchestration import Run, evaluate, finetune
-from support.games import ALICES, BOBS, Friends, events, script
-from support.server import Fail, FakeServer, last_message
+from support.games import ALICES, BOBS, Friends, events, script, whole_prompt
+from support.server import Fail, FakeServer
 
 WHOLE = {"export": True, "share": 100, "validation": 0, "stage1_steps": 0, "concurrency": 1}
 
@@ -36,7 +36,7 @@ def test_a_mind_sees_only_its_seats_table_and_the_turns_before_the_move(server, 
     moves = [(at, p.seat) for seat in (0, 1) for at, p in enumerate(game.history) if p.seat == seat]
     assert len(server.requests) == len(moves) > 2
     for (at, seat), request in zip(moves, server.requests, strict=True):
-        prompt, earlier = last_message(request), " ".join(p.utterance for p in game.history[:at])
+        prompt, earlier = whole_prompt(request), " ".join(p.utterance for p in game.history[:at])
         assert all(played.utterance in prompt for played in game.history[:at])
         later = [p.utterance for p in game.history[at:] if p.utterance not in earlier]
         assert not any(utterance in prompt for utterance in later)

@@ -116,7 +116,7 @@ def test_new_words_are_heard_and_the_unchanged_forks_keep_the_old(prompted, serv
     changed, unchanged = (forks(result, cell)[0] for cell in ("changed", "unchanged"))
     assert [p.utterance for p in changed.history[:3]] == ["Hi", "Try Quentin.", "Later words"]
     assert [p.utterance for p in unchanged.history[:3]] == ["Hi", "Hi", "Later words"]
-    assert any("Bob: Try Quentin." in last_message(body) for body in server.requests)
+    assert any("Try Quentin." in last_message(body) for body in server.requests)
 
 
 def test_errors_are_not_scored_and_are_played_again_in_the_same_folder(

@@ -1,15 +1,14 @@
 """What a run does when its server fails, and how it uses one that works."""
 
 import asyncio
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from minddial.orchestration import Run
-from support.games import call, events, question_in
+from support.games import call, events, question_in, whole_prompt
 from support.runs import CALLS, Metered, evaluation, ids, lines
-from support.server import Fail, FakeServer, Say, last_message
+from support.server import Fail, FakeServer, Say
 from support.stand_in import stand_in
 
 pytestmark = pytest.mark.usefixtures("no_retry_waits")
@@ -36,8 +35,8 @@ def test_games_that_always_fail_do_not_hold_up_the_others(capsys):
     with FakeServer(Fail(400, "No.")) as server:
         stopped = call(capsys, *evaluation(server, 13))
         assert "10 games in a row ended in an error" in stopped.err
-        cursed, model = {last_message(body) for body in server.requests}, Metered()
-        server.handler = lambda b: Fail(400, "No.") if last_message(b) in cursed else model(b)
+        cursed, model = {whole_prompt(body) for body in server.requests}, Metered()
+        server.handler = lambda b: Fail(400, "No.") if whole_prompt(b) in cursed else model(b)
         again = call(capsys, *evaluation(server, 13))
     assert (again.status, again.json["games"], again.json["errors"]) == (1, 3, 10)
 
@@ -132,19 +131,3 @@ def test_the_two_belief_questions_are_in_flight_together(capsys):
     with FakeServer(answers_only_pairs) as server:
         result = call(capsys, *evaluation(server, 1, keys=",timeout=60,retries=0", concurrency=2))
     assert (result.status, result.json["games"]) == (0, 1)
-
-
-@pytest.mark.parametrize("keys", ["", ",calls=one"])
-def test_each_prompt_repeats_its_seats_last_one_up_to_the_end_of_the_dialogue(capsys, keys):
-    with FakeServer(stand_in(turns=6)) as server:
-        call(capsys, *evaluation(server, 1, keys=keys))
-    game, last, shared = Run("run").game(), {}, defaultdict(list)
-    for event in events(game, "called"):
-        if event.seat in last:
-            shared[event.seat].append((last[event.seat], event.prompt))
-        last[event.seat] = event.prompt
-    assert [len(pairs) for pairs in shared.values()] == [2 if keys else 11] * 2
-    for earlier, later in shared[0] + shared[1]:
-        before, heading, rest = earlier.partition("The dialogue so far:\n")
-        dialogue = rest.partition("\n\n")[0].removeprefix("(Nothing has been said yet.)")
-        assert heading and later.startswith(before + heading + dialogue)
