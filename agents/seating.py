@@ -8,6 +8,13 @@ from autogen_agentchat.base import ChatAgent
 
 from minddial.environments import InputError, Level, Task, View, World, plugins
 from minddial.environments.errors import unknown_name
+from minddial.environments.general import GeneralReader
+from minddial.environments.general.defaults import (
+    mind_advice,
+    planner_advice,
+    strategy_of,
+    tracker_of,
+)
 
 from .minds.encoder.mind import PREFIX as ENCODER
 from .minds.encoder.mind import encoder_tracker
@@ -40,11 +47,13 @@ SPEAKERS = (
     "py:MODULE:FACTORY",
 )
 MINDS = ("bayes", "mentions", "openai:MODEL", "hf:MODEL", "autogen:CLIENT", "encoder:DIR")
+GENERAL_PLAYER_VERSION = 1
+"""Raise it when the general mind or planner plays differently, so that runs do not mix the two."""
 
 
 def default_speaker(task: Task[Any]) -> str:
     """Who fills the seats that nobody asked for."""
-    return "planner" if task.strategy() else "baseline"
+    return "planner" if strategy_of(task) else "baseline"
 
 
 class Seating:
@@ -130,32 +139,44 @@ class Seating:
 
     def _planner(self) -> Callable[[View], Speaker]:
         task = self._task
+        if strategy_of(task) is None:
+            raise InputError(
+                f"The task '{task.name}' has no planner. {planner_advice(task)} "
+                "Until then, use baseline or a model."
+            )
         if task.strategy() is None:
-            raise InputError(f"The task '{task.name}' has no planner. Use baseline, or a model.")
+            self.settings["general player version"] = GENERAL_PLAYER_VERSION
         name = self.spec.keys.get("voice")
         voice = self._model("voice", name) if name else None
         if name and not voice:
             raise InputError(f"voice={name} is no model. Write openai:MODEL or hf:MODEL.")
-        if voice and task.reader() is None:
-            raise InputError(f"The task '{task.name}' has no reader to check a voice. Drop voice=.")
 
         def make(view: View) -> Speaker:
-            strategy, reader = task.strategy(), task.reader() if voice else None
+            strategy = strategy_of(task)
             assert strategy is not None
             planner = Planner(strategy)
-            return Voiced(planner, reader, voice, self._prompts) if voice and reader else planner
+            if voice is None:
+                return planner
+            return Voiced(planner, task.reader() or GeneralReader(task), voice, self._prompts)
 
         return make
 
     def _default_mind(self, model_free: str | None) -> str | None:
-        model_free = model_free or ("bayes" if self._task.tracker() else "mentions")
-        if self._tuned:
-            return self._tuned.default_mind(model_free)
-        if "speaker" in self.models:
+        if self._tuned and self._tuned.manifest:
+            return self._tuned.trained_mind
+        if "speaker" in self.models and not self._tuned:
             return self.spec.speaker
         if self.is_person or self.spec.speaker.startswith("py:"):
             return None
-        return model_free
+        if model_free:
+            return model_free
+        # The baseline is a floor, so it does not get the general mind.
+        is_floor = self.spec.speaker == "baseline"
+        return (
+            "bayes"
+            if (self._task.tracker() if is_floor else tracker_of(self._task))
+            else "mentions"
+        )
 
     def _find_mind(self, name: str) -> Callable[[], Mind]:
         task = self._task
@@ -167,11 +188,14 @@ class Seating:
         if name == "mentions":
             return MentionsMind
         if name == "bayes":
-            if task.tracker() is None:
+            if tracker_of(task) is None:
                 raise InputError(
-                    f"The task '{task.name}' has no bayes mind. Use mind=mentions, or a model."
+                    f"The task '{task.name}' has no bayes mind. {mind_advice(task)} "
+                    "Until then, use mind=mentions or a model."
                 )
-            return lambda: TrackingMind(task.tracker())  # type: ignore[arg-type]
+            if task.tracker() is None and self.level is not Level.NONE:
+                self.settings["general player version"] = GENERAL_PLAYER_VERSION
+            return lambda: TrackingMind(tracker_of(task))  # type: ignore[arg-type]
         factory = self._plug_in("mind", name, MINDS)
         return lambda: PluggedMind(name, factory(task))
 

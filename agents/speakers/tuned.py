@@ -59,11 +59,10 @@ class TunedSpeaker:
             "training": training and sha256(training.encode()).hexdigest()[:16],
         }
 
-    def default_mind(self, otherwise: str) -> str | None:
-        """A folder may come from a stranger, so it can choose neither code to run nor a server."""
-        if self.manifest is None:
-            return otherwise
-        mind = self.manifest.recipe.mind
+    @property
+    def trained_mind(self) -> str | None:
+        """The mind that it was trained with. A stranger's folder must not choose code to run."""
+        mind = self.manifest.recipe.mind if self.manifest else None
         if mind and ".py" in mind.lower():
             raise InputError(
                 f"{self.model.name} was trained with the mind {mind}, and a model's folder is not "

@@ -34,8 +34,8 @@ from ..bargaining.task.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected
 from ..bargaining.task.splits import SPLIT_QUESTION, Split, nash_split
 from .corpus import DOWNLOADS, read_dialogues, read_scenarios
 from .planner import make_planner
-from .scenario import ITEMS, TOTAL, Pool, draw_pool, draw_values
 from .reader import NAMES
+from .scenario import ITEMS, TOTAL, Pool, draw_pool, draw_values
 from .tracker import knowledge, make_tracker
 
 

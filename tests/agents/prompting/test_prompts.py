@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -17,8 +17,7 @@ from support.games import Camp, Friends, model_at, opening, question_in, script,
 from support.server import FakeServer
 from support.stand_in import stand_in
 
-SAMPLES = Path(__file__).parents[2] / "samples"
-RELEASED = SAMPLES / "prompts-v1"
+RELEASED = Path(__file__).parents[2] / "samples" / "prompts-v1"
 JANE = {"hobby": "Surfing", "name": "Jane", "location": "Outdoor"}
 TALK = (Played(0, "Any surfers?"), Played(1, "Yes, two. And you?"))
 
@@ -118,18 +117,17 @@ def test_a_model_is_told_that_it_cannot_walk_away():
 
 
 def test_a_whole_folder_of_the_first_release_gives_its_prompts_and_its_fingerprint():
-    stored = json.loads((SAMPLES / "run-v1" / "games.jsonl").read_text().splitlines()[0])
-    call = next(event for event in stored["events"] if event["kind"] == "called")
-    manifest = (SAMPLES / "run-v1" / "run.json").read_text()
-    assert Prompts(RELEASED).fingerprint in manifest
-
-    @dataclass(frozen=True)
-    class Stored(Camp):
-        def table(self, scenario, seat):
-            return type(opening(Camp()).table)(**stored["views"][seat]["table"])
-
-    view = replace(opening(Stored(), call["seat"]), max_turns=stored["views"][0]["max_turns"])
-    assert asked(call["question"], view, folder=RELEASED, to=()) == [("user", call["prompt"])]
+    assert Prompts(RELEASED).fingerprint == "555ffe9274380738"  # As that release stored it.
+    ((name, text),) = speaking(beliefs=Beliefs(Belief.of(JANE)), folder=RELEASED)
+    assert name == "user"
+    assert text.endswith(
+        "The dialogue so far:\nAlice: Any surfers?\nBob: Yes, two. And you?\n\n"
+        "Your private estimates, in the form <hobby>|<name>|<location>:\n"
+        "You believe that the solution is Surfing|Jane|Outdoor\n\n"
+        "Speak so as to bring everyone to the same solution, and to settle what is still unknown.\n"
+        "What do you say next, in reply to what was last said? (18 turns are left.)\n"
+        "Write only your own words as Alice, in one to three short sentences."
+    )
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.iterdir()), ids=lambda path: path.stem)

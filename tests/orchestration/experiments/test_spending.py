@@ -31,7 +31,7 @@ def test_a_dry_run_foresees_the_calls_without_making_one(server):
     evaluate("mutualfriend", agent=model_at(server), **SHORT)
     longest = forecast["at_turn_limit"]
     assert longest["calls"] == len(server.requests) == 3 * CALLS
-    sent = sum(len(body["messages"][0]["content"]) for body in server.requests) / 3
+    sent = sum(len(m["content"]) for body in server.requests for m in body["messages"]) / 3
     assert sent <= longest["input_tokens"] <= 1.5 * sent
     assert 0 < forecast["expected"]["calls"] < longest["calls"]
     assert longest["money"] is None
