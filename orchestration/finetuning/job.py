@@ -172,7 +172,8 @@ class Finetuning:
             )
         last = last.replacing(wanted, trajectories)
         beliefs, unreadable = last.belief_counts().values()
-        self.on_progress(Progress(f"{unreadable} of {beliefs} beliefs were unreadable"))
+        if unreadable:
+            self.on_progress(Progress(f"{unreadable} of {beliefs} beliefs were unreadable"))
         return [*earlier, last]
 
     async def _train(self, seating: Seating, stages: Sequence[StageData]) -> SpeakerManifest:
