@@ -70,8 +70,10 @@ class TimelineStep:
 
     def solution(self, seat: int) -> Mapping[str, str]:
         """The one of those that is nearest to the seat's own belief."""
-        belief = self.beliefs.get((seat, seat), {})
-        return closest(self.answers(seat), {slot: guess.value for slot, guess in belief.items()})
+        answers, belief = self.answers(seat), self.beliefs.get((seat, seat), {})
+        if len(answers) == 1:
+            return answers[0]
+        return closest(answers, {slot: guess.value for slot, guess in belief.items()})
 
     def is_true(self, seat: int, slot: str) -> bool | None:
         """Whether the seat's own value is the solution's, if it is known and up to date."""
@@ -128,6 +130,8 @@ class Timeline:
         In a belief like `water = 2/1`, the first share is of the player who is named first.
         """
         names, shares = self.names, {n for n, s in self._slots[0].items() if s.total is not None}
+        if not (text and shares):
+            return text
         holder = next((seat for seat, name in enumerate(names) if text.startswith(f"{name} ")), 0)
 
         def spelled(match: re.Match[str]) -> str:

@@ -1,8 +1,9 @@
 """All that the page shows of one game, as plain data for its script."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from minddial.environments import View
+from minddial.environments import Played, View
+from minddial.environments.history import perceived_moves
 
 from ..display.audience import SIMULTANEOUS, hearers, noticed, onlookers
 from ..display.beliefs import CAUSES, why_not_likeliest
@@ -27,7 +28,7 @@ def game_content(
 
     If the game is a fork, `origin` says of what, and `original` how that game ended.
     """
-    timeline = Timeline(game)
+    timeline, history = Timeline(game), game.history
     mistake, outcome = first_mistake(timeline), game.outcome
     verdict = outcome.score and ("won" if outcome.score.success else "lost")
     entry = {
@@ -51,7 +52,7 @@ def game_content(
         "mistake": mistake and {"step": mistake.index, "text": mistake.sentence},
         "unmarked": "" if mistake else why_unmarked(timeline),
         "fork": origin and _fork(timeline, origin),
-        "steps": [_step(timeline, index) for index in range(len(timeline.steps))],
+        "steps": [_step(timeline, history, index) for index in range(len(timeline.steps))],
         "picture": _picture(timeline),
     }
 
@@ -90,10 +91,10 @@ def _tables(game: Game, opening: View) -> list[Data]:
     return tables
 
 
-def _step(timeline: Timeline, index: int) -> Data:
+def _step(timeline: Timeline, history: Sequence[Played], index: int) -> Data:
     step, outcome = timeline.steps[index], timeline.game.outcome
     played, names, seats = step.played, timeline.names, range(len(timeline.names))
-    heard = timeline.game.views[step.seat].after(timeline.game.history[:index]).history
+    heard = [one for _, one in perceived_moves(history[:index], step.seat)]
     saw = [SIMULTANEOUS * step.simultaneous, onlookers(names, played)] if played else []
 
     def estimate(name: str, guess: Guess) -> list[object]:
@@ -139,7 +140,7 @@ def _step(timeline: Timeline, index: int) -> Data:
             for change in step.changes
         ],
         "calls": [event for event in step.exchanges if isinstance(event, Called)],
-        "failure": outcome.detail if played is None else "",
+        "failure": outcome.detail if not played and outcome.status == "error" else "",
         "refusals": [e.explanation for e in step.exchanges if not isinstance(e, Called)],
     }
 
