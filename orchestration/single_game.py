@@ -1,10 +1,11 @@
 """Playing one game into a run, for both `minddial play` and the function `play`."""
 
+import sys
 from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from typing import Literal
 
-from .display.text import make_console
+from .display.text import make_console, printable
 from .game.arguments import CellArguments
 from .game.blocking import run_blocking
 from .game.defaults import Defaults
@@ -41,7 +42,7 @@ def play_game(
             from .web.game import play_in_browser, with_person
             from .web.server import listening
 
-            loaded = with_person(cell, task, defaults)
+            loaded = with_person(cell, task, defaults, arguments.objects)
             listener = stack.enter_context(listening(*address))
             store = stack.enter_context(store_for([loaded], out))
             job = play_in_browser(loaded, store, listener, [recorder], concurrency)
@@ -49,6 +50,8 @@ def play_game(
             loaded = LoadedCell(cell, task, defaults, arguments.objects)
             store = stack.enter_context(store_for([loaded], out))
             job = _in_terminal(loaded, store, recorder, shown, speed, concurrency)
+        for note in loaded.notes if shown != "nothing" else ():
+            print(printable(note), file=sys.stderr)
         try:
             return run_blocking(job), store.folder
         except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """`minddial eval`."""
 
 import shlex
+import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
@@ -50,12 +51,15 @@ def add(commands: Commands) -> None:
 def run(args: Namespace) -> Result:
     from minddial.agents.models.budget import Budget
 
+    from ..display.text import printable
     from ..experiments.experiment import prepare
     from ..running.evaluation import Resources
 
     resources = Resources(args.concurrency, args.engine, args.workers)
     budget = Budget(args.budget_tokens, args.budget_money, dict(args.price))
     experiment = prepare(cell_arguments(args), args.games, args.out, budget)
+    for note in experiment.notes:
+        print(printable(note), file=sys.stderr)
     if args.dry_run:
         return _dry_run(experiment, args.json)
     with experiment.open(resources) as evaluation:

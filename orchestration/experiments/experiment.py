@@ -37,6 +37,8 @@ class Experiment:
     folder: Path | None
     """The run's folder, or None for a new one."""
     is_grid: bool
+    notes: Sequence[str] = ()
+    """What the user should know of the defaults that were filled in."""
 
     @property
     def is_priced(self) -> bool:
@@ -123,7 +125,7 @@ def prepare(
     else:
         cell, task = arguments.cell(), arguments.task_object
         loaded = LoadedCell(cell, task, Defaults.of(folder), arguments.objects)
-        experiment = Experiment([loaded], games, budget, folder, is_grid=False)
+        experiment = Experiment([loaded], games, budget, folder, is_grid=False, notes=loaded.notes)
     for loaded in experiment.cells:
         loaded.count(experiment.games)
         for seating in loaded.seatings:
@@ -182,5 +184,8 @@ def _from_grid(
     )
     games = grid.games if games is None else games
     folder = folder or (grid.path and Path("runs", grid.path.stem))
-    cells = cells_of(grid, Defaults.of(folder), arguments.objects)
-    return Experiment(cells, games, budget, folder, is_grid=True)
+    defaults = Defaults.of(folder)
+    cells = cells_of(grid, defaults, arguments.objects)
+    tasks = {} if grid.speakers else {loaded.task.name: loaded.task for loaded in cells}
+    notes = [note for task in tasks.values() for note in defaults.notes(task)]
+    return Experiment(cells, games, budget, folder, is_grid=True, notes=notes)

@@ -8,6 +8,7 @@ from typing import Any
 from minddial.agents.seating import default_speaker
 from minddial.agents.specs import SeatSpec
 from minddial.environments import Task
+from minddial.environments.general.defaults import planner_advice
 
 from ..records.run import GAMES, MANIFEST, Run
 
@@ -22,7 +23,7 @@ class Defaults:
     seats: frozenset[tuple[str, str, str | None]] = frozenset()
     """For each stored seat: its task, its speaker, and the mind that it got by default, if any."""
     speakers: Mapping[str, str | None] = field(default_factory=dict)
-    """The default speaker by task. It is None in a run from before that was recorded."""
+    """The default speaker by task. It is empty if none was needed, and None in an older run."""
 
     @classmethod
     def of(cls, folder: str | Path | None, begun: bool = False) -> "Defaults":
@@ -45,11 +46,19 @@ class Defaults:
 
     def speaker(self, task: Task[Any]) -> str:
         """Who fills the seats that the command leaves empty."""
-        if recorded := self.speakers.get(task.name):
-            return recorded
-        if self._minds(task, "baseline") and not _has_own_planner(task):
+        recorded = self.speakers.get(task.name)
+        if recorded is None and self._minds(task, "baseline") and not _has_own_planner(task):
             return "baseline"
-        return default_speaker(task)
+        return recorded or default_speaker(task)
+
+    def notes(self, task: Task[Any]) -> list[str]:
+        """Says why the empty seats get `baseline`, if they do."""
+        if self.speaker(task) != "baseline":
+            return []
+        advice = planner_advice(task)
+        if advice is None:
+            return [f"'{task.name}' is played by baseline, as when this run began."]
+        return [f"The task '{task.name}' has no planner, so baseline plays it. {advice}"]
 
     def model_free_mind(self, task: Task[Any], spec: str) -> str | None:
         """The mind of a seat that names none and has no model to ask. None is today's default."""

@@ -61,7 +61,10 @@ class LoadedCell:
         max_turns = task.max_turns if cell.max_turns is None else cell.max_turns
         if not 1 <= max_turns <= MAX_TURNS:
             raise InputError(f"The turn limit must be from 1 to {MAX_TURNS}, not {max_turns}.")
-        rest = [cell.agent or defaults.speaker(task)] * (task.seats - len(cell.seats))
+        empty = task.seats - len(cell.seats)
+        default = defaults.speaker(task) if empty and not cell.agent else None
+        rest = [cell.agent or default or ""] * empty
+        self.notes = defaults.notes(task) if default else []
         self.seatings = [
             Seating(task, spec, defaults.model_free_mind(task, spec), objects)
             for spec in [*cell.seats, *rest]
@@ -71,7 +74,7 @@ class LoadedCell:
             cell,
             task=_absolute(cell.task) if ".py" in cell.task.lower() else cell.task.lower(),
             seats=tuple(str(seating.spec) for seating in self.seatings),
-            agent=defaults.speaker(task),
+            agent=default or defaults.speakers.get(task.name, ""),
             options=self._options(),
             max_turns=max_turns,
             data=cell.data and _absolute(cell.data),

@@ -40,11 +40,6 @@ def placed_spec(folder: Path, text: str) -> SeatSpec:
     return SeatSpec(placed_name(folder, spec.speaker), keys)
 
 
-def spec_text(spec: SeatSpec) -> str:
-    """Unlike `str`, it keeps a server's login, which the loaded cell needs and does not store."""
-    return spec.text()
-
-
 def placed_options(folder: Path, task: str, options: Mapping[str, Any]) -> dict[str, Any]:
     hints = get_type_hints(task_class(task)) if options else {}
     placed = dict(options)

@@ -17,7 +17,7 @@ class Cell:
     seats: tuple[str, ...] = ()
     """Specs that fill the seats in order."""
     agent: str | None = None
-    """The spec for the seats that are left. A stored cell has none left, and keeps the default."""
+    """The spec for the seats that are left. A stored cell keeps the default that filled any."""
     options: Mapping[str, JsonValue] = field(default_factory=dict)
     max_turns: int | None = None
     seed: int = 0

@@ -14,7 +14,7 @@ from minddial.environments.task import MAX_UTTERANCE
 from ..experiments.keys import known_keys, require_placed
 from ..game.defaults import Defaults
 from ..game.loaded_cell import LoadedCell
-from ..game.paths import beside, placed_name, placed_options, placed_spec, spec_text
+from ..game.paths import beside, placed_name, placed_options, placed_spec
 from ..records.cell import Cell
 from .recruiting import check_recruiting
 from .rows import COLUMNS
@@ -93,7 +93,7 @@ def cells_of(design: Design, path: Path, seed: int, defaults: Defaults) -> dict[
         options = placed_options(folder, task, design.options)
         data = design.data and beside(folder, design.data)
         for name, text in design.conditions.items():
-            agent = spec_text(placed_spec(folder, text))
+            agent = placed_spec(folder, text).text()
             cell = Cell(task, ("human",), agent, options, design.max_turns, seed, data, label=name)
             loaded = loaded_cells[name] = LoadedCell(cell, defaults=defaults)
             if any(seating.is_person for seating in loaded.seatings[1:]):

@@ -10,6 +10,7 @@ from typing import Any
 
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.models.protocol import Models
+from minddial.agents.objects import PlayerObjects
 from minddial.environments import InputError, Task
 
 from ..display.transcript import outcome_lines
@@ -36,15 +37,18 @@ _LAST_LOOK_SECONDS = 1.5
 
 
 def with_person(
-    cell: Cell, task: Task[Any] | None = None, defaults: Defaults | None = None
+    cell: Cell,
+    task: Task[Any] | None = None,
+    defaults: Defaults | None = None,
+    objects: PlayerObjects | None = None,
 ) -> LoadedCell:
     """Loads the cell, with a person in the first free seat unless one is seated already."""
-    loaded = LoadedCell(cell, task, defaults)
+    loaded = LoadedCell(cell, task, defaults, objects)
     if any(seating.is_person for seating in loaded.seatings):
         return loaded
     if len(cell.seats) == loaded.task.seats:
         raise InputError("Every seat is taken, and none by a person. Make one --seat human.")
-    return LoadedCell(replace(cell, seats=(*cell.seats, "human")), task, defaults)
+    return LoadedCell(replace(cell, seats=(*cell.seats, "human")), task, defaults, objects)
 
 
 class SingleGame:

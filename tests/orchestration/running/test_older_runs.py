@@ -9,6 +9,7 @@ from minddial.environments import InputError
 from minddial.environments.casino.task import Casino
 from minddial.orchestration import Run, build_report, evaluate, fork
 from minddial.orchestration.game import defaults
+from support.games import call
 
 
 @pytest.fixture
@@ -73,3 +74,13 @@ def test_a_speaker_that_was_asked_for_is_not_taken_for_a_default(grid, monkeypat
     evaluate("project/digits.py", agent="baseline", games=1, out="run")
     with pytest.raises(InputError, match="speaker was baseline and is now"):
         evaluate("project/digits.py", games=2, out="run")
+
+
+@pytest.mark.parametrize("command", ["play", "eval"])
+def test_a_task_without_a_planner_says_why_baseline_plays_it(capsys, grid, command):
+    grid("")
+    task = Path("project/digits.py")
+    task.write_text(task.read_text().replace("def solution", "def unused"))
+    words = [command, task, "--json", *["--games", 1] * (command == "eval")]
+    assert "has no planner, so baseline plays it. It has no solution" in call(capsys, *words).err
+    assert "planner" not in call(capsys, *words, "--agent", "baseline").err
