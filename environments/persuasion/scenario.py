@@ -75,6 +75,10 @@ def facts_of(effects: Effects, without: Sequence[Fact] = ()) -> dict[Fact, int]:
     return {(p, a): effects[p][a] for p, a in FACTS if (p, a) not in without}
 
 
+def effects_of(facts: Mapping[Fact, int]) -> Effects:
+    return tuple(tuple(facts[p, a] for a in range(3)) for p in range(3))
+
+
 def best_proposals(known: Mapping[Fact, int], likes: Likes) -> list[int]:
     """The proposals that are best by these likes. An effect that is not known counts as none."""
     worths = [sum(known.get((p, a), 0) * like for a, like in enumerate(likes)) for p in range(3)]
@@ -156,7 +160,7 @@ def redraw_persuader(decision: Decision, rng: Random) -> Decision | None:
     seen, others = facts_of(decision.effects, decision.target.hidden), []
     for values in product((-1, 1), repeat=len(decision.target.hidden)):
         facts = seen | dict(zip(decision.target.hidden, values, strict=True))
-        effects = tuple(tuple(facts[p, a] for a in range(3)) for p in range(3))
+        effects = effects_of(facts)
         for likes in EVERY_LIKES:
             goal, *tied = best_proposals(facts, likes)
             if not tied and decision.target in possible_targets(effects, goal):

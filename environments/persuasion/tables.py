@@ -1,9 +1,9 @@
-"""A seat's table in persuasion: writing it from a scenario, and reading it back."""
+"""A seat's table in persuasion: writing it, and reading it and claims about it as numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .. import Table
+from .. import Claim, Heard, Table
 from .scenario import (
     ATTITUDES,
     EFFECTS,
@@ -14,12 +14,14 @@ from .scenario import (
     Fact,
     Likes,
     Target,
+    best_proposals,
     facts_of,
 )
 
 COLUMNS = ("proposal", "attribute", "effect", "attitude")
 SIGNS = {word: sign for words in (EFFECTS, ATTITUDES) for sign, word in words.items()}
 _REVEALED_LIKES = {1: "likes it", -1: "dislikes it", 0: "does not care"}
+_LIKELY = 0.5
 _SEES, _MISSES = "sees it", "does not see it"
 
 
@@ -64,7 +66,7 @@ class Briefing:
 
     @classmethod
     def of(cls, table: Table) -> "Briefing":
-        facts, attitudes = table.rows[:-3], table.rows[-3:]
+        facts, attitudes = [r for r in table.rows if r[0]], [r for r in table.rows if not r[0]]
         attributes = tuple(row[1] for row in attitudes)
         rows = {(PROPOSALS.index(row[0]), attributes.index(row[1])): row for row in facts}
         target = None
@@ -79,6 +81,51 @@ class Briefing:
     def persuades(self) -> bool:
         """Only the persuader sees every effect."""
         return len(self.known) == len(FACTS)
+
+    @property
+    def favourite(self) -> int:
+        """The best proposal by this table alone. For the persuader, that is its goal."""
+        return best_proposals(self.known, self.likes)[0]
+
+    def claim(self, fact: Fact) -> Claim:
+        """The claim that states an effect."""
+        cells = PROPOSALS[fact[0]], self.attributes[fact[1]], EFFECTS[self.known[fact]]
+        return Claim("has", dict(zip(COLUMNS, cells, strict=False)))
+
+    def attitude_claims(self) -> list[Claim]:
+        """The claims that state this seat's attitudes."""
+        pairs = zip(self.attributes, self.likes, strict=True)
+        return [Claim("has", {"attribute": a, "attitude": ATTITUDES[like]}) for a, like in pairs]
+
+    def messages(self, heard: Sequence[Heard], sure: float = _LIKELY) -> list[dict[Fact, int]]:
+        """The effects that each message of the persuader's has stated."""
+        messages: dict[int, dict[Fact, int]] = {}
+        for one in heard:
+            proposal, attribute, effect = (one.claim.values.get(c, "") for c in COLUMNS[:3])
+            known = (
+                proposal in PROPOSALS
+                and attribute in self.attributes
+                and effect in EFFECTS.values()
+            )
+            if (
+                known
+                and (one.seat, one.claim.kind) == (PERSUADER, "has")
+                and one.claim.confidence >= sure
+            ):
+                fact = PROPOSALS.index(proposal), self.attributes.index(attribute)
+                messages.setdefault(one.move, {})[fact] = SIGNS[effect]
+        return list(messages.values())
+
+    def attitudes(self, heard: Sequence[Heard], seat: int) -> dict[int, int]:
+        """By attribute, the attitude that `seat` has last claimed."""
+        stated: dict[str, str] = {}
+        for claim in (one.claim for one in heard if one.seat == seat):
+            if claim.kind == "has" and "attitude" in claim.values and claim.confidence >= _LIKELY:
+                stated[claim.values.get("attribute", "")] = claim.values["attitude"]
+            elif claim.kind == "proposes":
+                stated |= claim.values
+        named = ((a, stated.get(name)) for a, name in enumerate(self.attributes))
+        return {a: SIGNS[word] for a, word in named if word in ATTITUDES.values() and word}
 
     def values(self, proposal: int, likes: Likes) -> dict[str, str]:
         """A proposal and some likes, as the values of the slots."""

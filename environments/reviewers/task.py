@@ -25,16 +25,21 @@ from .. import (
     Measure,
     Metric,
     Played,
+    Reader,
     Score,
     Slot,
     Solutions,
     State,
+    Strategy,
     Table,
     Task,
+    Tracker,
     View,
 )
 from .corpus import DOWNLOADS, PUBLISHED, read_dialogues
 from .grading import grade_matchings
+from .planner import MatchingPlanner
+from .reader import make_reader
 from .scenario import (
     PAPERS,
     REVIEWERS,
@@ -45,6 +50,7 @@ from .scenario import (
     read_matching,
     write_matching,
 )
+from .tracker import MatchingTracker
 
 
 class Reviewers(Task[Conference]):
@@ -140,6 +146,15 @@ class Reviewers(Task[Conference]):
 
     def redraw(self, scenario: Conference, seat: int, rng: Random) -> Conference:
         return draw_conference(rng, kept=(scenario, 1 - seat))
+
+    def reader(self) -> Reader:
+        return make_reader(self)
+
+    def tracker(self) -> Tracker:
+        return MatchingTracker(self)
+
+    def strategy(self) -> Strategy:
+        return MatchingPlanner(self)
 
     def dialogues(self, path: Path) -> Sequence[Dialogue[Conference]]:
         return read_dialogues(path)

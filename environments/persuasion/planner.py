@@ -1,0 +1,151 @@
+"""The general planner's hooks for both roles of persuasion."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+from .. import Action, Belief, Beliefs, Claim, Estimate, GeneralPlanner, Move, View
+from .scenario import PERSUADER, PROPOSALS, TARGET, Effects, Fact, effects_of, favourable
+from .tables import SIGNS, Briefing
+
+_PATIENCE = 3
+"""How often the persuader asks what the target likes, before it goes by its best guess."""
+RULE_OF_THUMB: Mapping[tuple[bool, int, int], int] = {
+    (True, -1, 1): 1,
+    (True, 1, 1): 1,
+    (True, -1, 0): 2,
+    (False, -1, -1): 1,
+    (False, -1, 0): 2,
+    (False, 0, 1): 2,
+    (False, 1, 0): 2,
+    (False, -1, 1): 3,
+}
+"""With no picture of the target: in which message to tell an effect, by its `contrast`.
+
+It is the best such rule that `benchmarks/persuasion.py --fit` finds.
+"""
+
+
+class PersuasionPlanner(GeneralPlanner):
+    """The persuader asks what the target likes and tells what suits that. The target just answers."""
+
+    def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
+        move = super().move(view, beliefs, rng)
+        if move.utterance or move.action or not view.may_speak:
+            return move
+        return replace(move, utterance=rng.choice(("I see.", "Noted.", "Go on.")))
+
+    def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
+        if "choose" in view.legal:
+            return Action("choose", {"proposal": self._choice(view, beliefs)})
+        idle = view.seat == PERSUADER and not (
+            self.tell(view, beliefs, rng) or self.ask(view, beliefs, rng)
+        )
+        return Action("rest") if idle else None
+
+    def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
+        own, picture = Briefing.of(view.table), beliefs.second.get(TARGET)
+        if (
+            picture is None
+            or own.target
+            or view.turns >= min(2 * _PATIENCE, (view.max_turns or 99) - 2)
+        ):
+            return []
+        stated = own.attitudes(self.heard(view), TARGET)
+        missing = [name for a, name in enumerate(own.attributes) if a not in stated]
+        if not view.turns:
+            return [Claim("asks", columns=("attitude",))]
+        return [Claim("asks", {"attribute": name}, ("attitude",)) for name in missing]
+
+    def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
+        own, heard = Briefing.of(view.table), self.heard(view)
+        if view.seat == TARGET:
+            latest = [h.claim for h in heard if h.move == len(view.history) - 1]
+            asked = any(claim.kind == "asks" and "proposal" in claim.columns for claim in latest)
+            return [Claim("proposes", {"proposal": self._choice(view, beliefs)})] * asked
+        if self.ask(view, beliefs, rng):
+            return []
+        told = {fact for message in own.messages(heard) for fact in message}
+        for facts in _case(own, beliefs.second.get(TARGET)):
+            if claims := [own.claim(fact) for fact in facts if fact not in told]:
+                return [*claims, Claim("proposes", {"proposal": PROPOSALS[own.favourite]})]
+        return []
+
+    def answer(self, view: View, question: Claim) -> list[Claim]:
+        """The target answers from its table. The persuader gives away only its own attitudes."""
+        own = Briefing.of(view.table)
+        about = {c: v for c, v in question.values.items() if c in ("proposal", "attribute")}
+        topics = {*question.columns, *question.values}
+        if "attitude" in topics or topics & set(own.attributes) or topics == {"attribute"}:
+            names = topics & set(own.attributes) or {about.get("attribute")}
+            return [c for c in own.attitude_claims() if names & {None, c.values["attribute"]}]
+        if view.seat == PERSUADER or not ("effect" in topics or "proposal" in about or not topics):
+            return []
+        seen = [c for c in map(own.claim, own.known) if about.items() <= c.values.items()]
+        return seen or [Claim("lacks", about)]
+
+    def phrase(self, claim: Claim) -> Sequence[str]:
+        values = {"attribute": "", "effect": "", "attitude": "", **claim.values}
+        key = " ".join(
+            filter(None, (claim.kind, *claim.columns, values["effect"], values["attitude"]))
+        )
+        key += " of" * (claim.kind == "asks" and bool(claim.values))
+        return [
+            one.format_map(values)
+            for one in _PHRASES.get(key, ())
+            if "{proposal}" not in one or "proposal" in values
+        ]
+
+    def _choice(self, view: View, beliefs: Beliefs) -> str:
+        """The rules fix the target's choice, so it has one at any level."""
+        believed = beliefs.first.values.get("proposal") if beliefs.first else None
+        return believed or str(
+            self.tracker.conclude(view.table, TARGET, self.heard(view))["proposal"]
+        )
+
+
+_PHRASES = {
+    "has increase": (
+        "Proposal {proposal} will increase {attribute}.",
+        "{proposal} raises {attribute}.",
+    ),
+    "has decrease": (
+        "Proposal {proposal} will decrease {attribute}.",
+        "Proposal {proposal} reduces {attribute}.",
+    ),
+    "has none": ("Proposal {proposal} has no effect on {attribute}.",),
+    "has like": ("I like {attribute}.",),
+    "has dislike": ("I dislike {attribute}.",),
+    "has indifferent": ("I am indifferent to {attribute}.", "I don't care about {attribute}."),
+    "lacks": ("I don't know the effect of proposal {proposal} on {attribute}.",),
+    "asks attitude": ("What do you like and dislike?", "What matters to you?"),
+    "asks attitude of": ("How do you feel about {attribute}?",),
+    "proposes": ("I prefer proposal {proposal}.", "I think proposal {proposal} is best."),
+}
+
+
+def contrast(effects: Effects, goal: int, fact: Fact) -> tuple[bool, int, int]:
+    """Whether an effect is the goal's, and how the two other proposals compare, the goal first.
+
+    Each of those has the same effect (1), the opposite one (-1) or none (0).
+    """
+    p, a = fact
+    others = sorted((q for q in range(3) if q != p), key=lambda q: q != goal)
+    signs = [effects[p][a] * effects[q][a] for q in others]
+    first, second = sorted(signs) if p == goal else signs
+    return p == goal, first, second
+
+
+def _case(own: Briefing, picture: Belief | None) -> list[list[Fact]]:
+    """The facts to tell, message by message."""
+    effects, goal = effects_of(own.known), own.favourite
+    if picture is None or picture.unreadable:
+        place = {fact: RULE_OF_THUMB.get(contrast(effects, goal, fact)) for fact in own.known}
+        return [[fact for fact in place if place[fact] == message] for message in (1, 2, 3)]
+    likes = []
+    for name in own.attributes:
+        estimate = picture.slots.get(name, Estimate())
+        likeliest = max(estimate.probabilities, key=estimate.probabilities.__getitem__, default="")
+        likes.append(SIGNS.get(estimate.value or likeliest, 0))
+    facts = favourable(effects, goal, tuple(likes))
+    return [[fact for fact in facts if not own.target or fact in own.target.hidden]]
