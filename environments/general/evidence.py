@@ -56,7 +56,8 @@ def hears(played: Played, seat: int) -> bool:
 
 def heard_by(view: View, heard: Sequence[Heard], seat: int) -> list[Heard]:
     """The claims that `seat` heard from others."""
-    return [h for h in heard if h.seat != seat and hears(view.history[h.move], seat)]
+    others = [h for h in heard if h.seat != seat]
+    return [h for h in others if seat == view.seat or hears(view.history[h.move], seat)]
 
 
 def is_certain(claim: Claim) -> bool:

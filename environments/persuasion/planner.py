@@ -27,7 +27,7 @@ It is the best such rule that `benchmarks/persuasion.py --fit` finds.
 
 
 class PersuasionPlanner(GeneralPlanner):
-    """The persuader asks what the target likes and tells what suits that. The target just answers."""
+    """The persuader asks what the target likes, and tells what suits it. The target answers."""
 
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         move = super().move(view, beliefs, rng)
@@ -77,8 +77,8 @@ class PersuasionPlanner(GeneralPlanner):
         about = {c: v for c, v in question.values.items() if c in ("proposal", "attribute")}
         topics = {*question.columns, *question.values}
         if "attitude" in topics or topics & set(own.attributes) or topics == {"attribute"}:
-            names = topics & set(own.attributes) or {about.get("attribute")}
-            return [c for c in own.attitude_claims() if names & {None, c.values["attribute"]}]
+            names = {*topics, about.get("attribute")} & {*own.attributes} or own.attributes
+            return [c for c in own.attitude_claims() if c.values["attribute"] in names]
         if view.seat == PERSUADER or not ("effect" in topics or "proposal" in about or not topics):
             return []
         seen = [c for c in map(own.claim, own.known) if about.items() <= c.values.items()]

@@ -3,10 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..claims import Claim
-from ..general import GeneralReader
-from ..task import Task
-from ..view import View
+from .. import Claim, GeneralReader, Task, View
 from .scenario import ATTITUDES, EFFECTS, PROPOSALS
 
 _SYNONYMS = {

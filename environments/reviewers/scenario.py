@@ -62,7 +62,11 @@ class Conference:
 
     def best_matchings(self) -> list[Matching]:
         """Every matching that has the best worth."""
-        return sorted(_ties(np.array(self.affinities, dtype=float), self.best))
+        grid = np.array(self.affinities, dtype=float)
+        first, taxed = best_matching(grid), grid.copy()
+        # A matching that stays best when its own pairs lose a little has no equal.
+        taxed[first, range(SIZE)] -= 0.01
+        return [first] if best_matching(taxed) == first else sorted(_ties(grid, self.worth(first)))
 
     def alone(self, seat: int, rng: Random, tries: int) -> float:
         """The mean worth of the matching that a chair picks alone, with ties broken at random."""

@@ -1,4 +1,4 @@
-"""The general tracker's hooks for reviewer matching: from claims to a grid, and so to a matching."""
+"""The general tracker's hooks for reviewer matching: from claims to a grid and a matching."""
 
 from collections.abc import Sequence
 from random import Random
@@ -23,8 +23,8 @@ from .scenario import (
     write_matching,
 )
 
-_BY_GRADE = (6, 25, 50, 75, 93)
-"""The mean affinity of a pair that is rated 0, 0.25, 0.5, 0.75 and 1."""
+_LOWEST, _HIGHEST = 6, 93
+"""The mean affinity of the pairs that get the lowest of five grades, and the highest."""
 _SUGGESTED = 0.8
 """The grade of a pair that is suggested, and not rated."""
 _BLUR = 25
@@ -85,7 +85,7 @@ def told_affinities(seat: int, heard: Sequence[Heard]) -> dict[Pair, float | Non
             if claim.kind == "lacks":
                 told[pair] = None
             elif grade is not None:
-                value = float(np.interp(4 * grade, range(5), _BY_GRADE))
+                value = min(max(100 * grade, _LOWEST), _HIGHEST)
                 told[pair] = UNSEEN + claim.confidence * (value - UNSEEN)
     return told
 

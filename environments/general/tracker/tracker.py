@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from math import prod
 from random import Random
 from typing import Any
@@ -28,6 +28,7 @@ _STATED_BELIEF = 0.85
 """How far a seat's own word on what it believes outweighs our reckoning of it."""
 _GAMES, _THEIR_VIEWS, _THEIR_GAMES = 150, 4, 40
 _MOVES_BACK = 12
+_MOMENTS_KEPT = 128
 
 
 class GeneralTracker:
@@ -46,6 +47,10 @@ class GeneralTracker:
         self.task = task
         self.reader = reader_of(task)
         self.space = space_of(task)
+        # Quotes compare each moment with the one before, so a game asks for the same ones again.
+        self._inference = lru_cache(maxsize=_MOMENTS_KEPT)(
+            lambda key: _Inference(self, key.view, self.heard(key.view))
+        )
 
     def imagine(self, view: View, heard: Sequence[Heard], rng: Random) -> Any:
         """A hook: a random scenario that fits the view and, as far as it can, the claims."""
@@ -71,9 +76,8 @@ class GeneralTracker:
 
         @cache
         def at(moves: int) -> "_Inference":
-            past = replace(view, history=view.history[:moves])
-            claims = heard if moves == len(view.history) else self.heard(past)
-            return _Inference(self, past, claims)
+            past = replace(view, history=view.history[:moves], legal=(), must_act=False)
+            return self._inference(_ByText(repr(past), past))
 
         found = {seat: _with_quotes(view, seat, at) for seat in abouts}
         now = at(len(view.history))
@@ -90,6 +94,14 @@ class GeneralTracker:
         rngs = (Random(f"{view.seat}/{number}") for number in range(self.samples))
         worlds = [Imagined.of(self.task, self.imagine(view, heard, rng)) for rng in rngs]
         return Fit([(world, _weight(world, evidence)) for world in worlds])
+
+
+@dataclass(frozen=True)
+class _ByText:
+    """A view as the key of a cache. Its actions hold dicts, so it has no hash of its own."""
+
+    text: str
+    view: View = field(compare=False)
 
 
 class _Inference:
