@@ -5,7 +5,7 @@
     python benchmarks/llama_server.py --server llama/bin/llama-server
 
 The server runs SmolLM2-135M-Instruct in four slots that share one context. That context holds any
-one prompt, but not four. A grammar makes the model answer "no" to everything, since so small a
+one prompt, but not all four. A grammar makes the model answer "no" to everything, since so small a
 model would forfeit games by its own rambling. Any forfeit is then the server's doing.
 """
 
@@ -97,7 +97,7 @@ def play(url, out):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--server", type=Path, required=True, help="the llama-server program")
-    parser.add_argument("--context", type=int, default=1024)
+    parser.add_argument("--context", type=int, default=640)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         model, log = Path(name, "model.gguf"), Path(name, "server.log")

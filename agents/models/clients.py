@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -17,7 +16,7 @@ from pydantic import SecretStr, ValidationError
 from minddial.environments import InputError, plugins
 from minddial.environments.files import read_json
 
-from .settings import SECRET_NAME, secrets_in
+from .settings import HIDDEN, SECRET_NAME, secrets_in
 
 _NOT_IN_ANSWERS = ("timeout", "max_retries")
 _registered: dict[str, "LoadedClient"] = {}
@@ -31,6 +30,8 @@ class LoadedClient:
     digest: str
     """A hash of the client's configuration, without secrets."""
     config: Mapping[str, Any]
+    origin: str
+    """What tells this client from others if it cannot give its configuration."""
     is_ours: bool
     """We made this client, and so we close it."""
 
@@ -47,22 +48,19 @@ def register(client: ChatCompletionClient) -> str:
         client: Any AutoGen model client. It stays yours to close.
 
     Returns:
-        A name like `autogen:gpt-4o`, which works wherever `openai:MODEL` does.
+        A name like `autogen:gpt-4o-3fa2c19b`, which works wherever `openai:MODEL` does.
 
     Example:
         play("casino", agent=f"{register(client)},level=first")
     """
     if not isinstance(client, ChatCompletionClient):
         raise InputError(f"A {type(client).__name__} is not an AutoGen ChatCompletionClient.")
-    known = next((name for name, old in _registered.items() if old.client is client), None)
-    if known is None:
-        # Nothing tells two clients with no configuration apart, so they share no cached reply.
-        loaded = _describe(client, uuid4().hex, is_ours=False)
-        plain = re.sub(r"[^\w.-]+", "-", loaded.name)
-        names = (plain if number == 1 else f"{plain}-{number}" for number in count(1))
-        known = next(n for n in names if _registered.get(n, loaded).digest == loaded.digest)
-        _registered[known] = loaded
-    return f"autogen:{known}"
+    known = (old for old in _registered.values() if old.client is client)
+    # Nothing tells two clients with no configuration apart, so they share no cached reply.
+    loaded = _describe(client, next((old.origin for old in known), uuid4().hex), is_ours=False)
+    name = re.sub(r"[^\w.-]+", "-", f"{loaded.name}-{loaded.digest[:8]}")
+    _registered[name] = loaded
+    return f"autogen:{name}"
 
 
 def load_client(source: str) -> LoadedClient:
@@ -111,7 +109,6 @@ def _describe(
     is_ours: bool,
     config: Mapping[str, Any] | None = None,
 ) -> LoadedClient:
-    """`origin` stands in for the configuration of a client that cannot tell its own."""
     try:
         config = config or client.dump_component().config
     except Exception:  # A client need not be a component, and AutoGen refuses in several ways.
@@ -120,7 +117,7 @@ def _describe(
     kind = type(client).__name__
     public = json.dumps([kind, _without_secrets(config) or origin], sort_keys=True)
     digest = hashlib.sha256(public.encode()).hexdigest()[:16]
-    return LoadedClient(client, str(config.get("model") or kind), digest, config, is_ours)
+    return LoadedClient(client, str(config.get("model") or kind), digest, config, origin, is_ours)
 
 
 def _as_text(value: object) -> str:
@@ -142,5 +139,5 @@ def _cannot_load(source: str, error: Exception, config: Mapping[str, Any]) -> In
     if isinstance(error, ValidationError):  # Its own message repeats the input, keys and all.
         cause = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
     for secret in secrets_in([config, dict(os.environ)]):
-        cause = cause.replace(secret, "[hidden]") if len(secret) >= 8 else cause
+        cause = cause.replace(secret, HIDDEN) if len(secret) >= 8 else cause
     return InputError(f"The AutoGen client {source} failed to load. {cause}")

@@ -40,6 +40,7 @@ _KINDS = {
     "answer_tag": [rf"<{_ANSWER_TAG}>"],
     "ignored": [
         r"\A(?:<s>|<bos>|<\|begin_of_text\|>|<\|message_model\|>|<\|assistant\|>)",
+        r"\A<｜begin▁of▁sentence｜>",
         r"\A(?:<\|im_start\|>assistant|<\|start\|>assistant|<start_of_turn>model|<\|turn>model)",
         r"\A<\|start_header_id\|>assistant<\|end_header_id\|>",
         r"<\|(?:begin|end)_of_box\|>|<pad>",
@@ -53,7 +54,8 @@ _KINDS = {
         rf"(?:_token)?{_BAR}>|<\|content_model_end_sampling\|>",
         # The start of another turn, which the model has gone on to invent.
         rf"<{_BAR}(?:im_start|start|begin|user|assistant|message_model|start_header_id"
-        rf"|end_header_id){_BAR}>|<start_of_turn>|<\|turn>",
+        rf"|end_header_id|header_start|header_end|im_sep|system|observation){_BAR}>",
+        r"<start_of_turn>|<\|turn>|<\|(?:start_of_turn|chatbot|user|system)_token\|>",
     ],
     "unknown": [
         rf"<{_BAR}[^<>\s]{{1,40}}>|<[^<>\s]{{1,40}}{_BAR}>|◁[^◁▷\s]{{1,40}}▷|\[\|\w{{1,40}}\|\]",

@@ -26,8 +26,8 @@ from .gridfile import Grid, GridTask, Named
 MAX_CELLS = 1000
 SELF = Named("self")
 DEFAULT = Named("default")
-# These say where and how a model is reached. They would make a label long, and may hold a login.
-_UNSAID = ("base_url", "api_key_env", "timeout", "retries", "device")
+# These say where and how a model is reached. They would make a label long, and may hold a secret.
+_UNSAID = ("base_url", *(name for name, one in MODEL_SETTINGS.items() if not one.changes_answers))
 
 
 def cells_of(grid: Grid, defaults: Defaults, objects: PlayerObjects) -> list[LoadedCell]:
@@ -158,7 +158,7 @@ def _said(spec: SeatSpec) -> str:
 def _short(name: str) -> str:
     """A model without its back end and owner, or a file without its folders."""
     return re.split(
-        r"[/\\]", re.sub(r"^((openai|hf|py|encoder|object):)+", "", name).rstrip("/\\")
+        r"[/\\]", re.sub(r"^((openai|hf|autogen|py|encoder|object):)+", "", name).rstrip("/\\")
     )[-1]
 
 

@@ -33,7 +33,7 @@ def thought_markers(tokenizer: Any) -> ThoughtMarkers | None:
     for source in (str(tokenizer.chat_template), " ".join(tokenizer.get_added_vocab())):
         for markers in _FAMILIES:
             # Templates write the first token of an opening apart from the channel's name.
-            first = markers.opens.partition(">")[0]
+            first = "".join(markers.opens.partition(">")[:2])
             if first in source or (markers.closes in source and markers.closes != "<|end|>"):
                 return markers
     return None

@@ -19,6 +19,7 @@ _PUBLIC_PARAMETERS = ("api-version",)
 _KEY_LIKE = re.compile(r"\bsk-[\w*-]{6,}")
 # A shorter key is a stand-in such as "ollama" or "anything", which a model may well say.
 _REAL_KEY_LENGTH = 12
+_SHORT_SECRET = 6
 _VARIABLE_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,31}")
 
 
@@ -44,7 +45,7 @@ class Endpoint:
         """A server's or a library's message, with every secret hidden."""
         for secret in self.secrets:
             # A very short secret is hidden only where it stands alone, to keep the rest legible.
-            edge = r"\b" if len(secret) < 6 and secret.isalnum() else ""
+            edge = r"\b" if len(secret) < _SHORT_SECRET and secret.isalnum() else ""
             message = re.sub(edge + re.escape(secret) + edge, HIDDEN, message)
         return _KEY_LIKE.sub(HIDDEN, message)
 
@@ -78,7 +79,8 @@ def find_endpoint(spec: ModelSpec) -> Endpoint:
     ambient = _ambient_headers() if _is_default_provider(spec, url) else {}
     own = _own_headers(spec)
     # "Bearer KEY" may be repeated without its first word.
-    secrets |= {value.rpartition(" ")[2] for value in (*ambient.values(), *own.values())}
+    values = (value.rpartition(" ")[2] for value in (*ambient.values(), *own.values()))
+    secrets |= {value for value in values if len(value) >= _SHORT_SECRET}
     secrets |= {quote(secret, safe="") for secret in secrets}
     variable, proxy = _proxy(url)
     return Endpoint(

@@ -1,16 +1,20 @@
 """Private reasoning and control markers never reach the partner."""
 
+import asyncio
 import json
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from minddial.agents.models.protocol import ModelError, Reply
 from minddial.agents.parsing.replies import answer_in, reasoning_in, utterance_in, without_thoughts
-from minddial.agents.turn import Unusable
+from minddial.agents.speakers.human import HumanSpeaker
+from minddial.agents.turn import Turn, Unusable
+from minddial.environments import Beliefs
 from minddial.orchestration import play
 from support.calls import ask, question, served
-from support.games import events, question_in
+from support.games import Friends, events, question_in
 from support.server import FakeServer, Raw
 from support.stand_in import stand_in
 
@@ -145,3 +149,15 @@ def test_a_game_records_the_plan_and_no_prompt_holds_it():
     spoken = [call for call in events(game, "called", 0) if call.question == "utterance"]
     assert (spoken[0].reply, spoken[0].reasoning) == (THOUGHTS[0], "PLAN")
     assert game.history[0].utterance == "Hi" and "PLAN" not in str(server.requests)
+
+
+@pytest.mark.parametrize("line", [*THOUGHTS[1:4], "Bye</s> for now", "<|mull|> <plan>x</plan>"])
+def test_a_persons_own_words_are_never_cut(line):
+    class Typist:
+        async def ask(self, view, beliefs, notice):
+            return line
+
+    task = Friends()
+    view = task.view(task.start(task.generate(Random(0)), 4), 0)
+    move = asyncio.run(HumanSpeaker(view.name, Typist()).speak(Turn(view, None), Beliefs()))
+    assert move.utterance == line

@@ -104,3 +104,37 @@ def test_the_briefing_reaches_the_model_whatever_its_template(
     request = Request(tuple(Message(*turn) for turn in turns), "game", max_tokens=1)
     assert ask(ModelSpec("hf", with_template(template + ANSWER)), request).dropped == dropped
     assert re.search("Rules.*Hello.*Hi.*Your move", read[0], re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("template", "closes"),
+    [
+        ("<|channel|>{{ channel }}<|message|>{{ text }}<|end|>", "<|end|>"),
+        ("<|channel>thought\n<channel|>", "<channel|>"),
+        ("{{ text.split('</think>')[-1] }}", "</think>"),
+        ("<thinking>", "</thinking>"),
+    ],
+)
+def test_a_models_family_is_told_from_its_template(with_template, template, closes):
+    from minddial.agents.models.local.loading import load_tokenizer
+    from minddial.agents.models.local.thinking import thought_markers
+
+    assert thought_markers(load_tokenizer(with_template(template))).closes == closes
+
+
+def test_a_thought_in_special_tokens_is_not_spoken(with_template, monkeypatch):
+    from transformers import AutoModelForCausalLM
+
+    from minddial.agents.models.local.generation import Generation
+    from minddial.agents.models.local.loading import load_tokenizer
+    from minddial.agents.parsing.replies import answer_in
+
+    name = with_template(TURNS + ANSWER)
+    tokenizer, network = load_tokenizer(name), AutoModelForCausalLM.from_pretrained(name)
+    tokenizer.add_special_tokens({"additional_special_tokens": ["[THINK]", "[/THINK]"]})
+    network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    tokenizer.save_pretrained(name)
+    network.save_pretrained(name)
+    script = tokenizer("[THINK]I get water[/THINK]Hello<|end|>").input_ids
+    monkeypatch.setattr(Generation, "_choose", lambda self, logits: script.pop(0))
+    assert answer_in(ask(ModelSpec("hf", name))) == "Hello"

@@ -43,7 +43,7 @@ def test_every_setting_is_sent_and_stored_but_for_secrets(where, monkeypatch):
         spec = f"openai:tiny,base_url={server.url},{settings}"
         if where == "python":
             return evaluate("mutualfriend", agent=spec, games=games, out="run")
-        Path("grid.toml").write_text(f"tasks = 'mutualfriend'\nspeakers = {{lab = '{spec}'}}")
+        Path("grid.toml").write_text(f"tasks = 'mutualfriend'\nspeakers = ['{spec}']")
         return evaluate("grid.toml", games=games, out="run")
 
     monkeypatch.setenv("LAB_KEY", SECRET[::-1])
