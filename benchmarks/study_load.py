@@ -1,6 +1,6 @@
 """A load test of `minddial study`: scripts, not people, and a server that is killed under them.
 
-    python benchmarks/study_load.py [--participants 20] [--kills 1]
+    python benchmarks/study_load.py [--participants 200] [--kills 3]
 
 Each script does what the page does, over HTTP on loopback, and sends every click twice. It signs
 its messages and gives ratings that no other script gives. The server is killed without warning at
@@ -125,7 +125,8 @@ class Script:
         if page["stage"] in ("consent", "ready"):
             return {"do": "join" if page["stage"] == "consent" else "begin"}
         if page["stage"] == "over":
-            return {"do": "rate", "ratings": [self.number % 11, self.number // 11, page["game"]]}
+            hundreds, rest = divmod(self.number, 121)
+            return {"do": "rate", "ratings": [*divmod(rest, 11), hundreds * GAMES + page["game"]]}
         screen = page["screen"]
         if not screen["asked"]:
             return None
@@ -199,11 +200,11 @@ def audit(scripts, server):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--participants", type=int, default=20, help="from 1 to 121")
-    parser.add_argument("--kills", type=int, default=1)
+    parser.add_argument("--participants", type=int, default=200, help="from 1 to 605")
+    parser.add_argument("--kills", type=int, default=3)
     args = parser.parse_args()
-    if not 1 <= args.participants <= 121:
-        parser.error("two ratings from 0 to 10 tell from 1 to 121 scripts apart")
+    if not 1 <= args.participants <= 605:
+        parser.error("the ratings tell from 1 to 605 scripts apart")
     with tempfile.TemporaryDirectory() as folder:
         print(json.dumps(asyncio.run(load(Path(folder), args.participants, args.kills)), indent=2))
 
