@@ -64,6 +64,8 @@ class Control:
     """If there are any, one of them fills all the fields."""
     in_table: bool
     """The rows are those of the private table, and are picked there."""
+    grid: Table | None
+    """The private table with a column for each field, in which values are picked."""
     quits: bool
     asks_first: bool
     """The page asks for a confirmation, because one slip would end the game."""

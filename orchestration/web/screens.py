@@ -1,42 +1,15 @@
-"""From a seat's view to the parts of its screen. Nothing here is handed a scenario or a state."""
+"""Puts a seat's view into words. Nothing here is handed a scenario or a state, so nothing leaks."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from minddial.agents.prompting.transcript import belief_words
-from minddial.environments import ActionForm, Beliefs, Played, Slot, Task, View
+from minddial.environments import Beliefs, Played, View
 
+from ..display.audience import known_witnesses, listed
 from ..records.events import Outcome
-from .pages import ChatLine, Choice, Control, FormField
+from .pages import ChatLine
 
 UnitPoints = Mapping[str, float]
-
-
-def control(task: Task[Any], view: View, form: ActionForm) -> Control:
-    in_table = bool(form.rows) and form.rows == view.table.rows
-    worth = task.unit_points(view.table)
-    allowed = [row for row in form.rows if in_table or not task.objects(view, form.pick(row))]
-    return Control(
-        name=form.name,
-        help=form.help,
-        fields=[_field(slot, worth) for slot in form.slots],
-        rows=allowed or form.rows,
-        in_table=in_table,
-        quits=form.quits,
-        asks_first=form.quits or (form.ends and not form.slots and form.name != "accept"),
-    )
-
-
-def _field(slot: Slot, worth: UnitPoints) -> FormField:
-    if slot.total is None:
-        choices = [Choice(value, value) for value in slot.values]
-        return FormField(slot.name, "text" if slot.open else "choice", choices)
-    total, unit = slot.total, worth.get(slot.name)
-    shares = [
-        Choice(f"{own}/{total - own}", str(own), total - own, None if unit is None else own * unit)
-        for own in range(total + 1)
-    ]
-    return FormField(slot.name, "share", shares)
 
 
 def dialogue(view: View, worth: UnitPoints) -> Iterator[ChatLine]:
@@ -63,21 +36,11 @@ def dialogue(view: View, worth: UnitPoints) -> Iterator[ChatLine]:
 
 def _seen(view: View, played: Played) -> list[str]:
     """The rows that the seat perceived with a move, and who else it knows to have been there."""
-    stated = tuple(played.action.values.values()) if played.action else None
-    rows = [" · ".join(row) for row in played.rows if tuple(row) != stated]
-    seen = [f"You see: {'; '.join(rows)}."] if rows else []
-    if (witnesses := played.witnesses) is None or played.hidden:
-        return seen
-    bystanders = [seat for seat in witnesses if seat != played.seat]
-    if played.action or played.feedback or played.rows:
-        if bystanders:
-            seen.append(f"{_named(view, bystanders)} saw this too.")
-        elif played.seat == view.seat or len(view.names) > 2:
-            seen.append("Nobody else saw this.")
-    elif played.utterance and not played.to:
-        absent = [seat for seat in view.others if seat not in (*witnesses, played.seat)]
-        seen += [f"{_named(view, absent)} did not hear this."] if absent else []
-    return seen
+    stated = {*played.action.values, *played.action.values.values()} if played.action else set()
+    rows = [" · ".join(row) for row in played.rows if not stated.issuperset(row)]
+    witnesses = "" if played.hidden else known_witnesses(view, played)
+    parts = [f"you see: {'; '.join(rows)}" if rows else "", witnesses]
+    return [f"{text[0].upper()}{text[1:]}." for text in parts if text]
 
 
 def _silent_move(view: View, who: str, own: bool) -> str:
@@ -99,7 +62,7 @@ def _details(view: View, played: Played, worth: UnitPoints) -> list[str]:
     for name, slot in shares.items():
         value = values[name] if played.seat == view.seat else slot.mirror(values[name])
         own[name], other[name] = map(int, value.split("/"))
-    details = [f"You get {_listed(own)}.", f"{others(view)} gets {_listed(other)}."]
+    details = [f"You get {_amounts(own)}.", f"{others(view)} gets {_amounts(other)}."]
     if own.keys() <= worth.keys():
         details.append(
             f"That is {_points(sum(n * worth[name] for name, n in own.items()))} for you."
@@ -144,9 +107,8 @@ def others(view: View) -> str:
 
 
 def _named(view: View, seats: Sequence[int]) -> str:
-    names = ["you" if seat == view.seat else view.names[seat] for seat in seats]
-    *first, last = names or ["nobody"]
-    return f"{', '.join(first)} and {last}" if first else last
+    names = ["you" if seat == view.seat else name for seat, name in enumerate(view.names)]
+    return listed(names, seats) if seats else "nobody"
 
 
 def verdict(view: View, outcome: Outcome) -> tuple[str, Sequence[str]]:
@@ -174,7 +136,7 @@ def verdict(view: View, outcome: Outcome) -> tuple[str, Sequence[str]]:
     return heading, sentences
 
 
-def _listed(share: Mapping[str, int]) -> str:
+def _amounts(share: Mapping[str, int]) -> str:
     return ", ".join(f"{name} × {count}" for name, count in share.items() if count) or "nothing"
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from minddial.environments import Action, Beliefs, Move, Played, Task, View, World
 
 from ..records.events import Ended, Event, Moved, Outcome, Started
-from . import screens
+from . import forms, screens
 from .pages import Click, Screen
 
 # The referee lets a person try for ever, and records every try.
@@ -127,12 +127,14 @@ class BrowserSeat:
             self.keep_alive()
         deadline = self._deadline.when() if asked and self._deadline else None
         demand = task.demands(view)
+        picked_in_table = any(form.rows == view.table.rows for form in view.actions if form.rows)
+        grid = None if picked_in_table else forms.as_grid(view.table, view.slots)
         legal = [form for form in view.actions if not task.forbids(view, form.name)]
         return Screen(
             name=view.name,
             others=screens.others(view),
             rules=view.rules,
-            table=view.table,
+            table=grid or view.table,
             lines=list(screens.dialogue(view, task.unit_points(view.table))),
             beliefs=screens.own_beliefs(view, self._beliefs),
             turns=f"{view.turns} of {view.max_turns} messages used",
@@ -145,7 +147,7 @@ class BrowserSeat:
             pass_label="" if self.outcome else screens.pass_label(view, demand),
             listeners={seat: view.names[seat] for seat in view.others if view.whispers},
             max_words=view.max_words,
-            controls=[] if self.outcome else [screens.control(task, view, form) for form in legal],
+            controls=[] if self.outcome else [forms.control(task, view, form) for form in legal],
             max_message=self._max_message,
             expires_in=deadline and round(deadline - asyncio.get_running_loop().time(), 1),
         )

@@ -1,4 +1,4 @@
-import { capital, chips, el, newId, table } from "./elements.js";
+import { capital, chips, el, fitted, newId, table } from "./elements.js";
 
 const MOST_CHIPS = 30;
 
@@ -44,8 +44,9 @@ export function actionForm(control, others, values, act) {
   const rest = control.fields.filter((field) => field.kind !== "share");
   const body = control.in_table ? chosen
     : control.rows.length ? table(names, control.rows, pickRow, picked())
-      : [shares.length > 0 && splitForm(shares, others, values, set),
-        ...rest.map((field) => fieldInput(field, values[field.name], set))];
+      : control.grid ? gridForm(control, values, set)
+        : [shares.length > 0 && splitForm(shares, others, values, set),
+          ...rest.map((field) => fieldInput(field, values[field.name], set))];
   const node = el("section.md-card.md-form", {}, el("h2", {}, capital(control.help)), body, button);
   return { node, refresh, picked, pickRow: control.in_table && pickRow };
 }
@@ -75,6 +76,27 @@ function fieldInput(field, value, set) {
     el("span", {}, label),
     el("input", { type: "text", maxLength: 200, value: value ?? "", list, oninput }),
     el("datalist", { id: list }, field.choices.map(({ value }) => el("option", { value }))));
+}
+
+// One cell is picked in each column. The cells show the figures of the private table.
+function gridForm({ fields, grid }, values, set) {
+  const groups = fields.map(newId);
+  const line = ([value, ...figures]) => {
+    const cell = (field, place) =>
+      el("td", {}, el("label.md-chip", {},
+        el("input", {
+          type: "radio", name: groups[place], checked: values[field.name] === value,
+          "aria-label": `${field.name}: ${value}`, onchange: () => set(field, value),
+        }),
+        el("span", {}, figures[place] || "·")));
+    return el("tr", {}, el("th", { scope: "row" }, value), fields.map(cell));
+  };
+  const head = grid.columns.map((column) => el("th", { scope: "col" }, capital(column)));
+  return [
+    el("p.md-hint", {}, "Pick one cell in each column."),
+    fitted(head.length, el("table.md-grid", {},
+      el("thead", {}, el("tr", {}, head)), el("tbody", {}, grid.rows.map(line)))),
+  ];
 }
 
 function splitForm(fields, others, values, set) {

@@ -50,13 +50,16 @@ export function table(columns, rows, onPick, picked) {
     return el("tr.md-pickable", { onclick }, el("td.md-radio", {}, radio), cells);
   };
   const head = columns.map((column) => el("th", { scope: "col" }, capital(column)));
-  const node = el(".md-scroll", {},
-    el("table", {},
-      el("thead", {}, el("tr", {}, onPick && el("td.md-radio"), head)),
-      el("tbody", {}, rows.map(line))));
-  // A table that is too wide gets small type. If that is not enough, a few columns break their
-  // words, and many scroll sideways under the first.
-  const remedies = ["md-small", columns.length <= MOST_SQUEEZED ? "md-broken" : "md-wide"];
+  return fitted(columns.length, el("table", {},
+    el("thead", {}, el("tr", {}, onPick && el("td.md-radio"), head)),
+    el("tbody", {}, rows.map(line))));
+}
+
+// A table that is too wide gets small type. If that is not enough, a few columns break their
+// words, and many turn their headings and may scroll sideways.
+export function fitted(columns, tableNode) {
+  const node = el(".md-scroll", {}, tableNode);
+  const remedies = ["md-small", columns <= MOST_SQUEEZED ? "md-broken" : "md-wide"];
   new ResizeObserver(() => requestAnimationFrame(() => {
     node.classList.remove(...remedies);
     remedies.forEach((name) => node.classList.toggle(name, node.scrollWidth > node.clientWidth));

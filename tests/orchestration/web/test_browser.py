@@ -109,3 +109,22 @@ def test_a_listed_value_is_picked_by_keyboard_on_a_narrow_screen():
             page.keyboard.press(key)
         free = loaded.task.start(loaded.scenario(0)).openings[0].form("select").slots[0].values
         assert free[1] in page.locator(".md-action.md-own").inner_text()
+
+
+def test_a_matching_is_picked_in_a_grid_and_a_refused_one_stays_to_be_mended():
+    with (
+        served(LoadedCell(Cell("reviewers", ("human", "human")))) as links,
+        chromium() as browser,
+        tab(browser, links[0]) as (alice, _),
+        tab(browser, links[1]) as (bob, _),
+    ):
+        cells = alice.locator(".md-grid").get_by_role("radio")
+        for row, column in [*zip(range(7), range(7), strict=True), (0, 7)]:
+            cells.nth(8 * row + column).check()
+        button(alice, "Propose").click()
+        alice.locator(".md-notice").wait_for()
+        cells.last.check()
+        button(alice, "Propose").click()
+        bob.get_by_text("SWAG: Noah Wilson").wait_for()
+        button(bob, "Accept").click()
+        alice.get_by_text("The matching is worth").wait_for()

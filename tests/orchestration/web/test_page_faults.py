@@ -211,7 +211,7 @@ def test_every_open_page_says_that_the_game_was_stopped(browser, stop, words):
         assert [game.outcome.seat for game in Run("run").unfinished()] == [None]
 
 
-@pytest.mark.parametrize("task", ["mutualfriend", "casino", "meeting"])
+@pytest.mark.parametrize("task", ["mutualfriend", "casino", "reviewers"])
 def test_on_a_phone_the_tables_fit_and_the_page_follows_the_chat(browser, task):
     with (
         served(LoadedCell(Cell(task, ("human",), seed=FOUR_COLUMNS))) as (link,),

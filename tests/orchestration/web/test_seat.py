@@ -147,3 +147,20 @@ def test_the_person_takes_the_first_free_seat():
     )
     with pytest.raises(InputError, match="--seat human"):
         with_person(Cell("casino", ("planner", "planner")))
+
+
+def test_a_sparse_matrix_is_shown_as_a_grid_with_every_figure_in_its_place():
+    async def play(me, game):
+        return (await me.turn()).screen
+
+    loaded = with_person(Cell("reviewers"))
+    screen = in_game(loaded, play)
+    papers = screen.table.columns[1:]
+    cells = {
+        (reviewer, paper, figure)
+        for reviewer, *figures in screen.table.rows
+        for paper, figure in zip(papers, figures, strict=True)
+        if figure
+    }
+    assert cells == set(loaded.task.table(loaded.scenario(0), 0).rows)
+    assert screen.controls[0].grid == screen.table and len(papers) == len(screen.table.rows) == 8

@@ -96,7 +96,7 @@ def test_an_action_that_keeps_the_floor_is_answered_with_the_new_table_at_once()
     screen = with_people(LoadedCell(Cell("cellar", ("human", "human")), Cellar()), play)
     assert screen.asked and screen.table.rows == (("key", "shelf"),)
     assert [(line.text, list(line.details)) for line in screen.lines] == [
-        ("Look", ["You see: key · shelf.", "Nobody else saw this."]),
+        ("Look", ["You see: key · shelf.", "Nobody else saw it."]),
         ("It is dark.", []),
     ]
 
