@@ -38,4 +38,5 @@ def test_a_partners_mind_is_not_credited_to_a_player_without_one():
     seats = ["planner,level=none", "planner"]
     report = build_report(evaluate("mutualfriend", seats, games=2)["run"])
     assert report.as_json()["cells"][0]["belief_accuracy"]["value"] is None
-    assert not any(table.title.endswith("beliefs") for table in report.tables)
+    assert "first_accuracy" not in report.as_json()["cells"][0]["marks"]
+    assert [row["Cell"][-8:] for row in rows(report, "accuracy")] == ["player 2"]
