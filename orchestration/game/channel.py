@@ -77,7 +77,9 @@ class SeatChannel:
             self._emit(self._calls.pop(place))
 
     def _outgrew(self, model: str) -> bool:
-        has_dialogue = any(played.utterance for played in self._view.history)
+        history, seats = self._view.history, len(self._view.names)
+        # In a world that changes, silent moves can fill a context too.
+        has_dialogue = any(played.utterance for played in history) or len(history) > seats
         return has_dialogue and (self._fitted is None or model in self._fitted)
 
     def _called(self, question: str, model: str, prompt: str, reply: Reply) -> Called:

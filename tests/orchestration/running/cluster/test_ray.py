@@ -43,7 +43,7 @@ def test_on_a_real_ray(scene):
             "RAY_TMPDIR": home,
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-            "PYTHONPATH": str(HERE.parent),
+            "PYTHONPATH": str(HERE.parents[2]),
         }
         command = [sys.executable, HERE / "scenes.py", scene, "sealed" if sealed else "shared"]
         command = [*LOOPBACK_ONLY, *command] if sealed else command
