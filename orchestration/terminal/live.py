@@ -21,6 +21,7 @@ from .plain import PlainScreen, title
 from .world_panel import WorldPanel
 
 _DIALOGUE_LINES = 9
+_FEWEST_DIALOGUE_LINES = 5
 _SECONDS_A_CHARACTER = 0.022
 _NARROWEST_TABLE = 40
 
@@ -77,7 +78,8 @@ class LiveView:
             parts.append(panels.outcome_panel(self._ended.outcome, self._names))
         return Group(*parts)
 
-    def minds(self) -> RenderableType:
+    def minds(self, live: bool = False) -> RenderableType:
+        """The panels. If `live` ones would crowd out the dialogue, only the mover's is shown."""
         shown, width, specs = [], self._console.width, self._started.setup.seats
         views = [self._board.view(view.seat) for view in self._board.views]
         if self._changing:
@@ -94,6 +96,9 @@ class LiveView:
             shown.append(panels.seat_panel(view, spec, *parts, active=view.seat == self._floor))
         crowded = len(shown) > 2 and len(self._board.views[0].slots) == 1
         grid = panels.arranged(shown, width, _NARROWEST_TABLE if crowded else 60)
+        room = self._console.height - _FEWEST_DIALOGUE_LINES
+        if live and len(self._console.render_lines(grid)) > room:
+            grid = shown[self._floor or 0]
         return Group(self._speaking(), grid, Text(panels.LEGEND, "dim", no_wrap=True))
 
     def _speaking(self) -> RenderableType:
@@ -149,7 +154,9 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
         return
     live_view = LiveView(console, started)
     console.print(live_view.opening())
-    with Live(live_view.minds(), console=console, auto_refresh=False, transient=True) as live:
+    with Live(
+        live_view.minds(live=True), console=console, auto_refresh=False, transient=True
+    ) as live:
         live.refresh()
         await _pause(2.0, speed)
         streamed = False
@@ -161,7 +168,7 @@ async def _show(console: Console, queue: asyncio.Queue[Event | None], speed: flo
                     continue
             if lines:
                 console.print(lines)
-            live.update(live_view.minds(), refresh=True)
+            live.update(live_view.minds(live=True), refresh=True)
             if isinstance(event, Moved):
                 reading = 0 if streamed else len(event.played.utterance) * _SECONDS_A_CHARACTER
                 unspoken = 1.2 if event.played.perceived and event.played.action else 0

@@ -74,7 +74,7 @@ def _fork(timeline: Timeline, origin: ForkOrigin) -> Data:
     return {
         "step": origin.move,
         "shows": next(imposed, origin.move),
-        "text": f"Forked from {origin.game}: {change}.",
+        "text": f"From {origin.game}: {change}.",
     }
 
 

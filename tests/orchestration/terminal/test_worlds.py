@@ -88,6 +88,12 @@ def test_a_person_sees_a_changed_table_the_witnesses_and_the_limits(screen_of):
         assert words in shown
 
 
+def test_a_whisper_with_a_refused_command_is_kept_as_a_whisper(screen_of):
+    screen_of(hiding(), "/whisper Bob my secret /show attic", "/show box", "/pass")
+    (played,) = (p for p in screen_of.game.history if p.utterance == "my secret")
+    assert played.to == (1,)
+
+
 def test_a_long_table_of_pairs_is_drawn_as_a_grid():
     started, *_ = play("reviewers", ["baseline"] * 2, max_turns=1).stream()
     text = printed(lambda console: console.print(LiveView(console, started).opening()), width=80)
@@ -95,3 +101,14 @@ def test_a_long_table_of_pairs_is_drawn_as_a_grid():
     for reviewer, paper, affinity in started.views[0].table.rows:
         end = heading.index(paper) + len(paper)
         assert next(row for row in rows if reviewer in row)[:end].endswith(f" {affinity}")
+
+
+def test_on_a_short_screen_the_live_view_keeps_room_for_the_dialogue():
+    started, *events = play("reviewers", ["baseline"] * 2, max_turns=2).stream()
+
+    def draw(console):
+        live_view = LiveView(console, started)
+        live_view.after(events[:-1])
+        console.print(live_view.minds(live=True))
+
+    assert 8 < printed(draw, width=80).count("\n") < 20
