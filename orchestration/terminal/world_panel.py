@@ -78,7 +78,7 @@ class WorldPanel:
     def _pictured(self, key: Key, slot: str, whose: str = "") -> Text:
         cell = self._believed(key, slot)
         if self._differs(key, slot):
-            return safe(f"≠ {whose}{cell.plain}", "bold black on yellow")
+            return Text.assemble(safe(f"≠ {whose}{cell.plain}", "bold black on yellow"))
         return cell
 
     def _differs(self, key: Key, slot: str) -> bool:

@@ -123,6 +123,7 @@ function showDialogue(game, step) {
       el(
         "div",
         nameOf(game, move.seat),
+        game.changing && el("span.turn", ` move ${at + 1}`),
         flags.map(({ step, kind, sign, title }) => step === at && el(`span.tag.${kind}`, `${sign} ${title}`)),
         move.refusals.map((why) => el("p.refused", `✗ Refused: ${why}`)),
         move.heard && el("span.audience", move.heard),
