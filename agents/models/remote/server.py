@@ -36,6 +36,7 @@ class Server:
             connector=_connector(endpoint),
             timeout=aiohttp.ClientTimeout(total=None, connect=_CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
+            max_field_size=2**16,
         )
 
     async def attempt(self, body: Body, partial: Callable[[str], None]) -> Reply:
