@@ -11,6 +11,7 @@ from pydantic import Field, InstanceOf
 
 from minddial.environments import Beliefs, Level, Move
 
+from .minds.reading import ModelReader
 from .turn import Mind, Speaker, Turn
 
 
@@ -67,11 +68,19 @@ class MindAgent(BaseChatAgent):
 class Player(BaseChatAgent):
     """Sits in one seat of one game."""
 
-    def __init__(self, name: str, mind: Mind | None, level: Level, speaker: Speaker) -> None:
+    def __init__(
+        self,
+        name: str,
+        mind: Mind | None,
+        level: Level,
+        speaker: Speaker,
+        reader: ModelReader | None = None,
+    ) -> None:
         super().__init__(name, "Plays a dialogue game, with a theory of mind.")
         thinks = mind is not None and level is not Level.NONE
         self._mind = MindAgent(f"{name}_mind", mind, level) if mind and thinks else None
         self._speaker = speaker
+        self._reader = reader
         self._beliefs = Beliefs()
 
     @property
@@ -83,6 +92,9 @@ class Player(BaseChatAgent):
     ) -> Response:
         """The two steps of a turn. A second try at a move keeps the beliefs of the first."""
         turn = _turn_in(messages)
+        if self._reader:
+            turn = await self._reader.read(turn)
+            messages = [TurnMessage(source=messages[-1].source, turn=turn)]
         if self._mind and not turn.objection:
             answer = (await self._mind.on_messages(messages, cancellation_token)).chat_message
             assert isinstance(answer, BeliefsMessage)

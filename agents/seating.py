@@ -1,4 +1,4 @@
-"""From a seat spec to the makings of a player. All that can be wrong is found here, up front."""
+"""Checks a seat spec before any game is played, and makes its players."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +8,7 @@ from autogen_agentchat.base import ChatAgent
 
 from minddial.environments import InputError, Level, Task, View, World, plugins
 from minddial.environments.errors import unknown_name
-from minddial.environments.general import GeneralReader
+from minddial.environments.general import GeneralReader, GeneralTracker, reader_of
 from minddial.environments.general.defaults import (
     mind_advice,
     planner_advice,
@@ -20,6 +20,7 @@ from .minds.encoder.mind import PREFIX as ENCODER
 from .minds.encoder.mind import encoder_tracker
 from .minds.model_free import MentionsMind, TrackingMind
 from .minds.prompted import PromptedMind
+from .minds.reading import ModelReader, ReadingMind, Readings
 from .models import pool
 from .models.protocol import ModelSpec
 from .objects import PREFIX as OBJECT
@@ -75,7 +76,7 @@ class Seating:
         self._objects = objects or PlayerObjects()
         keys = self.spec.keys
         folder = Path(keys["prompts"]).expanduser() if "prompts" in keys else None
-        extra = ["audience"] if isinstance(task, World) else []
+        extra = ["audience"] * isinstance(task, World) + ["claims"] * ("reader" in keys)
         self._prompts = Prompts(task.prompts(), folder, extra=extra)
 
         self._tuned: TunedSpeaker | None = None
@@ -89,11 +90,15 @@ class Seating:
             )
         self._mind = self._find_mind(self.mind_name) if self.mind_name else None
         self._one_call = self._wants_one_call()
+        if "reader" in keys:
+            self._check_reader(keys["reader"])
         if "voice" in keys and "voice" not in self.models:
             raise InputError("Only the planner takes a voice: planner,voice=openai:MODEL.")
         if "layout" in keys and not self._tuned:
             raise InputError("Only a fine-tuned model takes a layout: openai:MODEL,layout=paper.")
         self.spec.require_used(self.models)
+        if self.level is Level.NONE and self.spec.speaker != "planner":
+            self.models.pop("reader", None)  # Nothing would use its claims.
         self._note_settings()
 
     @property
@@ -106,8 +111,10 @@ class Seating:
             if role != "mind" or self.level is not Level.NONE:
                 pool.check(model)
 
-    def mind(self) -> Mind | None:
-        return self._mind() if self._mind and self.level is not Level.NONE else None
+    def mind(self, shared: Readings | None = None) -> Mind | None:
+        """A fresh mind for use outside a player, with the seat's reader if it has one."""
+        mind, reader = self._bare_mind(), self._reader(True, shared)
+        return ReadingMind(reader, mind) if mind and reader else mind
 
     def speaker(self, view: View, person: Person | None = None) -> Speaker:
         if not self.is_person:
@@ -116,11 +123,39 @@ class Seating:
             raise InputError("A human seat needs a person: use `minddial play`.")
         return HumanSpeaker(view.name, person)
 
-    def player(self, view: View, person: Person | None = None) -> Player:
-        if self._one_call:
+    def player(self, view: View, person: Person | None = None, mind: Mind | None = None) -> Player:
+        """A fresh player for one game. A `mind` that is given replaces the seat's own."""
+        if self._one_call and mind is None:
             both = OneCall(self.models["speaker"], self._prompts, self.level)
             return Player(view.name, both, self.level, both)
-        return Player(view.name, self.mind(), self.level, self.speaker(view, person))
+        reader = self._reader(reads_own=self.spec.speaker != "planner")
+        speaker = self.speaker(view, person)
+        return Player(view.name, mind or self._bare_mind(), self.level, speaker, reader)
+
+    def _bare_mind(self) -> Mind | None:
+        return self._mind() if self._mind and self.level is not Level.NONE else None
+
+    def _reader(self, reads_own: bool, shared: Readings | None = None) -> ModelReader | None:
+        if "reader" not in self.models:
+            return None
+        rules = reader_of(self._task)
+        general = rules if isinstance(rules, GeneralReader) else GeneralReader(self._task)
+        shared = {} if shared is None else shared
+        return ModelReader(
+            self.models["reader"], self._prompts, general.vocabulary, reads_own, shared
+        )
+
+    def _check_reader(self, name: str) -> None:
+        if not self._model("reader", name):
+            raise InputError(f"reader={name} is no model. Write openai:MODEL or hf:MODEL.")
+        if self.mind_name != "bayes":
+            raise InputError(f"reader= reads for mind=bayes, not for {self.mind_name}. Drop one.")
+        is_general = isinstance(tracker_of(self._task), GeneralTracker)
+        if not (is_general or hasattr(self._task.reader(), "claims")):
+            raise InputError(
+                f"The task '{self._task.name}' has a mind of its own that takes no claims, so "
+                "reader= would change nothing. Leave it out."
+            )
 
     def _find_speaker(self, name: str) -> Callable[[View], Speaker]:
         task = self._task
@@ -162,6 +197,8 @@ class Seating:
         return make
 
     def _default_mind(self, model_free: str | None) -> str | None:
+        if "reader" in self.spec.keys:
+            return "bayes"
         if self._tuned and self._tuned.manifest:
             return self._tuned.trained_mind
         if "speaker" in self.models and not self._tuned:
@@ -171,12 +208,10 @@ class Seating:
         if model_free:
             return model_free
         # The baseline is a floor, so it does not get the general mind.
-        is_floor = self.spec.speaker == "baseline"
-        return (
-            "bayes"
-            if (self._task.tracker() if is_floor else tracker_of(self._task))
-            else "mentions"
+        tracker = (
+            self._task.tracker() if self.spec.speaker == "baseline" else tracker_of(self._task)
         )
+        return "bayes" if tracker else "mentions"
 
     def _find_mind(self, name: str) -> Callable[[], Mind]:
         task = self._task
@@ -240,6 +275,7 @@ class Seating:
         thinks = self.level is not Level.NONE
         self.settings |= {"level": str(self.level), "mind": self.mind_name if thinks else None}
         self.settings["voice"] = self.spec.keys.get("voice")
+        self.settings["reader"] = self.spec.keys["reader"] if "reader" in self.models else None
         self.settings |= self._tuned.settings if self._tuned else {}
         self.settings["calls"] = "one" if self._one_call else None
         for role, model in self.models.items():

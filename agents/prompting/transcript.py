@@ -46,7 +46,7 @@ def lines(view: View, start: int = 0) -> list[str]:
     result = []
     for played in view.history[start:]:
         if played.utterance:
-            result.append(_script_line(view, played))
+            result.append(script_line(view, played))
         result += _notes(view, played)
     return result
 
@@ -68,7 +68,7 @@ def chat(view: View) -> list[Message]:
         elif played.utterance:
             bare = len(view.others) == 1 and played.utterance[0].isalnum()
             messages.append(
-                Message("user", played.utterance if bare else _script_line(view, played))
+                Message("user", played.utterance if bare else script_line(view, played))
             )
         messages += [Message("user", note) for note in _notes(view, played)]
     return messages
@@ -98,7 +98,8 @@ def witnesses(view: View, played: Played) -> list[int] | None:
     return sorted(known) if played.action or played.feedback or played.rows or unheard else None
 
 
-def _script_line(view: View, played: Played) -> str:
+def script_line(view: View, played: Played) -> str:
+    """An utterance after its speaker's name."""
     whisper = f" (whispering to {names(view, played.to)})" if played.to else ""
     return f"{view.names[played.seat]}{whisper}: {played.utterance}"
 

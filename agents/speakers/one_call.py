@@ -1,12 +1,12 @@
 """A whole turn in one structured answer: beliefs first, then the utterance and the action."""
 
-import json
 from collections.abc import Mapping
 
 from minddial.environments import Belief, Beliefs, IllegalMove, Level, Move, View
 
 from ..models.protocol import ModelSpec, Reply
 from ..parsing.choices import read_choice
+from ..parsing.objects import last_object, object_schema
 from ..parsing.replies import answer_in, own_words
 from ..parsing.values import read_action, read_belief
 from ..prompting import grammar
@@ -20,8 +20,6 @@ from ..prompting.options import (
 )
 from ..prompting.prompts import Prompts
 from ..turn import Question, Turn, Unusable
-
-_MAX_STARTS = 50
 
 
 class OneCall:
@@ -83,12 +81,7 @@ class OneCall:
                 properties["to"]["pattern"] = f"^{audience_pattern(view)}$"
         properties["action"] = {"type": "string", "enum": action_options(view)}
         properties["values"] = {"type": "string"}
-        schema = {
-            "type": "object",
-            "properties": properties,
-            "required": list(properties),
-            "additionalProperties": False,
-        }
+        schema = object_schema(properties)
         asked = {key: "" if seat == view.seat else view.names[seat] for key, seat in keys.items()}
         prompt = self._prompts.messages("one_call", turn, asked=asked, forms=offered(view))
         values = max((grammar.room_for(form.slots) for form in offered(view)), default=0)
@@ -98,15 +91,8 @@ class OneCall:
 
 def _object_in(text: str) -> Mapping[str, object]:
     """The last JSON object in `text` that is a move, whatever stands around it."""
-    starts = [index for index, character in enumerate(text) if character == "{"]
-    for start in reversed(starts[-_MAX_STARTS:]):
-        try:
-            found = json.JSONDecoder(strict=False).raw_decode(text, start)[0]
-        except (ValueError, RecursionError):
-            continue
-        answer = {key.lower(): value for key, value in found.items()}
-        if "utterance" in answer or "action" in answer:
-            return answer
+    if answer := last_object(text, ["utterance", "action"]):
+        return answer
     raise Unusable("unreadable", "Answer with one JSON object that has the keys asked for.")
 
 

@@ -83,6 +83,11 @@ class BeliefsJob:
                     **graded,
                     "unreadable": tracked.unreadable(),
                 }
+                if "reader" in seating.models:
+                    marks[place] = {
+                        **marks[place],
+                        "unreadable_claims": tracked.unreadable_claims(),
+                    }
                 lines[place] = list(tracked.lines())
                 advance()
 

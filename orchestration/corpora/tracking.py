@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from minddial.agents.minds.reading import ReadingMind, Readings
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.objects import PlayerObjects
 from minddial.agents.seating import Seating
@@ -36,6 +37,8 @@ class TrackedDialogue:
     """By the number of moves made, what each seat believed then."""
     stated: Sequence[Sequence[Sequence[Mapping[str, str]]]]
     """By utterance and seat, the rows that the seat read it as stating."""
+    readings: Sequence[tuple[Claim, ...] | None] = ()
+    """Each answer of a `reader=` model. None stands for one that made no sense."""
 
     @property
     def after_utterances(self) -> list[Sequence[Beliefs]]:
@@ -72,6 +75,9 @@ class TrackedDialogue:
         held = [b for one in every for b in (one.first, *one.second.values()) if b]
         return 100 * sum(belief.unreadable for belief in held), len(held)
 
+    def unreadable_claims(self) -> tuple[float, float]:
+        return 100 * sum(claims is None for claims in self.readings), len(self.readings)
+
 
 def mind_seating(task: Task[Any], mind: object) -> Seating:
     """A seat that is only there for its mind, which is given like `openai:MODEL,temperature=0`."""
@@ -92,7 +98,8 @@ async def track(
     In a changing world it also asks after silent moves, but only a seat that perceived something.
     """
     state = task.recorded(dialogue)
-    minds, changing = [seating.mind() for _ in state.openings], state.openings[0].changing
+    readings: Readings = {}
+    minds, changing = [seating.mind(readings) for _ in state.openings], state.openings[0].changing
     held: dict[int, list[Beliefs]] = {}
     latest: dict[int, tuple[int, Beliefs]] = {}
     stated = []
@@ -107,11 +114,13 @@ async def track(
                 key = f"{dialogue.id}/{seat}/{len(view.history)}"
                 beliefs = await ask_mind(mind, view, seating.level, key, pool, observer)
                 latest[seat] = len(view.history), beliefs
+            if isinstance(mind, ReadingMind):
+                view = mind.reader.as_read(view)
             heard = not played.pending and played.seen_by(seat).utterance
             rows.append(_rows_stated(last_claims(task, view) or ()) if heard else [])
         held[end] = [latest[seat][1] for seat in range(len(minds))]
         stated += [rows] if played.utterance else []
-    return TrackedDialogue(dialogue, state, held, stated)
+    return TrackedDialogue(dialogue, state, held, stated, list(readings.values()))
 
 
 def _rows_stated(claims: Sequence[Claim]) -> list[Mapping[str, str]]:

@@ -6,6 +6,7 @@ from dataclasses import asdict, astuple, dataclass, field
 from typing import Any
 
 from minddial.agents.models.budget import Spent
+from minddial.environments import World
 
 from ..records.events import Called
 from ..records.run import MANIFEST, Run
@@ -93,7 +94,7 @@ async def estimate(experiment: Experiment) -> DryRun:
             await sample_usage(loaded, index) for index in range(min(_SAMPLE_GAMES, scenarios))
         ]
         # One move more than the turns, for the action that closes a game.
-        usual = (loaded.cell.max_turns or 0) // 2 + 1
+        usual = None if isinstance(loaded.task, World) else (loaded.cell.max_turns or 0) // 2 + 1
         expected = _cost((move for g in games for move in g[:usual]), missing / len(games), prices)
         longest = _cost((move for g in games for move in g), missing / len(games), prices)
         if measured := held.games >= _ENOUGH_TO_MEASURE:
@@ -147,10 +148,10 @@ def _notes(experiment: Experiment, cells: Mapping[str, Forecast]) -> list[str]:
         notes.append(f"{measured} of {len(cells)} cells go by the games in {experiment.folder}.")
     if models:
         notes.append(
-            "A cell with too few games to go by is taken to use half its turn limit. That figure, "
-            "and the one at the limit, count a token for every three bytes of the real prompts, "
-            "with no second tries and no reasoning tokens. For a closer one, play "
-            f"{_ENOUGH_TO_MEASURE} games or more into the same folder first."
+            "A cell with too few games to go by is taken to use half its turn limit, or all of it "
+            "in a changing world. That figure, and the one at the limit, count a token for every "
+            "three bytes of the real prompts, with no second tries and no reasoning tokens. For a "
+            f"closer one, play {_ENOUGH_TO_MEASURE} games or more into the same folder first."
         )
     notes += unpriced_notes(models, experiment.budget.prices)
     if any(has_own_code(seating, role) for seating in seatings for role in ("mind", "speaker")):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from minddial.agents.player import Player
 from minddial.agents.prompting.transcript import action_words
 from minddial.agents.speakers.human import Person
 from minddial.environments import InputError, Task
@@ -65,10 +64,7 @@ class Branch:
             if self.edit and self.edit.view.seat == view.seat:
                 mind = seating.mind()
                 assert mind is not None
-                mind = EditedMind(mind, self.edit)
-                players.append(
-                    Player(view.name, mind, seating.level, seating.speaker(view, person))
-                )
+                players.append(seating.player(view, person, EditedMind(mind, self.edit)))
             else:
                 players.append(seating.player(view, person))
         return ReadyGame(self.loaded.task, setup, self.point.start, players, self.people, self.past)

@@ -18,7 +18,7 @@ from minddial.agents.turn import Unusable
 from minddial.environments import Action, Beliefs, Move, plugins
 from minddial.environments.house.task import House
 from minddial.environments.task import count_words
-from minddial.orchestration import play
+from minddial.orchestration import evaluate, play
 from support.games import events, model_at, question_in, script, whole_prompt
 from support.server import FakeServer, Say, last_message
 
@@ -164,3 +164,10 @@ def test_constrained_decoding_cannot_break_a_word_budget(data, budget):
 def test_an_unclear_audience_is_never_taken_for_everybody(answer):
     with pytest.raises(Unusable):
         read_audience(committee(0), answer)
+
+
+def test_a_dry_run_foresees_the_calls_of_a_world():
+    forecast = evaluate(COMMITTEE, agent="openai:m", games=1, dry_run=True)
+    with FakeServer(script(audience="everybody", action="north")) as server:
+        play(COMMITTEE, agent=model_at(server))
+    assert forecast["expected"]["calls"] == len(server.requests)
