@@ -22,6 +22,8 @@ from .world_panel import WorldPanel
 
 _DIALOGUE_LINES = 9
 _FEWEST_DIALOGUE_LINES = 5
+_FRAME_LINES = 7
+"""What the world's panel takes apart from its rows: borders, headings and the legend."""
 _SECONDS_A_CHARACTER = 0.022
 _NARROWEST_TABLE = 40
 
@@ -43,7 +45,7 @@ class LiveView:
         # Where the screen is tall enough, the tables stay in sight with the beliefs.
         slots = len(started.views[0].slots)
         minds = len(self._names) * (2 + min(slots, 6)) // (2 if console.width >= 120 else 1)
-        minds = slots + 6 if self._changing else minds
+        minds = slots + _FRAME_LINES if self._changing else minds
         fits = len(console.render_lines(self._tables)) + minds + _DIALOGUE_LINES <= console.height
         self._pinned = pin_tables and fits
         # A table of where things were seen would only repeat the world's panel.
@@ -79,13 +81,17 @@ class LiveView:
         return Group(*parts)
 
     def minds(self, live: bool = False) -> RenderableType:
-        """The panels. If `live` ones would crowd out the dialogue, only the mover's is shown."""
+        """The panels. While they are `live`, they are cut down to leave room for the dialogue."""
         shown, width, specs = [], self._console.width, self._started.setup.seats
         views = [self._board.view(view.seat) for view in self._board.views]
+        room = self._console.height - _FEWEST_DIALOGUE_LINES
         if self._changing:
             pinned = self._pinned and not self._repeats
             tables = [side_by_side_tables(self._console, views, specs)] if pinned else []
-            return Group(self._speaking(), *tables, WorldPanel(self._board, self._floor))
+            world = WorldPanel(
+                self._board, self._floor, max(room - _FRAME_LINES, 3) if live else None
+            )
+            return Group(self._speaking(), *tables, world)
         for view, spec in zip(views, specs, strict=True):
             parts: list[RenderableType] = [panels.private_table(view)] if self._pinned else []
             if panels.has_beliefs(self._board, view.seat):
@@ -96,7 +102,6 @@ class LiveView:
             shown.append(panels.seat_panel(view, spec, *parts, active=view.seat == self._floor))
         crowded = len(shown) > 2 and len(self._board.views[0].slots) == 1
         grid = panels.arranged(shown, width, _NARROWEST_TABLE if crowded else 60)
-        room = self._console.height - _FEWEST_DIALOGUE_LINES
         if live and len(self._console.render_lines(grid)) > room:
             grid = shown[self._floor or 0]
         return Group(self._speaking(), grid, Text(panels.LEGEND, "dim", no_wrap=True))

@@ -23,7 +23,9 @@ _SURE = 0.9
 class WorldPanel:
     """A row for each slot, and for each seat its own belief and what it thinks others believe."""
 
-    def __init__(self, board: CurrentBeliefs, floor: int | None) -> None:
+    def __init__(self, board: CurrentBeliefs, floor: int | None, room: int | None = None) -> None:
+        """`room` is the most lines that the rows may take."""
+        self._room = room
         self._board = board
         self._floor = floor
         self._outdated = board.outdated()
@@ -43,9 +45,12 @@ class WorldPanel:
         table = Table(box=None, header_style="", pad_edge=False, expand=True)
         for heading, _ in columns:
             table.add_column(heading, overflow="fold")
-        for row in zip(*(cells for _, cells in columns), strict=True):
+        rows = _fitting(list(zip(*(cells for _, cells in columns), strict=True)), self._room)
+        for row in rows:
             table.add_row(*row)
         notes = [note for view in views for note in likelier_notes(board, view.seat)]
+        if hidden := len(slots) - len(rows):
+            notes = [Text(f"A taller window would show {hidden} more.", "dim")]
         panel = Panel(Group(table, *notes), box=box.ROUNDED, border_style="dim")
         return Group(panel, Text(_LEGEND, "dim", no_wrap=True))
 
@@ -78,18 +83,19 @@ class WorldPanel:
     def _pictured(self, key: Key, slot: str, whose: str = "") -> Text:
         cell = self._believed(key, slot)
         if self._differs(key, slot):
-            return Text.assemble(safe(f"≠ {whose}{cell.plain}", "bold black on yellow"))
+            # A name leaves no room for a probability.
+            value = self._value(key, slot) if whose else cell.plain
+            return Text.assemble(safe(f"≠ {whose}{value}", "bold black on yellow"))
         return cell
 
     def _differs(self, key: Key, slot: str) -> bool:
         """Whether a seat takes another to believe something else than it does itself."""
-        values = (
-            self._outdated.get((one, slot)) or belief.values.get(slot)
-            for one in (key, (key[0], key[0]))
-            if (belief := self._board.beliefs.get(one))
-        )
-        known = [value for value in values if value]
-        return len(known) == 2 and not same(*known)
+        theirs, ours = self._value(key, slot), self._value((key[0], key[0]), slot)
+        return bool(theirs and ours) and not same(theirs, ours)
+
+    def _value(self, key: Key, slot: str) -> str | None:
+        belief = self._board.beliefs.get(key)
+        return self._outdated.get((key, slot)) or (belief.values.get(slot) if belief else None)
 
     def _believed(self, key: Key, slot: str) -> Text:
         belief = self._board.beliefs[key]
@@ -113,3 +119,18 @@ class WorldPanel:
             correction = "" if self._has_one_truth else f"\nreally {really}"
             return Text.assemble(safe(f"✗ {value}", "bold white on red"), safe(correction, "dim"))
         return safe(value or "?")
+
+
+def _fitting(rows: list[tuple[Text, ...]], room: int | None) -> list[tuple[Text, ...]]:
+    """As many rows as fit, in their order. Those with news or a false belief are kept first."""
+
+    def interest(at: int) -> list[bool]:
+        return [any(sign in cell.plain for cell in rows[at]) for sign in "*✗≠"]
+
+    if room is None:
+        return rows
+    kept = set()
+    for at in sorted(range(len(rows)), key=interest, reverse=True):
+        if (room := room - 1 - max(cell.plain.count("\n") for cell in rows[at])) >= 0:
+            kept.add(at)
+    return [row for at, row in enumerate(rows) if at in kept]

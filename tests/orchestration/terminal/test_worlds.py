@@ -103,8 +103,11 @@ def test_a_long_table_of_pairs_is_drawn_as_a_grid():
         assert next(row for row in rows if reviewer in row)[:end].endswith(f" {affinity}")
 
 
-def test_on_a_short_screen_the_live_view_keeps_room_for_the_dialogue():
-    started, *events = play("reviewers", ["baseline"] * 2, max_turns=2).stream()
+@pytest.mark.parametrize(("task", "options"), [("reviewers", {}), ("house", {"seats": 3})])
+def test_on_a_short_screen_the_live_view_keeps_room_for_the_dialogue(task, options):
+    started, *events = play(
+        task, ["baseline,mind=mentions"] * 2, options=options, max_turns=2
+    ).stream()
 
     def draw(console):
         live_view = LiveView(console, started)
