@@ -42,7 +42,9 @@ def cost_of(*words):
 
 def play_and_report(task, games):
     with tempfile.TemporaryDirectory() as folder:
-        playing, result = cost_of("eval", task, "--games", str(games), "--out", folder)
+        playing, result = cost_of(
+            "eval", task, "--games", str(games), "--workers", "1", "--out", folder
+        )
         assert (result["games"], result["errors"]) == (games, 0)
         reporting, _ = cost_of("report", folder)
     return {"playing": playing, "reporting": reporting, "both": playing + reporting}

@@ -19,6 +19,7 @@ from minddial.environments import (
     Task,
     View,
 )
+from minddial.environments.general.defaults import tracker_of
 
 from ..game.channel import ask_mind
 from ..game.outcome import truth_of
@@ -82,7 +83,9 @@ class TrackedDialogue:
 def mind_seating(task: Task[Any], mind: object) -> Seating:
     """A seat that is only there for its mind, which is given like `openai:MODEL,temperature=0`."""
     objects = PlayerObjects()
-    spec = "baseline" if mind is None else f"baseline,mind={objects.mind_spec(mind)}"
+    if mind is None:
+        mind = "bayes" if tracker_of(task) else "mentions"
+    spec = f"baseline,mind={objects.mind_spec(mind)}"
     seating = Seating(task, spec, objects=objects)
     if seating.level is Level.NONE:
         raise InputError("At level=none no mind runs, so there is nothing to mark. Leave it out.")

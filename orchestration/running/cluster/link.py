@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import ray
-from ray.exceptions import RayActorError, RayError
+from ray.exceptions import OutOfMemoryError, RayActorError, RayError
 
 from minddial.agents.models.pool import ModelPool
 from minddial.agents.models.protocol import Listener, Reply, Request
@@ -132,6 +132,8 @@ async def _result(reference: Any) -> Any:
     except RayError as error:
         lines = [line.strip() for line in str(error).splitlines() if line.strip()]
         cause = without_keys(lines[-1] if lines else type(error).__name__)[:300].rstrip(".")
-        if isinstance(error, RayActorError | ray.exceptions.OutOfMemoryError):
+        if isinstance(error, OutOfMemoryError):
+            raise WorkerDied("Ray ended a worker because its machine ran out of memory.") from None
+        if isinstance(error, RayActorError):
             raise WorkerDied(f"A Ray worker died ({cause}).") from None
         raise MindDialError(f"A Ray worker failed ({cause}). Try the local engine.") from None
