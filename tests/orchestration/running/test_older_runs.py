@@ -44,7 +44,7 @@ def as_if_by_default(folder):
     """The manifest of a time when `baseline` and `mentions` were the defaults."""
     path = Path(folder, "run.json")
     path.write_text(
-        re.sub(r'"agent": "\w+"', '"agent": null', path.read_text().replace(",mind=mentions", ""))
+        re.sub(r'"agent": "\w*"', '"agent": null', path.read_text().replace(",mind=mentions", ""))
     )
 
 
