@@ -44,7 +44,7 @@ class TidyingTurn:
 
 @dataclass(frozen=True)
 class Home:
-    places: tuple[tuple[str, str], ...]
+    at_breakfast: tuple[tuple[str, str], ...]
     """Each thing and its room."""
     chores: tuple[tuple[Chore, ...], ...]
     """By seat."""
@@ -54,6 +54,12 @@ class Home:
     """After the tidying, the seats that are still to get a chance to text, in order."""
     texts: tuple[int, ...]
     """How many texts each seat has left."""
+    moves: tuple[tuple[str, str, tuple[int, ...]], ...] = ()
+    """The tidying so far: each thing, its new room, and who was present."""
+
+    @property
+    def places(self) -> dict[str, str]:
+        return dict(self.at_breakfast) | {thing: room for thing, room, _ in self.moves}
 
 
 def owner_of(thing: str) -> int:
@@ -83,16 +89,24 @@ def draw_chores(places: Mapping[str, str], owner: int, rng: Random) -> tuple[Cho
 
 
 def knowledge(home: Home, seat: int) -> Table:
-    """What a seat knows at breakfast: where everything is, and its own list of chores."""
+    """Where a seat last saw each thing. The caption lists its chores, and then those it has done."""
+    seen = {thing: room for thing, room, present in home.moves if seat in present}
+    done = [thing for thing, _, present in home.moves if present[0] == seat]
     chores = "; ".join(
         f"the {chore.thing} to the {' or the '.join(chore.rooms)}" for chore in home.chores[seat]
     )
-    return Table(["thing", "room"], home.places, f"In any order, you must move {chores}.")
+    caption = f"In any order, you must move {chores}.\n{' '.join(done)}"
+    return Table(["thing", "room"], list((dict(home.at_breakfast) | seen).items()), caption)
 
 
 def chores_in(table: Table) -> list[Chore]:
     listed = re.findall(r"the (\w+) to the (\w+) or the (\w+)", table.caption)
     return [Chore(thing, tuple(rooms)) for thing, *rooms in listed]
+
+
+def chores_left(table: Table) -> list[Chore]:
+    done = table.caption.partition("\n")[2].split()
+    return [chore for chore in chores_in(table) if chore.thing not in done]
 
 
 def noticed(view: View, signal: str) -> bool:

@@ -17,7 +17,6 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from .. import (
-    Action,
     ActionForm,
     InputError,
     Metric,
@@ -41,6 +40,7 @@ from .home import (
     Chore,
     Home,
     chores_in,
+    chores_left,
     draw_chores,
     draw_home,
     knowledge,
@@ -77,11 +77,15 @@ class House(World[Home]):
         return knowledge(scenario, seat)
 
     def rules(self, table: Table) -> str:
-        needs = " ".join(f"{NAMES[s]} needs the {', '.join(NEEDS[s])}." for s in range(self.seats))
+        needs = " ".join(
+            f"{name} needs the {', '.join(things[:-1])} and {things[-1]}."
+            for name, things in zip(NAMES[: self.seats], NEEDS, strict=False)
+        )
+        chores = table.caption.partition("\n")[0]
         return (
             f"You share a house, and will all go out soon. {needs} At breakfast, everybody knew "
             "where everything was. Now you tidy up, and a move is seen only by those in the room. "
-            f"Your table shows where you last saw each thing. {table.caption} You may send "
+            f"Your table shows where you last saw each thing. {chores} You may send "
             f"{TEXTS} texts in all, which everybody reads, and a text may name only one thing. You "
             "get time for them after the tidying. Then each of you has one try at fetching your "
             "own things. You win together if everything is found."
@@ -92,7 +96,9 @@ class House(World[Home]):
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         chores = chores_in(table)
-        choices = [(chore.thing, room) for chore in chores for room in chore.rooms]
+        choices = [
+            (chore.thing, room) for chore in chores_left(table) or chores for room in chore.rooms
+        ]
         moving = [Slot("thing", [chore.thing for chore in chores]), Slot("room", ROOMS)]
         own = NEEDS[(owner_of(chores[0].thing) - 1) % self.seats]
         return [
@@ -101,8 +107,8 @@ class House(World[Home]):
         ]
 
     def forbids(self, view: View, name: str) -> str | None:
-        if name == "move" and noticed(view, LEAVING):
-            return "The tidying is over."
+        if name == "move" and not chores_left(view.table):
+            return "You have done your tidying."
         if name == "fetch" and not noticed(view, TIME_TO_GO):
             return "It is not time to go yet."
         return None
@@ -110,13 +116,7 @@ class House(World[Home]):
     def demands(self, view: View) -> str | None:
         if noticed(view, TIME_TO_GO):
             return "It is time to go. Fetch your things."
-        return None if noticed(view, LEAVING) else "Move one of the things on your list."
-
-    def objects(self, view: View, action: Action) -> str | None:
-        own = [p.action for p in view.history if p.seat == view.seat and p.action]
-        if action.name == "move" and any(a.values["thing"] == action.values["thing"] for a in own):
-            return f"You have moved the {action.values['thing']} already. Choose another thing."
-        return None
+        return "Move one of the things on your list." if chores_left(view.table) else None
 
     def silences(self, view: View) -> str | None:
         if noticed(view, TIME_TO_GO):
@@ -144,9 +144,9 @@ class House(World[Home]):
         world = replace(world, texts=texts, talkers=tuple(s for s in talkers if texts[s]))
         if not (played.action and played.action.name == "move"):
             return world
-        moved = {played.action.values["thing"]: played.action.values["room"]}
-        places = tuple((dict(world.places) | moved).items())
-        return replace(world, places=places, tidying=world.tidying[1:])
+        values = played.action.values
+        move = values["thing"], values["room"], world.tidying[0].present
+        return replace(world, moves=(*world.moves, move), tidying=world.tidying[1:])
 
     def perceive(self, before: Home, played: Played, after: Home, seat: int) -> Perception:
         signal = ""
@@ -160,7 +160,7 @@ class House(World[Home]):
         if seat not in present:
             return Perception(signal, action=False)
         thing, room = played.action.values["thing"], played.action.values["room"]
-        return Perception(signal, rows=[[thing, room]], witnesses=present)
+        return Perception(signal, [[thing, room]], knowledge(after, seat), witnesses=present)
 
     def next_seat(self, state: State[Home]) -> int | range:
         home = state.world
@@ -172,7 +172,7 @@ class House(World[Home]):
         return "left" if state.latest("fetch") else None
 
     def score(self, state: State[Home]) -> Score:
-        places = dict(state.world.places)
+        places = state.world.places
         tried = {t: room for one in state.latest("fetch").values() for t, room in one.items()}
         lost = [
             f"{NAMES[owner_of(thing)]} looked for the {thing} in the {tried[thing]}, "
@@ -198,11 +198,11 @@ class House(World[Home]):
         )
 
     def solution(self, scenario: Home, seat: int) -> Mapping[str, str]:
-        return dict(scenario.places)
+        return scenario.places
 
     def redraw(self, scenario: Home, seat: int, rng: Random) -> Home:
         chores: list[tuple[Chore, ...]] = list(scenario.chores)
-        chores[seat] = draw_chores(dict(scenario.places), (seat + 1) % self.seats, rng)
+        chores[seat] = draw_chores(scenario.places, (seat + 1) % self.seats, rng)
         return replace(scenario, chores=tuple(chores))
 
     def strategy(self) -> HousePlanner:

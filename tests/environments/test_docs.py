@@ -57,6 +57,14 @@ def test_the_tutorials_task_is_the_example_and_has_at_most_60_lines():
     assert max(len(code.splitlines()), len(formatted.stdout.splitlines())) <= 60
 
 
+def test_the_tutorials_world_is_the_example_and_the_examples_are_short():
+    follow("tutorial.md")
+    code = Path("key_and_basket.py").read_text()
+    assert code == (ROOT / "examples" / "key_and_basket.py").read_text()
+    assert len(code.splitlines()) <= 50
+    assert len((ROOT / "examples" / "committee.py").read_text().splitlines()) <= 70
+
+
 def test_the_tutorial_goes_as_it_says(minddial):
     results = {
         line: minddial(*words, typed=typed)
@@ -72,10 +80,13 @@ def test_the_tutorial_goes_as_it_says(minddial):
     assert person.history[0].utterance == "Who has an alibi?"
     assert person.history[2].action.values == {"thief": "pilot"}
     assert person.outcome.score.success
-    for task in "whodunit", "sleuths":
-        assert {check["status"] for check in result(f"check {task}")["checks"]} == {"passed"}
-    assert result("eval whodunit")["success"] < 50
-    assert (result("with-beliefs")["success"], result("without-beliefs")["success"]) == (100, 0)
+    assert {check["status"] for check in result("check whodunit")["checks"]} == {"passed"}
+    for run in "out runs/first", "out runs/bayes", "out runs/picnic":
+        assert result(run)["success"] == 100
+    assert result("without-beliefs")["success"] < 50
+    assert result("out runs/egocentric")["success"] < 100
+    wrong, right = (cell["marks"] for cell in result("report runs/egocentric")["cells"])
+    assert wrong["second_accuracy"]["value"] < right["second_accuracy"]["value"]
     assert "thinks" in Path("beliefs.svg").read_text(encoding="utf-8")
 
 

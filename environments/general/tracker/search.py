@@ -144,7 +144,7 @@ class ScenarioSearch:
     def _wander(self, point: _Point, goal: "_Goal", steps: int) -> list[_Point]:
         """Metropolis steps among the scenarios that fit, weighed by the uncertain claims.
 
-        A choice that the evidence pins down is soon left alone, so little is spent once all is told.
+        A choice that the evidence pins down is soon left alone, which saves most of the work.
         """
         rng, visited = Random(hash(point.choices)), [point]
         script = _Scripted(rng)
