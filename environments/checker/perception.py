@@ -35,6 +35,9 @@ class _Step:
     declared: tuple[Played, ...]
     """What the task has openly let it perceive."""
 
+    def is_unexplained_after(self, last: "_Step") -> bool:
+        return not self.asked and self.declared == last.declared
+
 
 def missed_moves(task: Task[Any], sample: SampleGame) -> None:
     """For each seat, changes all that it missed, then drops it, and plays the rest the same."""
@@ -92,7 +95,12 @@ def _compare(
 ) -> None:
     original = _steps(task, sample, sample.scenario, view.seat, lambda _, move, played: [move])
     changed = _steps(task, sample, scenario, view.seat, variation)
+    last = None
     for before, after in zip(original, changed, strict=False):
+        unexplained = [one for one in (before, after) if last and one.is_unexplained_after(last)]
+        if last and len(unexplained) == 1:  # It has noticed something in one playing only.
+            before, after = last, unexplained[0]
+        last = last if before.asked else before
         if before.asked != after.asked and same_order:
             shorter = min(len(before.declared), len(after.declared))
             waiting = after if before.asked else before
