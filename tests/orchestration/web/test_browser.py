@@ -128,3 +128,18 @@ def test_a_matching_is_picked_in_a_grid_and_a_refused_one_stays_to_be_mended():
         bob.get_by_text("SWAG: Noah Wilson").wait_for()
         button(bob, "Accept").click()
         alice.get_by_text("The matching is worth").wait_for()
+
+
+def test_persuasion_is_played_to_the_end_behind_a_password(monkeypatch):
+    monkeypatch.setenv("MINDDIAL_PASSWORD", "a long phrase")
+    login = {"username": "anybody", "password": "a long phrase"}
+    with (
+        served(LoadedCell(Cell("persuasion", ("human",)))) as (link,),
+        chromium() as browser,
+        browser.new_page(http_credentials=login) as page,
+    ):
+        page.set_default_timeout(120_000)
+        page.goto(link)
+        say(page, "Which attributes do you like?")
+        button(page, "Rest").click()
+        assert "chose proposal" in page.inner_text(".md-result section")

@@ -143,6 +143,23 @@ def test_a_study_of_a_world_resumes_after_every_move():
     assert steps[-1][1].questions and len(list(Run("run").games())) == 1
 
 
+def test_a_person_who_leaves_when_a_silent_action_is_demanded_ends_the_game():
+    class Strict(Cellar):
+        def silences(self, view):
+            return "Hush."
+
+        def demands(self, view):
+            return "Act."
+
+    async def play(alice, bob, game):
+        assert not (await alice.turn()).screen.pass_label
+        await alice.click("leave")
+        return await game
+
+    game = with_people(LoadedCell(Cell("cellar", ("human", "human")), Strict()), play)
+    assert (game.outcome.status, game.events) == ("abandoned", ())
+
+
 @pytest.mark.slow
 def test_a_whisper_reaches_one_page_and_too_many_words_stay_in_the_box():
     with (
