@@ -82,7 +82,8 @@ class PersuasionPlanner(GeneralPlanner):
         if view.seat == PERSUADER or not ("effect" in topics or "proposal" in about or not topics):
             return []
         seen = [c for c in map(own.claim, own.known) if about.items() <= c.values.items()]
-        return seen or [Claim("lacks", about)]
+        # An attribute alone always has a row, that of its attitude, so it is never lacking.
+        return seen or [Claim("lacks", about)] * ("proposal" in about)
 
     def phrase(self, claim: Claim) -> Sequence[str]:
         values = {"attribute": "", "effect": "", "attitude": "", **claim.values}
@@ -117,7 +118,10 @@ _PHRASES = {
     "has like": ("I like {attribute}.",),
     "has dislike": ("I dislike {attribute}.",),
     "has indifferent": ("I am indifferent to {attribute}.", "I don't care about {attribute}."),
-    "lacks": ("I don't know the effect of proposal {proposal} on {attribute}.",),
+    "lacks": (
+        "I haven't seen the effect of proposal {proposal} on {attribute}.",
+        "I don't know the effect of proposal {proposal} on {attribute}.",
+    ),
     "asks attitude": ("What do you like and dislike?", "What matters to you?"),
     "asks attitude of": ("How do you feel about {attribute}?",),
     "proposes": ("I prefer proposal {proposal}.", "I think proposal {proposal} is best."),

@@ -118,8 +118,16 @@ class Persuasion(World[Decision]):
         )
 
     def slots(self, table: Table) -> Sequence[Slot]:
-        attitudes = [Slot(name, list(ATTITUDES.values())) for name in Briefing.of(table).attributes]
-        return [Slot("proposal", PROPOSALS), *attitudes]
+        best = "Which proposal is best for the one who answers, by what they know?"
+        attitudes = [
+            Slot(
+                name,
+                [*ATTITUDES.values()],
+                question=f"What is the attitude of the one who answers to {name}?",
+            )
+            for name in Briefing.of(table).attributes
+        ]
+        return [Slot("proposal", PROPOSALS, question=best), *attitudes]
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         return [

@@ -20,10 +20,12 @@ from .scenario import (
 from .tracker import expected_grid, own_affinities, pairs_in
 
 _PAIRS_AT_ONCE = 3
-_TALK = 8
+_TALK = 6
 """The turns after which it proposes."""
-_GOOD_ENOUGH = 0.97
+_GOOD_ENOUGH = 0.95
 """It accepts this share of the best that it can see, and a little less after each rejection."""
+_GAP = 2
+"""How much more a pair is worth telling if that would move the other chair towards this belief."""
 _REMARKS = {
     "propose": ("Here is the best matching that I can see.", "This is my proposal."),
     "accept": ("Agreed.", "That works for me."),
@@ -51,13 +53,10 @@ class MatchingPlanner(GeneralPlanner):
             )
             fair = offered >= ideal * (_GOOD_ENOUGH - 0.02 * actions.count(Action("reject")))
             return Action("accept" if fair or hurried else "reject")
-        # After a rejection it lets the other chair say why, or says why itself.
-        due = view.turns >= _TALK and not view.history[-1].action
-        return (
-            Action("propose", write_matching(best))
-            if (due or hurried) and "propose" in view.legal
-            else None
-        )
+        # After a bare rejection it talks on, rather than offer the same again.
+        offer = Action("propose", write_matching(best))
+        due = view.turns >= _TALK and not (offer in actions and view.history[-1].action)
+        return offer if (due or hurried) and "propose" in view.legal else None
 
     def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
         own, heard = own_affinities(view.table), self.heard(view)
@@ -72,6 +71,7 @@ class MatchingPlanner(GeneralPlanner):
         claims = []
         for one in heard:
             about = {c: v for c, v in one.claim.values.items() if c in ("reviewer", "paper")}
+            about |= {"paper": name for name in one.claim.columns if name in PAPERS}
             if about and one.claim.kind == "asks" and one.move == len(view.history) - 1:
                 asked = sorted(
                     (p for p in own if about.items() <= _row(p).items()), key=lambda p: -own[p]
@@ -86,9 +86,6 @@ class MatchingPlanner(GeneralPlanner):
 
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
         return []
-
-
-_GAP = 2.0
 
 
 def _row(pair: Pair) -> dict[str, str]:

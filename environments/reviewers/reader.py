@@ -7,7 +7,17 @@ from .scenario import PAPERS, REVIEWERS
 
 _SYNONYMS = {name: name.split() for name in REVIEWERS} | {"affinity": ["score", "expertise"]}
 # DialOp's players saw colours, from red for the lowest to dark green for the highest.
-_COLOURS = {"dark green": 1.0, "green": 0.75, "light green": 0.6, "grey": 0.5, "red": 0.1}
+_COLOURS = {
+    "dark green": 1.0,
+    "green": 0.75,
+    "light green": 0.6,
+    "mid green": 0.75,
+    "medium green": 0.75,
+    "gray": 0.5,
+    "dark red": 0.0,
+    "grey": 0.5,
+    "red": 0.15,
+}
 
 
 def make_reader(task: Task[Any]) -> GeneralReader:

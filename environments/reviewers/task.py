@@ -93,7 +93,10 @@ class Reviewers(Task[Conference]):
         )
 
     def slots(self, table: Table) -> Sequence[Slot]:
-        return [Slot(paper, REVIEWERS) for paper in PAPERS]
+        return [
+            Slot(paper, REVIEWERS, question=f"Who reviews {paper} in the best matching?")
+            for paper in PAPERS
+        ]
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         return [

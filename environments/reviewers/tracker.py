@@ -23,10 +23,14 @@ from .scenario import (
     write_matching,
 )
 
-_LOWEST, _HIGHEST = 6, 93
-"""The mean affinity of the pairs that get the lowest of five grades, and the highest."""
-_SUGGESTED = 0.8
-"""The grade of a pair that is suggested, and not rated."""
+_BY_GRADE = (6, 27, 53, 78, 92)
+"""The mean affinity of a pair that is rated 0, 0.25, 0.5, 0.75 and 1."""
+_IMPLIED = {"proposes": 0.75, "has": 0.75, "asks": 0.7, "refuses": 0.35}
+"""The grade of a pair that is named and not rated. People ask about pairs that they like."""
+_UNTOLD = 47
+"""Chairs tell their best pairs, so one that nobody has named is a little below average."""
+_TELLS = 0.2
+"""The chance that each pair told is a given high pair of the teller's."""
 _BLUR = 25
 """The width of the range of affinities that one grade stands for."""
 
@@ -43,6 +47,10 @@ class MatchingTracker(GeneralTracker):
         own, told = own_affinities(view.table), told_affinities(view.seat, heard)
         theirs = uniform_grid(rng) < SEEN
         grid, blur = uniform_grid(rng) * TOP, (uniform_grid(rng) - 0.5) * _BLUR
+        # The more the other chair has told, the fewer high pairs it can be keeping back.
+        theirs &= (grid < _BY_GRADE[3] - _BLUR / 2) | (
+            uniform_grid(rng) < (1 - _TELLS) ** len(told)
+        )
         for pair, value in told.items():
             theirs[pair], grid[pair] = value is not None, (value or 0) + blur[pair]
         grid[~theirs], mine = UNSEEN, np.zeros_like(theirs)
@@ -55,7 +63,7 @@ class MatchingTracker(GeneralTracker):
 
 def expected_grid(table: Table, seat: int, heard: Sequence[Heard]) -> Grid:
     """Each pair's expected affinity, to a chair who has this table and has heard these claims."""
-    grid = np.full((SIZE, SIZE), float(UNSEEN))
+    grid = np.full((SIZE, SIZE), float(_UNTOLD))
     for pair, value in (told_affinities(seat, heard) | own_affinities(table)).items():
         grid[pair] = UNSEEN if value is None else value
     return grid
@@ -75,18 +83,16 @@ def told_affinities(seat: int, heard: Sequence[Heard]) -> dict[Pair, float | Non
     highest = max([TOP, *map(float, numbers)])
     told: dict[Pair, float | None] = {}
     # What is said of a pair outright counts for more than a suggestion, whichever came first.
-    for claim in sorted(claims, key=lambda claim: "paper" in claim.values):
-        grade = {"proposes": _SUGGESTED, "has": _SUGGESTED, "refuses": 0.25}.get(
-            claim.kind, claim.grade
-        )
+    for claim in sorted(claims, key=lambda claim: claim.kind not in _IMPLIED):
+        grade = _IMPLIED.get(claim.kind, claim.grade)
         if claim.values.get("affinity") in numbers and claim.kind == "has":
             grade = float(claim.values["affinity"]) / highest
         for pair in pairs_in(claim):
             if claim.kind == "lacks":
                 told[pair] = None
             elif grade is not None:
-                value = min(max(100 * grade, _LOWEST), _HIGHEST)
-                told[pair] = UNSEEN + claim.confidence * (value - UNSEEN)
+                value = float(np.interp(4 * grade, range(5), _BY_GRADE))
+                told[pair] = UNSEEN + claim.confidence**0.3 * (value - UNSEEN)
     return told
 
 

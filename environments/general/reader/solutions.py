@@ -86,7 +86,8 @@ def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Itera
     slots = list(lexicon.named(clause, list(lexicon.slots)))
     keyed = [term.value for _, term, _ in terms_in(clause) if term.value in lexicon.slots]
     is_open = clause.question is Question.OPEN
-    if is_open and not cued(clause, "owns"):
+    # A question that names two cells of a row is about that row, whatever its verb.
+    if is_open and not cued(clause, "owns") and all(len(_given(row)) < 2 for row in rows):
         believes = cued(clause, "believes") or lexicon.verbs & {*map(stem, clause.plain)}
         only_slots = [slot for slot in slots if slot not in lexicon.columns and slot not in keyed]
         wanted = only_slots or ([*slots, *keyed] if believes else [])
@@ -97,7 +98,12 @@ def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Itera
             return
     for row in rows:
         vague = [column for column in row.cells if _asks_for(lexicon, clause, row, column)]
-        if vague and not is_open and (opinions := solution_in(lexicon, clause)):
+        if (
+            vague
+            and not is_open
+            and len(_given(row)) < 2
+            and (opinions := solution_in(lexicon, clause))
+        ):
             yield Claim("asks", columns=tuple(opinions[0].values), words=words)
             continue
         given = Row({column: cell for column, cell in row.cells.items() if column not in vague})
@@ -121,6 +127,11 @@ def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Itera
     elif is_open and clause.holds(("you", "your")) and len(lexicon.columns) == 1:
         # With a single column, there is little else to ask about.
         yield Claim("asks", confidence=0.6, words=words)
+
+
+def _given(row: Row) -> list[str]:
+    """The columns for which a row has a value, and not just a grade."""
+    return [column for column, cell in row.cells.items() if not isinstance(cell.values[0], float)]
 
 
 def _asks_for(lexicon: Lexicon, clause: Clause, row: Row, column: str) -> bool:
