@@ -89,7 +89,7 @@ def draw_chores(places: Mapping[str, str], owner: int, rng: Random) -> tuple[Cho
 
 
 def knowledge(home: Home, seat: int) -> Table:
-    """Where a seat last saw each thing. The caption lists its chores, and then those it has done."""
+    """Where a seat last saw each thing. The caption lists its chores, then those that are done."""
     seen = {thing: room for thing, room, present in home.moves if seat in present}
     done = [thing for thing, _, present in home.moves if present[0] == seat]
     chores = "; ".join(
