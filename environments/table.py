@@ -16,12 +16,10 @@ class Table:
     """More that the seat knows, such as a cover story, for `rules` to pass on."""
 
     def __post_init__(self) -> None:
-        rows = list(self.rows)
-        if any(isinstance(row, str | Mapping | int | float) for row in [self.columns, *rows]):
-            raise TypeError('A table takes lists, like Table(["pet"], [["cat"], ["dog"]]).')
-        object.__setattr__(self, "columns", tuple(map(str, self.columns)))
-        object.__setattr__(self, "rows", tuple(tuple(map(str, row)) for row in rows))
-        if any(len(row) != len(self.columns) for row in self.rows):
+        columns, *rows = map(_cells, [self.columns, *self.rows])
+        object.__setattr__(self, "columns", columns)
+        object.__setattr__(self, "rows", tuple(rows))
+        if set(map(len, rows)) - {len(columns)}:
             raise ValueError(f"Every row of a table needs one cell for each of {self.columns}.")
 
     def column(self, name: str) -> tuple[str, ...]:
@@ -31,7 +29,16 @@ class Table:
 
     def matching(self, values: Mapping[str, str]) -> tuple[Sequence[str], ...]:
         """The rows that have all these values, by column. A column that is missing fits no row."""
-        if not all(name in self.columns for name in values):
-            return ()
-        wanted = [(self.columns.index(name), value) for name, value in values.items()]
-        return tuple(row for row in self.rows if all(row[at] == value for at, value in wanted))
+        rows = self.rows
+        for name, value in values.items():
+            if name not in self.columns:
+                return ()
+            at = self.columns.index(name)
+            rows = [row for row in rows if row[at] == value]
+        return tuple(rows)
+
+
+def _cells(row: Sequence[object]) -> tuple[str, ...]:
+    if type(row) not in (list, tuple) and isinstance(row, str | Mapping | int | float):
+        raise TypeError('A table takes lists, like Table(["pet"], [["cat"], ["dog"]]).')
+    return tuple(map(str, row))

@@ -145,7 +145,7 @@ class GeneralPlanner:
             return self._worth_of_sighting(view, beliefs, row)
         if self.tracker.has_hook("imagine"):
             return 1.0
-        worth = 0.01 + self._space.pool.relevance(view.seat, row_claim(view, row))
+        worth = 0.01 + self._space.pool.relevance(view.seat, row)
         if beliefs.first and set(row) & set(beliefs.first.values.values()):
             return 2 * worth
         if beliefs.second and (worlds := self.tracker.fit(view, self.heard(view)).worlds):

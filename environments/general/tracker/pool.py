@@ -118,10 +118,12 @@ class ScenarioPool:
             found[index.items[table]].append((dict(solutions.items[solution]), float(weight)))
         return found
 
-    def relevance(self, seat: int, claim: Claim) -> float:
-        """How far a claim by `seat` would move the belief of somebody who knew nothing else."""
-        ids = self._solutions[seat].ids
-        given = np.bincount(ids, self.prior * self._likelihoods(seat, claim, 1.0))
+    def relevance(self, seat: int, row: Sequence[str]) -> float:
+        """How far a row of `seat`'s would move the belief of somebody who knew nothing else."""
+        tables, ids = self._tables[seat], self._solutions[seat].ids
+        given = np.bincount(
+            ids, self.prior * np.take([row in t.rows for t in tables.items], tables.ids)
+        )
         if not given.any():
             return 1.0
         return float(
