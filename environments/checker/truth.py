@@ -61,6 +61,8 @@ def _require_agreement(task: Task[Any], sample: SampleGame, states: list[State[A
     view = task.view(states[-2], last.seat)
     if not last.action or not belief_slots(view, form := view.form(last.action.name)):
         return
+    if isinstance(task, World) and task.fixed_roles:
+        return  # What is best for the seat that moves last need not be the game's `success`.
 
     def entering(values_at: Callable[[State[Any]], Mapping[str, str]]) -> bool | None:
         return _wins(task, sample, form.name, values_at)

@@ -35,6 +35,9 @@ _IMPLIED = 0.55
 class PersuasionReader(GeneralReader):
     """Reads effects and attitudes, whatever the cover story."""
 
+    row_columns = ("proposal", "attribute", "effect")
+    """`minddial beliefs` lists only the claims that name all of these."""
+
     def __init__(self, task: Task[Any]) -> None:
         synonyms = {name: [w.strip() for w in text.split(",")] for name, text in _SYNONYMS.items()}
         values = {

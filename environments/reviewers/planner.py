@@ -71,7 +71,8 @@ class MatchingPlanner(GeneralPlanner):
         claims = []
         for one in heard:
             about = {c: v for c, v in one.claim.values.items() if c in ("reviewer", "paper")}
-            about |= {"paper": name for name in one.claim.columns if name in PAPERS}
+            if papers := [name for name in one.claim.columns if name in PAPERS]:
+                about["paper"] = papers[0]
             if about and one.claim.kind == "asks" and one.move == len(view.history) - 1:
                 asked = sorted(
                     (p for p in own if about.items() <= _row(p).items()), key=lambda p: -own[p]

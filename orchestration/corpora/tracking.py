@@ -20,6 +20,7 @@ from minddial.environments import (
     View,
 )
 from minddial.environments.general.defaults import tracker_of
+from minddial.environments.general.reader import reader_of
 
 from ..game.channel import ask_mind
 from ..game.outcome import truth_of
@@ -120,15 +121,18 @@ async def track(
             if isinstance(mind, ReadingMind):
                 view = mind.reader.as_read(view)
             heard = not played.pending and played.seen_by(seat).utterance
-            rows.append(_rows_stated(last_claims(task, view) or ()) if heard else [])
+            rows.append(_rows_stated(task, view) if heard else [])
         held[end] = [latest[seat][1] for seat in range(len(minds))]
         stated += [rows] if played.utterance else []
     return TrackedDialogue(dialogue, state, held, stated, list(readings.values()))
 
 
-def _rows_stated(claims: Sequence[Claim]) -> list[Mapping[str, str]]:
+def _rows_stated(task: Task[Any], view: View) -> list[Mapping[str, str]]:
+    claims = last_claims(task, view) or ()
     likely = (claim for claim in claims if claim.kind == "has" and claim.confidence >= 0.5)
-    return [dict(claim.values) for claim in dict.fromkeys(likely) if claim.count != 0]
+    rows = [dict(claim.values) for claim in dict.fromkeys(likely) if claim.count != 0]
+    needed = getattr(reader_of(task), "row_columns", ()) if rows else ()
+    return [row for row in rows if row.keys() >= set(needed)]
 
 
 def _view_after(task: Task[Any], state: State[Any], end: int, seat: int) -> View:

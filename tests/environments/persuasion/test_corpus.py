@@ -7,7 +7,7 @@ import pytest
 from minddial.environments import InputError, Mention, load_task
 from minddial.environments.persuasion.scenario import PROPOSALS, possible_targets
 from minddial.environments.persuasion.tables import SIGNS
-from minddial.orchestration import score
+from minddial.orchestration import beliefs, score
 from support.data import corpus
 
 TASK = load_task("persuasion")
@@ -125,3 +125,9 @@ def test_letter_case_and_an_indented_list_read_the_same(saved):
     likes = {"target_coefficients": {"Noise": 0, "SHADE": 1, "parking ": -1}}
     path.write_text(json.dumps([[game(likes, messages=messages, target_choice="b")]], indent=2))
     assert TASK.dialogues(path) == clean
+
+
+def test_the_listed_claims_are_whole_effects(saved):
+    message = {"role": "persuader", "content": "I like noise. Proposal B will decrease shade."}
+    lines = beliefs("persuasion", saved([game(messages=[message])]))["lines"]
+    assert lines[1]["claims"] == [{"proposal": "B", "attribute": "shade", "effect": "decrease"}]
