@@ -1,6 +1,9 @@
 """Meeting: the built-in players at each level, beside the best play without talk.
 
     python benchmarks/meeting_selfplay.py [--seats 3] [--games 500] [--levels both none]
+    python benchmarks/meeting_selfplay.py --long
+
+--long compares the CPU time of games of 100 and 1,000 turns, in which nobody ever selects.
 
 Without talk, a strategy maps a seat's calendar to a time. The search starts from several rules of
 thumb and from random rankings, lets each seat in turn move to its best reply on training scenarios,
@@ -13,11 +16,12 @@ Hölder's inequality n seats with independent calendars coincide with a chance o
 
 import argparse
 import re
+import time
 from random import Random
 
 import numpy as np
 
-from minddial.environments import Level, load_task
+from minddial.environments import Level, Move, load_task
 
 SAMPLES = 20_000
 PLAIN_TIME = re.compile(r"\b(?:Mon|Tue|Wed|Thu|Fri) \d+[ap]m\b")
@@ -35,6 +39,16 @@ def play(task, scenario, level, rng):
         move = task.strategy().move(view, task.tracker().beliefs(view, level), rng)
         state = task.step(state, move)
     return state
+
+
+def long_game_seconds(task, turns, seed):
+    rng, began = Random(seed), time.process_time()
+    state = task.start(task.generate(rng), turns)
+    while state.turns < turns:
+        view = task.view(state, state.seat)
+        move = task.strategy().move(view, task.tracker().beliefs(view, Level.BOTH), rng)
+        state = task.step(state, Move(move.utterance))
+    return time.process_time() - began
 
 
 def shares(calendars):
@@ -91,8 +105,14 @@ def main():
     parser.add_argument("--seats", type=int, default=3)
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--levels", type=Level, nargs="+", default=list(Level))
+    parser.add_argument("--long", action="store_true")
     arguments = parser.parse_args()
     task = load_task("meeting", {"seats": arguments.seats})
+    if arguments.long:
+        long_game_seconds(task, 100, "warm-up")
+        pairs = [[long_game_seconds(task, n, f"{n}/{s}") for n in (100, 1000)] for s in range(5)]
+        print(f"1,000 turns take {interval([b / a for a, b in pairs], 1)} times as long as 100")
+        return
     scenarios = [task.generate(Random(f"test {game}")) for game in range(arguments.games)]
     print(f"{task.seats} seats, {len(scenarios)} games, means with 95% intervals\n")
     print("| Players | Share of the best | Agreed | Best time | Turns | Most times named |")

@@ -132,7 +132,8 @@ def clauses(text: str, mentions: tuple[Mention, ...] = ()) -> tuple[Clause, ...]
     for at, word in enumerate([*plain, "."]):
         if at < start:
             continue
-        skipped = 1 if word in _STOPS else _break(plain, start, at)
+        concludes = word == "then" and link in word_class("conditions") and at > start
+        skipped = 1 if word in _STOPS or concludes else _break(plain, start, at)
         if skipped is None:
             continue
         if start < at:

@@ -58,7 +58,7 @@ def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:
         # "Can do Friday" and "do it" have only lost their subject.
         if after in (VALUE, "the"):
             return not {"be", "work", "suit", "do", "have"}.isdisjoint(plain[at + 2 : at + 7])
-        return after in (_SUBJECTS | {"that", "this", "either"}) and bool(third)
+        return after in (_SUBJECTS | {"that", "this", "these", "those", "either"}) and bool(third)
     return bool(after) and (word != "am" or after == "i")
 
 
@@ -73,7 +73,11 @@ def question_in(plain: Sequence[str], queried: bool, link: str) -> Question | No
     requested = bool(phrases("questions", "requests").search(text))
     denies = any(word in word_class("negations") for word in plain)
     elliptic = not denies and (
-        (plain[start] in _ANYONE and not {"works", "is", "fine", "but"} & set(plain))
+        (
+            plain[start] in _ANYONE
+            and text != "anything"
+            and not {"works", "is", "fine", "but"} & set(plain)
+        )
         or bool(_ELLIPTIC.match(text))
     )
     if not (queried or formed or requested or (elliptic and link not in word_class("conditions"))):

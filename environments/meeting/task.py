@@ -19,7 +19,7 @@ from random import Random
 from .. import ActionForm, InputError, Metric, Score, Slot, State, Table, Task
 from .planner import MeetingPlanner
 from .reader import MeetingReader
-from .reader.phrases import find_phrases
+from .reader.times import find_times, parse_time
 from .tracker import MeetingTracker
 from .week import POINTS, SLOT, TIMES, Calendar, read_calendar, totals, write_calendar
 
@@ -35,6 +35,7 @@ class Meeting(Task[Calendars]):
     seats: int = 3
 
     name = "meeting"
+    player_version = 2
     metrics = (
         Metric("share", "Share of the best score", "percent"),
         Metric("success", "Meetings agreed", "percent"),
@@ -69,7 +70,7 @@ class Meeting(Task[Calendars]):
 
     def slots(self, table: Table) -> Sequence[Slot]:
         question = "Which time has the highest total of points, with nobody busy?"
-        return [Slot(SLOT, TIMES, question=question, written=_WRITTEN)]
+        return [Slot(SLOT, TIMES, question=question, written=_WRITTEN, parse=parse_time)]
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
         free = [time for time, points in read_calendar(table).items() if points]
@@ -77,7 +78,7 @@ class Meeting(Task[Calendars]):
             ActionForm(
                 "select",
                 "select the time to meet",
-                [Slot(SLOT, free, written=_WRITTEN)],
+                [Slot(SLOT, free, written=_WRITTEN, parse=parse_time)],
                 hidden=True,
             )
         ]
@@ -92,7 +93,7 @@ class Meeting(Task[Calendars]):
         points = worth.get(chosen[0], 0) if len(set(chosen)) == 1 else 0
         picks = ", ".join(f"{v.name} {t}" for v, t in zip(state.openings, chosen, strict=True))
         named = [
-            len({time for phrase in find_phrases(played.utterance) for time in phrase.times})
+            len({time for phrase in find_times(played.utterance) for time in phrase.times})
             for played in state.history
         ]
         earliest = {TIMES[[*map(bool, calendar)].index(True)] for calendar in state.scenario}

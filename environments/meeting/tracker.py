@@ -1,164 +1,113 @@
-"""Evidence to beliefs about the best time.
+"""From what was said to beliefs about the best time.
 
 Each seat's points for each time have a posterior of their own. They are taken to be independent,
 which ignores that every calendar holds the same number of each rating.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, product
-from math import prod
+from collections.abc import Sequence
 
-from .. import Belief, Beliefs, Level, Posterior, View
-from .reader import TimeStatement, read
-from .reader.cues import Availability
-from .week import POINTS, SLOT, TIMES, read_calendar
+import numpy as np
 
-_PRIOR = Posterior(Counter(POINTS))
-_LIKELIHOODS = {
-    Availability.BUSY: (1, 0, 0, 0),
-    Availability.POOR: (0, 1, 0, 0),
-    Availability.GOOD: (0, 0, 1, 0),
-    Availability.BEST: (0, 0, 0, 1),
-    Availability.FREE: (0, 1, 1, 1),
-    Availability.LIKES: (0, 0, 0.5, 1),
-    Availability.ASKS: (0.1, 0.6, 1, 1),
-    Availability.CHOOSES: (0, 1, 1, 1),
-}
-"""How likely each stance is from a seat that has 0, 1, 2 or 3 points for the time."""
-_SWEEPING = 0.05
-"""The chance that "Friday works" or "not Friday" is untrue of one of Friday's times."""
-_SURE = 0.3
+from .. import Belief, Beliefs, Estimate, Level, Quote, View
+from .reader.cues import Stance
+from .reader.talk import Chances, Talk, follow
+from .week import SLOT, TIMES, read_calendar
+
+SURE = 0.3
 """A seat believes in a time once it is this likely to be the best."""
-_SINCERE = 0.9
-"""The chance that a seat believes in the time that it has just chosen."""
-
-Calendars = Sequence[Mapping[str, Posterior[int]]]
+_SINCERE = 0.85
+"""How far a seat's own choice of a time outweighs our reckoning of what it believes."""
+_IMAGINED = 48
+# The same draws serve every turn, so that beliefs move with the evidence alone.
+_DRAWS = np.random.default_rng(0).permuted(
+    np.tile((np.arange(_IMAGINED)[:, None] + 0.5) / _IMAGINED, len(TIMES)), axis=0
+)
 
 
 class MeetingTracker:
-    """First order: which time is the best. Second order: which time each seat would bet on."""
+    """First order: which time is the best. Second order: which time each seat believes in."""
 
     def beliefs(self, view: View, level: Level) -> Beliefs:
-        return infer(view, read(view), level)
+        """The beliefs that follow from this seat's calendar and from what was said."""
+        talk = follow(view)
+        first = _first(view, talk) if level.has_first else None
+        others = view.others if level.has_second else ()
+        return Beliefs(first, {seat: _second(seat, talk) for seat in others})
 
 
-def infer(view: View, reports: Sequence[TimeStatement], level: Level) -> Beliefs:
-    """The beliefs that follow from a seat's own calendar and from `reports`."""
-    public = _public(reports, len(view.names))
-    first = _first(view, public, reports) if level.has_first else None
-    if not level.has_second:
-        return Beliefs(first)
-    unbeaten = _unbeaten(public)
-    return Beliefs(first, {seat: _second(seat, public, unbeaten, reports) for seat in view.others})
+def own_chances(view: View, calendars: Chances) -> Chances:
+    """Each time's chance of being the best, to the seat whose view this is."""
+    points = np.array([[*read_calendar(view.table).values()]])
+    chances: Chances = _chances(view.seat, points, calendars)[0]
+    return chances
 
 
-def _public(reports: Iterable[TimeStatement], seats: int) -> Calendars:
-    """What anybody who has listened knows of each calendar."""
-    calendars = [dict.fromkeys(TIMES, _PRIOR) for _ in range(seats)]
-    for report in reports:
-        floor = 0 if report.exact else _SWEEPING
-        likelihood = [max(chance, floor) for chance in _LIKELIHOODS[report.stance]].__getitem__
-        known = calendars[report.seat][report.time]
-        # A seat that contradicts itself is correcting itself.
-        corrected = known.expect(likelihood) < 1.5 * _SWEEPING and (
-            report.exact or report.stance is Availability.BUSY
-        )
-        calendars[report.seat][report.time] = (_PRIOR if corrected else known).update(likelihood)
-    return calendars
+def imagined_chances(seat: int, calendars: Chances) -> Chances:
+    """Each time's chance in another seat's eyes, for each of some calendars that it may have."""
+    points = (_DRAWS[:, :, None] > calendars[seat].cumsum(axis=1)[:, :-1]).sum(axis=2)
+    return _chances(seat, points, calendars)
 
 
-def _first(view: View, public: Calendars, reports: Sequence[TimeStatement]) -> Belief:
-    worth = {
-        time: _total([Posterior({points: 1.0}), *(public[seat][time] for seat in view.others)])
-        for time, points in read_calendar(view.table).items()
-    }
-    return _belief(_highest(worth), [report for report in reports if report.seat != view.seat])
+def _chances(seat: int, points: np.ndarray, calendars: Chances) -> Chances:
+    """For each row of a seat's `points`, each time's chance of having the highest total.
 
-
-def _unbeaten(public: Calendars) -> dict[str, list[float]]:
-    """By time and total, a listener's chance that no other time would beat that total."""
-    at_most = {}
-    for time in TIMES:
-        worth = _total([calendar[time] for calendar in public])
-        at_most[time] = list(accumulate(worth.get(v, 0.0) for v in range(3 * len(public) + 1)))
-    return {
-        time: [0.0]
-        + [
-            prod(at_most[other][v - (j < i)] for j, other in enumerate(TIMES) if j != i)
-            for v in range(1, 3 * len(public) + 1)
-        ]
-        for i, time in enumerate(TIMES)
-    }
-
-
-def _second(
-    seat: int,
-    public: Calendars,
-    unbeaten: Mapping[str, Sequence[float]],
-    reports: Sequence[TimeStatement],
-) -> Belief:
-    """That seat knows its own points, which we may not, and of the others only what was said.
-
-    So each of its possible points for a time gives that time a chance, in its eyes, of being the
-    best, and it believes in the time whose chance is the highest.
+    A time at which anybody is busy is worth nothing. Among equals the earliest wins, so that seats
+    who know the same believe the same.
     """
-    hopes: dict[str, dict[float, float]] = {time: defaultdict(float) for time in TIMES}
-    for time in TIMES:
-        rest = _total([calendar[time] for other, calendar in enumerate(public) if other != seat])
-        for points, p in public[seat][time].probabilities.items():
-            hope = sum(q * unbeaten[time][points + v] for v, q in rest.items() if v and points)
-            hopes[time][round(hope, 9)] += p
-    chances = _highest(hopes)
-    spoken = [report for report in reports if report.seat == seat]
-    for report in spoken:
-        latest = report.quote.move == spoken[-1].quote.move
-        if latest and report.stance is Availability.CHOOSES and _open(public, report.time):
-            chances = {time: (1 - _SINCERE) * chance for time, chance in chances.items()}
-            chances[report.time] += _SINCERE
-            return _belief(chances, [report])
-    return _belief(chances, reports)
+    size = 3 * len(calendars) + 1
+    rest = np.zeros((len(TIMES), size))
+    rest[:, 0] = 1
+    for other in np.delete(calendars, seat, axis=0):
+        rest = sum(other[:, n, None] * np.roll(rest, n, axis=1) for n in (1, 2, 3))  # type: ignore[assignment]
+    by_points = np.stack([np.roll(rest, n, axis=1) * bool(n) for n in range(4)])
+    totals = by_points[points, np.arange(len(TIMES))]
+    below = np.clip(1 - totals[:, :, ::-1].cumsum(axis=2)[:, :, ::-1], 0, 1)
+    ones = np.ones_like(totals[:, :1])
+    earlier = np.concatenate([ones, below[:, :-1]], axis=1).cumprod(axis=1)
+    later = np.concatenate([ones, (below + totals)[:, :0:-1]], axis=1).cumprod(axis=1)[:, ::-1]
+    chances = (totals * earlier * later).sum(axis=2)
+    shares: Chances = chances / np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
+    return shares
 
 
-def _open(public: Calendars, time: str) -> bool:
-    return all(calendar[time].expect(bool) for calendar in public)
+def _first(view: View, talk: Talk) -> Belief:
+    chances, before = own_chances(view, talk.calendars), own_chances(view, talk.earlier)
+    return _belief(chances, SURE, _causes(talk, view.others, chances, before))
 
 
-def _total(seats: Sequence[Posterior[int]]) -> Mapping[int, float]:
-    """The distribution of these seats' total for one time. It is 0 if any of them is busy."""
-    total = seats[0].probabilities
-    for points in seats[1:]:
-        sums: dict[int, float] = defaultdict(float)
-        for (a, p), (b, q) in product(total.items(), points.probabilities.items()):
-            sums[a + b if a and b else 0] += p * q
-        total = sums
-    return total
+def _second(seat: int, talk: Talk) -> Belief:
+    """The chance of each time is that of the seat's believing in it. It may believe in none."""
+    held, before = (_held(seat, calendars) for calendars in (talk.calendars, talk.earlier))
+    quotes = _causes(talk, range(len(talk.names)), held, before)
+    said = talk.since_last_move_of(seat)[:1]
+    if said and said[0].seat == seat and (choice := said[0].choice):
+        index = TIMES.index(choice)
+        if (talk.calendars[:, index, 0] < 0.9).all():
+            chosen = [r for r in said[0].reading.remarks if r.stance is Stance.CHOOSES]
+            quote = Quote(said[0].move, chosen[0].words)
+            held = (1 - _SINCERE) * held + _SINCERE * np.eye(len(TIMES))[index]
+            quotes = [quote] if held.argmax() == index else quotes
+    return _belief(held, 1 - held.sum(), quotes)
 
 
-def _highest(worth: Mapping[str, Mapping[int, float] | Mapping[float, float]]) -> dict[str, float]:
-    """Each time's chance of being worth the most, given that one is worth anything.
-
-    Among equals the earliest wins, so that seats who know the same believe the same.
-    """
-    outcomes = [
-        (-value, index, time, p)
-        for index, time in enumerate(TIMES)
-        for value, p in worth[time].items()
-        if value and p
-    ]
-    chances, lower = dict.fromkeys(TIMES, 0.0), dict.fromkeys(TIMES, 1.0)
-    for _, _, time, p in sorted(outcomes):
-        chances[time] += p * prod(lower[other] for other in TIMES if other != time)
-        lower[time] = max(lower[time] - p, 0.0)
-    total = sum(chances.values())
-    return {time: chance / total if total else 0.0 for time, chance in chances.items()}
+def _held(seat: int, calendars: Chances) -> Chances:
+    chances = imagined_chances(seat, calendars)
+    believed = chances.argmax(axis=1)[chances.max(axis=1) > SURE]
+    return np.bincount(believed, minlength=len(TIMES)) / _IMAGINED
 
 
-def _belief(chances: Mapping[str, float], reports: Sequence[TimeStatement]) -> Belief:
-    """It quotes each seat's last words on the likeliest time, or else the last words of all."""
-    if not any(chances.values()):
-        return Belief.of({SLOT: None})
-    posterior = Posterior(chances)
-    causes = {r.seat: r.quote for r in reports if r.time == posterior.best}.values()
-    quotes = sorted(causes, key=lambda quote: quote.move) or [r.quote for r in reports[-1:]]
-    return Belief({SLOT: posterior.estimate(_SURE, because=quotes)})
+def _causes(talk: Talk, seats: Sequence[int], now: Chances, before: Chances) -> list[Quote]:
+    """These seats' last words on the likeliest time, and those that put an earlier one out."""
+    best, fallen = TIMES[now.argmax()], TIMES[before.argmax()]
+    quotes = [quote for seat in seats if (quote := talk.quotes.get((seat, best)))]
+    against = [quote for seat in seats if (quote := talk.quotes.get((seat, fallen)))]
+    latest = max((quote.move for quote in talk.quotes.values()), default=-1)
+    quotes += [quote for quote in against if quote.move == latest]
+    return sorted(dict.fromkeys(quotes), key=lambda quote: quote.move)
+
+
+def _belief(chances: Chances, least: float, quotes: Sequence[Quote]) -> Belief:
+    """It holds the likeliest time, if that is likelier than `least`."""
+    value = TIMES[chances.argmax()] if chances.max() > least else None
+    rounded = {t: round(float(p), 4) for t, p in zip(TIMES, chances, strict=True) if p >= 5e-5}
+    return Belief({SLOT: Estimate(value, rounded, tuple(quotes))})

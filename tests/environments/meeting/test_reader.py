@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minddial.environments import Played, load_task
-from minddial.environments.meeting.planner.wording import word
+from minddial.environments.meeting.planner.wording import CHOICES, word
 
 TASK = load_task("meeting")
 DAYS, HOURS = ["Mon", "Tue", "Wed", "Thu", "Fri"], ["10am", "11am", "2pm", "3pm"]
@@ -42,6 +42,38 @@ def expand(**stances):
         ("THURS 14:00 is perfect", expand(best="Thu 2pm")),
         ("wendsday 3 p.m. is good", expand(good="Wed 3pm")),
         ("tue10 ok", expand(free="Tue 10am")),
+        ("Tue 10am works out well", expand(free="Tue 10am")),
+        ("I have no meetings Tue 10am", expand(free="Tue 10am")),
+        ("nothing scheduled on thu at 11", expand(free="Thu 11am")),
+        ("I don't have any conflicts on Monday at 2 PM.", expand(free="Mon 2pm")),
+        ("fri 3 doesnt clash", expand(free="Fri 3pm")),
+        ("I teach Tue 10am", expand(busy="Tue 10am")),
+        ("got a yoga class wed 3", expand(busy="Wed 3pm")),
+        ("my kid has swimming Tue 10am", expand(unclear="Tue 10am")),
+        (
+            "Neither Wednesday at 11am nor Tuesday at 3pm is possible for me",
+            expand(busy="Wed 11am,Tue 3pm"),
+        ),
+        ("I'm booked at 3pm on both Wednesday and Thursday", expand(busy="Wed 3pm,Thu 3pm")),
+        ("free at 10 on mon, tue and fri", expand(free="Mon 10am,Tue 10am,Fri 10am")),
+        ("tue, wed or fri at 2 are my best ones", expand(best="Tue 2pm,Wed 2pm,Fri 2pm")),
+        ("hello?? alice can u do mon 2 or not", expand(asks="Mon 2pm")),
+        (
+            "wait if its poor for u then wed 10 is better, 8 vs 7. wed 10",
+            expand(chooses="Wed 10am"),
+        ),
+        ("mon 10 is good and tue 2 is poor", expand(good="Mon 10am", poor="Tue 2pm")),
+        ("cant do mon, tue 10 works", expand(busy="Mon", free="Tue 10am")),
+        ("i can do mon 2 or tue 3 if i must", expand(poor="Mon 2pm,Tue 3pm")),
+        ("Good morning! We'd better start.", set()),
+        (
+            "My best times are:\n- **Monday at 10 AM**\n- **Friday at 3 PM**",
+            expand(best="Mon 10am,Fri 3pm"),
+        ),
+        (
+            "Sadly, I'm unavailable on Tuesday at 2pm, but Thursday at 11am would be ideal.",
+            expand(busy="Tue 2pm", best="Thu 11am"),
+        ),
         ("I'm busy mon-wed", expand(busy="Mon,Tue,Wed")),
         ("mornings are bad", expand(busy="10am,11am")),
         ("free fri after lunch", expand(free="Fri 2pm,Fri 3pm")),
@@ -100,6 +132,19 @@ def test_reads_what_people_type(utterance, expected):
         ("Let's meet on Tue 10am.", "same time on wed?", expand(asks="Wed 10am")),
         ("Let's meet on Tue 10am.", "hmm no idea", set()),
         ("Let's meet on Tue 10am.", "i don't know", set()),
+        ("Let's meet on Tue 10am.", "ok let me think about it", set()),
+        ("Let's meet on Tue 10am.", "okay... can we do any better?", set()),
+        ("Let's meet on Tue 10am.", "yeah no", expand(busy="Tue 10am")),
+        ("Let's meet on Tue 10am.", "ya", expand(chooses="Tue 10am")),
+        ("Let's meet on Tue 10am.", "tue 10 works", expand(free="Tue 10am", chooses="Tue 10am")),
+        ("Let's meet on Tue 10am.", "sorry i have class then", expand(busy="Tue 10am")),
+        ("Are you busy on Tue 10am?", "yes", expand(busy="Tue 10am")),
+        ("Are you busy on Tue 10am?", "nope", expand(free="Tue 10am")),
+        ("When are you busy?", "wed 2", expand(busy="Wed 2pm")),
+        ("I can't make Mon 2pm.", "same here", expand(busy="Mon 2pm")),
+        ("Mon 2pm and Wed 3pm are good.", "ok", set()),
+        ("Mon 2pm and Wed 3pm are good.", "the second one works", expand(free="Wed 3pm")),
+        ("Mon 2pm and Wed 3pm are good.", "both work for me", expand(free="Mon 2pm,Wed 3pm")),
         ("Mon 2pm and Wed 3pm are good.", "neither", expand(busy="Mon 2pm,Wed 3pm")),
     ],
 )
@@ -109,7 +154,7 @@ def test_a_bare_answer_is_about_what_was_last_raised(before, answer, expected):
 
 @given(
     st.dictionaries(st.sampled_from(TIMES), st.integers(0, 3), min_size=1, max_size=3),
-    st.sampled_from([None, "propose", "agree", "select"]),
+    st.sampled_from([None, *CHOICES]),
     st.integers(0, 999),
 )
 def test_the_planners_words_mean_what_it_meant(ratings, act, seed):

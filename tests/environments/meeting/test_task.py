@@ -100,7 +100,10 @@ def test_the_tracker_gives_only_the_orders_of_its_level(level):
 def test_the_earliest_time_that_is_best_for_all_is_certain_and_the_words_are_quoted():
     estimate = beliefs_after("hi", "mon 10 is perfect", "Monday at 10 is best").first.slots["time"]
     assert estimate.probabilities == {"Mon 10am": 1}
-    assert [(q.move, q.words) for q in estimate.because] == [(1, "mon 10"), (2, "Monday at 10")]
+    assert [(q.move, q.words) for q in estimate.because] == [
+        (1, "mon 10 is perfect"),
+        (2, "Monday at 10 is best"),
+    ]
 
 
 def test_a_refusal_rules_a_time_out_until_it_is_corrected():
@@ -120,7 +123,7 @@ def test_others_are_thought_to_believe_in_a_time_until_they_hear_that_it_is_busy
 
 
 def test_without_beliefs_the_planner_is_blind_to_all_but_the_last_round():
-    view = TASK.view(after("hi", "Mon 10am is best", "Mon 10am is best", "hm", "hm", "hm"), 0)
+    view = TASK.view(after("hi", "Wed 2pm is best", "Wed 2pm is best", "hm", "hm", "hm"), 0)
     blank = replace(view, history=tuple(Played(p.seat, "hm") for p in view.history))
 
     def move(view, level):

@@ -1,0 +1,86 @@
+"""Reads a short answer, such as "yep", "cant" or "same here", as being about the topic."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...english import Answer, answer, ordinal
+from .cues import Stance, says
+from .remarks import Context, Remark
+from .verdicts import Verdict
+
+_ASKED_IF_BUSY = ("busy", "clash", "conflict", "booked")
+_OF_SOMETHING_ELSE = ("know", "understand", "see", "idea", "care", "get", "hear", "you")
+
+
+def short_answer(
+    replies: Sequence[Verdict], whole: Sequence[Verdict], context: Context
+) -> list[Remark]:
+    """What the `replies`, which name no time, say of the topic. `whole` is all of the utterance."""
+    topic, times = context.topic, context.times
+    if not (replies and topic):
+        return []
+    said = [one.clause for one in (whole if context.proposed else replies)]
+    reply = answer(said, offer=context.proposed)
+    if reply.echoes and topic[0].stance not in (Stance.ASKS, Stance.CHOOSES):
+        return [replace(remark, words=reply.words, confidence=0.7) for remark in topic]
+    if picked := _picked(replies, times):
+        return picked
+    remark = _verdict([one for one in replies if _answers(one)], reply, context)
+    if not remark or (remark.stance is Stance.CHOOSES and any(one.phrases for one in whole)):
+        return []
+    if len(times) == 1:
+        return [remark]
+    # A yes to several times may be a yes to just one.
+    each = any(one.clause.holds(("both", "all")) for one in replies) or not reply.yes
+    sure = remark.confidence * (1.0 if each else 0.6)
+    return [replace(remark, time=time, exact=False, confidence=sure) for time in times]
+
+
+def _answers(verdict: Verdict) -> bool:
+    """Whether a clause takes a stance on the topic, as "I don't understand" does not."""
+    clause = verdict.clause
+    if not verdict.stance or clause.holds(_OF_SOMETHING_ELSE):
+        return False
+    return len(clause.words) <= 5 or says(clause, "those") or clause.holds(("me",))
+
+
+def _picked(replies: Sequence[Verdict], times: Sequence[str]) -> list[Remark]:
+    """Reads "the second one works" against a list of times."""
+    return [
+        Remark(times[place], verdict.stance or Stance.FREE, verdict.words)
+        for verdict in (replies if len(times) > 1 else ())
+        for before, word in zip(verdict.clause.plain, verdict.clause.plain[1:], strict=False)
+        if before == "the" and (place := ordinal(word)) is not None and place < len(times)
+    ]
+
+
+def _verdict(cued: Sequence[Verdict], reply: Answer, context: Context) -> Remark | None:
+    """What the answer says of the topic's first time."""
+    first = context.topic[0]
+    asked = first.stance is Stance.ASKS
+    worded = [
+        one for one in cued if one.clause.plain not in (("no",), ("nope",), ("yes",), ("ok",))
+    ]
+    against = [one for one in worded if one.stance in (Stance.BUSY, Stance.POOR)]
+
+    def remark(stance: Stance | None, words: str, confidence: float) -> Remark:
+        return Remark(first.time, stance or Stance.FREE, words, confidence=confidence)
+
+    if against and not reply.agrees:
+        return remark(against[0].stance, against[0].words, against[0].clause.certainty)
+    if asked and reply.yes is not None and any(w in first.words.lower() for w in _ASKED_IF_BUSY):
+        return remark(Stance.BUSY if reply.yes else Stance.FREE, reply.words, reply.confidence)
+    if reply.refuses:
+        # A no to a proposal may only mean that another time is better.
+        flat = any(one.stance is Stance.BUSY for one in cued)
+        return remark(Stance.BUSY, reply.words, 1.0 if asked else 0.8 if flat else 0.5)
+    if context.proposed:
+        return remark(Stance.CHOOSES, reply.words, reply.confidence) if reply.yes else None
+    if worded:
+        # "Perfect!" alone is consent, and no rating.
+        last = worded[-1]
+        rates = len(last.clause.words) > 2 or last.stance is Stance.CHOOSES
+        return remark(last.stance if rates else None, last.words, last.clause.certainty)
+    if asked and reply.yes:
+        return remark(Stance.FREE, reply.words, max(reply.confidence, 0.8))
+    return None

@@ -1,0 +1,115 @@
+"""Cuts an utterance into parts that each pass one verdict on some times."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ...english import VALUE, Clause, Mention, clauses, word_class
+from .cues import PHRASES, Stance, cue_in, says
+from .times import TimePhrase
+
+_JOINERS = word_class("joiners")
+_IN_A_LIST = _JOINERS | word_class("determiners", "prepositions")
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A clause, the times that it names, and the stance that it takes, if any."""
+
+    clause: Clause
+    phrases: tuple[TimePhrase, ...]
+    stance: Stance | None
+    words: str
+
+    @property
+    def bare(self) -> bool:
+        """It has no words of weight but times."""
+        return all(word in _IN_A_LIST or PHRASES["idle"].match(word) for word in self.clause.plain)
+
+
+def verdicts(text: str, phrases: Sequence[TimePhrase]) -> list[Verdict]:
+    """The verdicts of an utterance. Words that finish an earlier verdict are merged into it."""
+    mentions = tuple(Mention(phrase.start, phrase.end, (phrase,)) for phrase in phrases)
+    found: list[Verdict] = []
+    for whole in clauses(text, mentions):
+        for clause in _parts(whole):
+            verdict = _verdict(clause)
+            if found and _finishes(verdict, found[-1]):
+                words = text[found[-1].clause.words[0].start : clause.words[-1].end]
+                found[-1] = replace(found[-1], stance=verdict.stance, words=words)
+            else:
+                found.append(verdict)
+    return [_in_its_list(found, index) for index in range(len(found))]
+
+
+def _verdict(clause: Clause) -> Verdict:
+    compared = {span[-1] for span in clause.matches(PHRASES["compared"])}
+    phrases = tuple(
+        key
+        for at, word in enumerate(clause.words)
+        for key in (word.mention.keys if word.mention and at not in compared else ())
+        if isinstance(key, TimePhrase)
+    )
+    # "No problem" and "not sure" refuse nothing.
+    idle = word_class("negations") if not clause.negations else ()
+    stance = cue_in(clause.text)
+    if stance is Stance.BUSY and idle:
+        stance = cue_in(" ".join(word for word in clause.plain if word not in idle))
+    if clause.question or (clause.certainty < 0.5 and clause.holds(("not", "no"))):
+        stance = Stance.CHOOSES if stance is Stance.CHOOSES and phrases else Stance.ASKS
+    elif clause.supposes and phrases:
+        stance = Stance.ASKS
+    return Verdict(clause, phrases, stance, clause.typed)
+
+
+def _parts(clause: Clause) -> Iterator[Clause]:
+    """People leave the commas out: "mon 10 works tue 11 doesnt", "tue works not fri"."""
+    plain = clause.plain
+    if plain[:2] == ("no", VALUE) and plain[2:3] in (("is",), ("would",), ("works",)):
+        yield clause.part(0, 1)
+        yield from _parts(clause.part(1))
+        return
+    compared = {span[-1] for span in clause.matches(PHRASES["compared"])}
+    places = [at for at, word in enumerate(plain) if word == VALUE and at not in compared]
+    for left, right in itertools.pairwise(places) if not clause.question else ():
+        gap = range(left + 1, right + 1)
+        if len(gap) > 1 and _IN_A_LIST.issuperset(plain[left + 1 : right]):
+            continue
+        joined = [at for at in reversed(gap) if plain[at] in _JOINERS]
+        leads = cue_in(" ".join(plain[:left]))
+        trails = cue_in(" ".join(plain[places[-1] :]))
+        for cut in (*joined, *(gap if leads or not trails else reversed(gap))):
+            rest = cut + (plain[cut] in _JOINERS)
+            if cue_in(" ".join(plain[:cut])) and cue_in(" ".join(plain[rest:])):
+                yield clause.part(0, cut)
+                yield from _parts(clause.part(rest))
+                return
+    yield clause
+
+
+def _finishes(verdict: Verdict, last: Verdict) -> bool:
+    """Whether a clause finishes the last one: "tue 10? can't", "wed works, but not great"."""
+    if verdict.phrases or not last.phrases or says(verdict.clause, "the_rest"):
+        return False
+    if verdict.stance in (None, Stance.ASKS) or verdict.clause.holds(("you", "your")):
+        return False
+    if verdict.stance is Stance.POOR:
+        return last.stance not in (Stance.BUSY, Stance.CHOOSES)
+    if last.stance is Stance.FREE:
+        return verdict.stance in (Stance.GOOD, Stance.BEST, Stance.CHOOSES)
+    return last.stance is None or (last.stance is Stance.ASKS and last.clause.plain == (VALUE,))
+
+
+def _in_its_list(found: Sequence[Verdict], index: int) -> Verdict:
+    """A bare time takes its stance from the list that it goes on, or from its exception."""
+    verdict = found[index]
+    if verdict.stance or not (verdict.phrases and verdict.bare and index):
+        return verdict
+    clause, before = verdict.clause, _in_its_list(found, index - 1) if index < 50 else verdict
+    if clause.link == "except" or (clause.link == "but" and says(before.clause, "the_rest")):
+        return replace(verdict, stance=Stance.FREE if before.stance is Stance.BUSY else Stance.BUSY)
+    goes_on = clause.link in (",", "and", "or") or clause.holds(("also", "too"))
+    heads = before.clause.plain[-1] == ":"
+    if (heads or (goes_on and before.phrases)) and before.stance is not Stance.CHOOSES:
+        return replace(verdict, stance=before.stance)
+    return verdict

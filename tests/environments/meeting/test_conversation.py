@@ -1,0 +1,175 @@
+"""How the planner takes part in a conversation."""
+
+import itertools
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from minddial.environments import Action, Claim, Level, Played, load_task
+
+TASK = load_task("meeting")
+# Alice and Bob are both busy on Thursday. Bob is also busy on Tuesday and Wednesday at 10 and 11.
+SCENARIO = (
+    (3, 1, 3, 2) + (1, 2, 3, 1) + (2, 3, 1, 2) + (0,) * 8,
+    (3, 2, 3, 2) + (0, 0, 1, 1) + (0, 0, 1, 1) + (0,) * 4 + (2, 2, 3, 3),
+    (3, 1, 0, 2) + (0, 0, 0, 1) + (0,) * 4 + (1, 1, 2, 2) + (2, 3, 3, 3),
+)
+ALICE, BOB, CAROL = range(3)
+
+
+def view_after(seat, *lines):
+    history = tuple(line if isinstance(line, Played) else Played(*line) for line in lines)
+    return replace(TASK.view(TASK.start(SCENARIO), seat), history=history)
+
+
+def reply(seat, *lines):
+    """The planner's move, and what its words mean."""
+    view = view_after(seat, *lines)
+    move = TASK.strategy().move(view, TASK.tracker().beliefs(view, Level.BOTH), Random(0))
+    meant = TASK.reader().meaning(view, move.utterance)
+    return move, {(time, stance.name.lower()) for time, stance in meant}
+
+
+def self_play(seats, seed):
+    task, rng = load_task("meeting", {"seats": seats}), Random(seed)
+    states = [task.start(task.generate(rng))]
+    while not (state := states[-1]).reason:
+        view = task.view(state, state.seat)
+        move = task.strategy().move(view, task.tracker().beliefs(view, Level.BOTH), rng)
+        states.append(task.step(state, move))
+    return task, states
+
+
+@pytest.mark.parametrize(
+    "question", ["Do any of those three clash for you?", "do these work", "is that ok with u guys?"]
+)
+def test_a_question_about_earlier_times_is_answered_first(question):
+    _, meant = reply(BOB, (CAROL, f"Tue 10am, Wed 11am and Fri 3pm are my best. {question}"))
+    assert meant == {("Tue 10am", "busy"), ("Wed 11am", "busy"), ("Fri 3pm", "best")}
+
+
+def test_those_times_may_have_been_named_a_round_ago():
+    told = (CAROL, "fri 10 or thu 2 are good"), (ALICE, "Mon 10am is ideal."), (BOB, "hm")
+    _, meant = reply(ALICE, *told, (CAROL, "so do either of those work?"))
+    assert {("Fri 10am", "busy"), ("Thu 2pm", "busy")} <= meant
+
+
+def test_a_question_put_by_name_is_answered_by_that_seat_and_moves_nobody():
+    talk = (ALICE, "Mon 10am is ideal."), (BOB, "Mon 10am is ideal."), (CAROL, "mon 10 is best")
+    asked = (CAROL, "hello?? alice can u do mon 11 or not")
+    assert reply(ALICE, *talk, asked)[1] >= {("Mon 11am", "poor"), ("Mon 10am", "chooses")}
+    assert all(time == "Mon 10am" for time, _ in reply(BOB, *talk, asked)[1])
+
+
+@pytest.mark.parametrize(
+    ("question", "stances"),
+    [("when are you free", {"good", "best"}), ("Which times are you busy?", {"busy"})],
+)
+def test_an_open_question_is_answered(question, stances):
+    _, meant = reply(ALICE, (CAROL, question))
+    assert len(meant) == 3
+    assert {stance for _, stance in meant} <= stances
+
+
+def test_a_question_about_a_whole_day_is_answered_with_its_best_times():
+    _, meant = reply(BOB, (ALICE, "how about friday?"))
+    assert {("Fri 2pm", "best"), ("Fri 3pm", "best")} <= meant
+
+
+def test_a_counter_proposal_is_not_taken_for_a_vote():
+    counter = "wait if its poor for u then mon 10 is better, 9 vs 7. mon 10"
+    _, meant = reply(ALICE, (ALICE, "Let's meet on Mon 11am."), (BOB, "hm"), (CAROL, counter))
+    assert ("Mon 10am", "chooses") in meant
+
+
+def test_what_is_not_understood_is_no_evidence_and_is_asked_about():
+    said = (CAROL, "my kid has swimming Tue 2pm")
+    believed = [TASK.tracker().beliefs(view_after(ALICE, *h), Level.FIRST) for h in ([said], [])]
+    assert believed[0] == believed[1]
+    assert reply(ALICE, said)[0].utterance.endswith("Carol, are you free on Tue 2pm?")
+
+
+@pytest.mark.parametrize(
+    "words", ["ok let me think about it", "sure but what about you", "yeah no"]
+)
+def test_a_doubtful_answer_does_not_make_the_planner_select(words):
+    agreed = (BOB, "I agree, and I'm selecting Mon 10am.")
+    told = (BOB, "Mon 10am is ideal."), (CAROL, "mon 10 is perfect")
+    move, _ = reply(ALICE, *told, (ALICE, "Let's meet on Mon 10am."), agreed, (CAROL, words))
+    assert move.action is None
+
+
+def test_a_clear_answer_does():
+    agreed = (BOB, "I agree, and I'm selecting Mon 10am.")
+    move, _ = reply(ALICE, (ALICE, "Let's meet on Mon 10am."), agreed, (CAROL, "ya"))
+    assert move.action == Action("select", {"time": "Mon 10am"})
+
+
+def test_the_planner_does_not_make_the_last_selection_while_somebody_holds_another_time():
+    talk = (ALICE, "I'm selecting Mon 3pm."), (BOB, "Mon 10am is ideal. I'm selecting Mon 10am.")
+    move, meant = reply(CAROL, *talk)
+    assert (move.action, ("Mon 10am", "chooses") in meant) == (None, True)
+
+
+def test_small_talk_is_answered_in_passing():
+    assert reply(ALICE, (CAROL, "r u a bot?"))[0].utterance.startswith("I'm a program.")
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_planners_do_what_they_say_and_close_once_they_agree(seats):
+    for seed in range(8):
+        task, states = self_play(seats, seed)
+        for before, after in itertools.pairwise(states):
+            view, played = task.view(before, before.seat), after.history[-1]
+            if "select" in played.utterance or "I agree" in played.utterance:
+                assert played.action.values["time"] in played.utterance
+            views = [task.view(before, seat) for seat in range(seats)]
+            held = [task.tracker().beliefs(v, Level.FIRST).first.slots["time"] for v in views]
+            if all(one.probabilities.get(held[0].value, 0) > 0.6 for one in held):
+                meant = task.reader().meaning(view, played.utterance)
+                assert (held[0].value, "CHOOSES") in {(time, s.name) for time, s in meant}
+
+
+def test_a_proposal_against_another_is_worded_as_one():
+    talk = (BOB, "Mon 10am is ideal."), (CAROL, "Mon 10am is ideal. Let's meet on Mon 3pm.")
+    move, meant = reply(ALICE, *talk)
+    assert meant >= {("Mon 3pm", "good"), ("Mon 10am", "chooses")}
+    assert "But for the whole group" in move.utterance or "instead" in move.utterance
+
+
+@pytest.mark.parametrize("typed", ["tue 2", "Tuesday at 2pm", "on TUES 14:00.", "2 p.m. tuesday"])
+def test_a_time_is_accepted_in_any_spelling_that_talk_accepts(typed):
+    view = view_after(ALICE)
+    assert view.slots[0].read(typed) == "Tue 2pm"
+    assert view.form("select").fill({"time": typed}).values == {"time": "Tue 2pm"}
+
+
+@pytest.mark.parametrize("typed", ["tuesday", "not tue 2", "tue 2 or 3", "tue 9", "2"])
+def test_words_that_give_no_single_time_are_no_value(typed):
+    assert view_after(ALICE).slots[0].find(typed) is None
+
+
+def test_claims_can_be_checked_against_the_speakers_calendar():
+    view = view_after(ALICE, (ALICE, "mon 10 is perfect, cant do tue 2. thu 3 works"))
+    assert [c.true_of(view.table) for c in TASK.reader().claims(view, 0)] == [True, False, False]
+
+
+def test_what_a_model_has_read_counts_in_place_of_the_words():
+    claim = Claim("has", {"Day": "Mon", "10am": "busy"}, words="Montag um zehn")
+    view = view_after(ALICE, Played(BOB, "Montag um zehn geht nicht", claims=(claim,)))
+    assert (
+        "Mon 10am"
+        not in TASK.tracker().beliefs(view, Level.FIRST).first.slots["time"].probabilities
+    )
+
+
+def test_a_belief_that_a_refusal_brought_about_quotes_that_refusal():
+    talk = (BOB, "mon 10 and mon 2 are perfect"), (CAROL, "hi, cant do mon 10")
+    estimate = TASK.tracker().beliefs(view_after(ALICE, *talk), Level.FIRST).first.slots["time"]
+    assert [quote.words for quote in estimate.because] == [talk[0][1], "cant do mon 10"]
+
+
+def test_a_seat_that_has_heard_nothing_is_not_thought_to_believe_anything():
+    second = TASK.tracker().beliefs(view_after(ALICE, (BOB, "hi")), Level.SECOND).second
+    assert [belief.values for belief in second.values()] == [{"time": None}] * 2
