@@ -1,6 +1,6 @@
 """Turning a belief about the solution into an action, in any task."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from math import prod
@@ -16,6 +16,7 @@ from ...task import State, Task
 from ...view import View
 from ..per_task import per_task
 from ..tracker.space import space_of
+from .conversation import is_sure
 
 _DRAWS = 200
 _TRIALS = 7
@@ -57,18 +58,7 @@ def believed_action(view: View, form: ActionForm, belief: Belief, rng: Random) -
     return form.pick(values)
 
 
-def entering_actions(
-    task: Task[Any], view: View, belief: Belief, names: Collection[str], rng: Random
-) -> Iterator[Action]:
-    """The legal actions, among `names`, that enter the belief."""
-    for form in map(view.form, view.legal):
-        if form.name in names and belief_slots(view, form):
-            action = believed_action(view, form, belief, rng)
-            if not task.objects(view, action):
-                yield action
-
-
-def result_of(task: Task[Any], view: View, scenario: Any, action: Action) -> bool | None:
+def _result_of(task: Task[Any], view: View, scenario: Any, action: Action) -> bool | None:
     """Whether an action would win in an imagined scenario, or None if the game would go on."""
     if view.changing:
         return None
@@ -86,16 +76,54 @@ def plain_actions(task: Task[Any], view: View) -> list[Action]:
     return [action for form in forms if not task.objects(view, action := Action(form.name))]
 
 
-def any_action(task: Task[Any], view: View, rng: Random) -> Action | None:
+def _any_action(task: Task[Any], view: View, rng: Random) -> Action | None:
     forms = [form for form in map(view.form, view.legal) if not form.quits]
     actions = (random_action(rng.choice(forms), rng) for _ in range(_DRAWS if forms else 0))
     return next((action for action in actions if not task.objects(view, action)), None)
 
 
-def is_done(view: View, action: Action) -> bool:
-    """Whether this seat's last action of that name was this very one."""
-    own = [p.action for p in view.history if p.seat == view.seat and p.action]
-    return next((one == action for one in reversed(own) if one.name == action.name), False)
+def choose_action(
+    task: Task[Any],
+    view: View,
+    belief: Belief,
+    scenario: Any,
+    last_chance: bool,
+    rng: Random,
+    names: Collection[str] | None = None,
+) -> Action | None:
+    """The action to take now, if any. It enters a belief that is sure, or any at the last chance.
+
+    Actions that take no values are tried out in `scenario`, which is one that fits the belief.
+    `names` are the actions that may enter it, by default those that win.
+    """
+    plain = plain_actions(task, view) if scenario is not None else []
+    results = [(action, _result_of(task, view, scenario, action)) for action in plain]
+    if last_chance or is_sure(belief, [slot.name for slot in view.slots]):
+        for action, wins in results:
+            if wins:
+                return action
+    names = winning_actions(task) if names is None else names
+    for form in map(view.form, view.legal):
+        if form.name in names and (slots := belief_slots(view, form)):
+            action = believed_action(view, form, belief, rng)
+            ready = last_chance or is_sure(belief, [slot.name for slot in slots])
+            wanted = view.must_act or (ready and not _stands(view, action))
+            if wanted and not task.objects(view, action):
+                return action
+    if not view.must_act:
+        return None
+    harmless = [action for action, wins in results if wins is None]
+    return harmless[0] if harmless else _any_action(task, view, rng)
+
+
+def _stands(view: View, action: Action) -> bool:
+    """Whether this seat has taken this very action, and no other seat has openly answered it."""
+    answered = False
+    for played in reversed(view.history):
+        if played.action and played.seat == view.seat and played.action.name == action.name:
+            return played.action == action and (played.hidden or not answered)
+        answered = answered or bool(played.action and not played.action.values)
+    return False
 
 
 def play_knowing(
@@ -107,13 +135,7 @@ def play_knowing(
         view = task.view(state, state.seat)
         truth: Mapping[str, str] = task.solution(state.world, view.seat) or {}
         belief = Belief.of({name: str(value) for name, value in truth.items()})
-        wins = [a for a in plain_actions(task, view) if result_of(task, view, scenario, a)]
-        fresh = [
-            a for a in entering_actions(task, view, belief, names, rng) if not is_done(view, a)
-        ]
-        action = next(iter([*wins, *fresh]), None)
-        if action is None and view.must_act:
-            action = any_action(task, view, rng)
+        action = choose_action(task, view, belief, scenario, True, rng, names)
         try:
             state = task.step(
                 state, Move("Yes." if view.may_speak and not view.changing else "", action)

@@ -1,20 +1,14 @@
-"""What the planner reads off the dialogue and its beliefs, and its few remarks."""
+"""What the planner reads off the dialogue and its beliefs."""
 
 from collections.abc import Mapping, Sequence
 from math import prod
-from random import Random
 
-from ...beliefs import Belief, Beliefs, ClaimReader
+from ...beliefs import Belief, Beliefs
 from ...claims import Claim
 from ...view import View
 from ..evidence import Heard
 
 _SURE = 0.97
-_REMARKS = {
-    "misfit": ("That does not fit with what I know.", "Hm, that cannot be squared with my notes."),
-    "unsure": ("I am not sure yet.", "It is too early to say."),
-    "not understood": ("Sorry, I did not follow that.", "Sorry, I could not work that out."),
-}
 
 
 def row_claim(view: View, row: Sequence[str]) -> Claim:
@@ -24,7 +18,7 @@ def row_claim(view: View, row: Sequence[str]) -> Claim:
 
 def just_heard(view: View, heard: Sequence[Heard]) -> list[Heard]:
     """The claims of others since this seat last had the chance to speak."""
-    return [one for one in heard if one.move > _last_move(view) and one.seat != view.seat]
+    return [one for one in heard if one.move > last_spoke(view) and one.seat != view.seat]
 
 
 def is_sure(belief: Belief, slots: Sequence[str]) -> bool:
@@ -55,31 +49,14 @@ def settled(view: View, beliefs: Beliefs) -> bool:
     return all(one and one.values == first.values and is_sure(one, names) for one in pictures)
 
 
-def remark(
-    view: View,
-    reader: ClaimReader,
-    beliefs: Beliefs,
-    questions: Sequence[Claim],
-    misfit: bool,
-    rng: Random,
-) -> str:
-    """What it must own up to before anything else, if anything."""
-    asked = [s.name for s in view.slots for q in questions if s.name in q.columns and not q.values]
-    unread = [
-        played
-        for move, played in enumerate(view.history)
-        if move > _last_move(view) and "?" in played.utterance and not reader.claims(view, move)
-    ]
-    if misfit:
-        return rng.choice(_REMARKS["misfit"])
-    if set(asked) - set(view.table.columns) and not (
-        beliefs.first and is_sure(beliefs.first, asked)
-    ):
-        return rng.choice(_REMARKS["unsure"])
-    return rng.choice(_REMARKS["not understood"]) if unread and not view.changing else ""
+def hearsay(heard: Sequence[Heard]) -> Belief:
+    """What others have proposed, which a planner with no belief of its own goes by."""
+    proposals = [h.claim for h in heard if h.claim.kind == "proposes" and h.claim.confidence >= 0.6]
+    return Belief.of({name: value for one in proposals for name, value in one.values.items()})
 
 
-def _last_move(view: View) -> int:
+def last_spoke(view: View) -> int:
+    """The last move at which this seat spoke or passed, or -1."""
     own = [at for at, p in enumerate(view.history) if p.seat == view.seat and not p.event]
     spoken = [at for at in own if view.history[at].utterance or not view.history[at].action]
     return max(spoken, default=-1)

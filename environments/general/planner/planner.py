@@ -1,7 +1,7 @@
 """The `planner` speaker of any cooperative task that has none of its own."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from functools import cached_property
 from math import ceil
 from random import Random
@@ -14,12 +14,14 @@ from ...sightings import last_sightings, value_in
 from ...task import MAX_UTTERANCE, Task, count_words
 from ...view import View
 from ...world import World
-from ..evidence import CERTAIN, Heard, hears, is_certain
+from ..evidence import CERTAIN, Heard, as_evidence, hears, is_certain
 from ..reader import GeneralReader
 from ..tracker import NOTHING_FITS, GeneralTracker
 from ..wording import word
 from . import acting
-from .conversation import chance_of, is_sure, just_heard, remark, row_claim, settled
+from .conversation import chance_of, hearsay, is_sure, just_heard, row_claim, settled
+from .questions import best_question
+from .remarks import opening_remark, remark
 
 _ROWS_AT_ONCE = 3
 _DOUBTFUL = 0.3
@@ -43,27 +45,44 @@ class GeneralPlanner:
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         action = self.act(view, beliefs, rng)
         # What it would say of the world could be untrue once its own action has changed it.
-        changes = action and action.name not in self._winning if self._is_changing else False
+        changes = (
+            action and action.name not in acting.winning_actions(self.task)
+            if self._is_changing
+            else False
+        )
         if changes or not view.may_speak:
             return Move("", action)
-        latest = just_heard(view, self.heard(view))
+        heard = self.heard(view)
+        latest = just_heard(view, heard)
         questions = [
             h.claim for h in latest if h.claim.kind == "asks" and h.claim.to in (None, view.seat)
         ]
-        claims = [claim for question in questions for claim in self.answer(view, question)]
+        answers = [claim for question in questions for claim in self.answer(view, question)]
+        claims = [self._up_to_date(view, beliefs, claim) for claim in answers]
         claims += self._reactions(view, beliefs, latest, questions)
         told = self.tell(view, beliefs, rng)
-        if not told and any(not (q.values or q.columns) for q in questions):
-            told = [row_claim(view, row) for row in view.table.rows[: 2 * _ROWS_AT_ONCE]]
-        claims += [*told, *self._asked_back(latest)]
-        if not any(claim.kind == "asks" for claim in claims):
-            claims += self.ask(view, beliefs, rng)
-        if not claims and not view.changing:
-            claims = self._last_word(view, beliefs, action)
+        if not told and any(not (q.values or q.columns) for q in questions) and not self._by_sight:
+            told = self.answer(view, Claim("asks", columns=tuple(view.table.columns)))
         misfit = bool(latest) and NOTHING_FITS in beliefs.posteriors.get("evidence", {})
-        opening = remark(view, self.reader, beliefs, questions, misfit, rng)
+        claims += [*told, *self._asked_back(view, heard, misfit)]
+        # While the others are telling what they know, it has no need to ask.
+        flowing = any(is_certain(h.claim) for h in latest) and (claims or view.changing)
+        if not (flowing or any(claim.kind == "asks" for claim in claims)):
+            claims += self.ask(view, beliefs, rng)
+        kind = "misfit" if misfit else opening_remark(view, self.reader, beliefs, questions)
+        if view.changing and not claims:  # A remark alone is not worth a turn that it may pass.
+            kind = kind if kind in ("misfit", "unsure") else None
+        elif (
+            not claims
+            and not action
+            and any(p.seat == view.seat and p.action for p in view.history)
+        ):
+            kind = kind or "waiting"
+        elif not claims:
+            claims = self._last_word(view, beliefs)
+        opening = remark(kind, rng) if kind else ""
         words = self._worded(view, opening, list(dict.fromkeys(claims)), rng)
-        return Move(words or ("" if view.changing else "Go on."), action)
+        return Move(words or ("" if view.changing else remark("listening", rng)), action)
 
     def heard(self, view: View) -> list[Heard]:
         """The claims that still stand, this seat's own among them."""
@@ -76,36 +95,23 @@ class GeneralPlanner:
     def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
         """A hook: this move's action. It waits until it is sure, or talk can bring no more."""
         task, heard = self.task, self.heard(view)
-        belief = beliefs.first if beliefs.first and beliefs.first.slots else _hearsay(heard)
+        belief = beliefs.first if beliefs.first and beliefs.first.slots else hearsay(heard)
         last_chance = not (view.may_speak or view.silenced) or self._talk_is_over(view, heard)
-        scenario = (
-            self._scenario_with(view, belief, heard) if acting.plain_actions(task, view) else None
-        )
-        results = [
-            (action, scenario and acting.result_of(task, view, scenario, action))
-            for action in acting.plain_actions(task, view)
-        ]
-        if last_chance or is_sure(belief, [slot.name for slot in view.slots]):
-            for action, wins in results:
-                if wins:
-                    return action
-        for action in acting.entering_actions(task, view, belief, self._winning, rng):
-            slots = acting.belief_slots(view, view.form(action.name)) or []
-            ready = last_chance or is_sure(belief, [slot.name for slot in slots])
-            again = not view.form(action.name).hidden and not view.changing and any(results)
-            if view.must_act or (ready and (again or not acting.is_done(view, action))):
-                return action
-        if not view.must_act:
-            return None
-        harmless = [action for action, wins in results if wins is None]
-        return harmless[0] if harmless else acting.any_action(task, view, rng)
+        scenario = None
+        if acting.plain_actions(task, view):
+            worlds = [world for world, _ in self.tracker.fit(view, heard).worlds]
+            likeliest = max(
+                worlds, key=lambda w: chance_of(belief, w.solutions[view.seat]), default=None
+            )
+            scenario = likeliest and likeliest.scenario
+        return acting.choose_action(task, view, belief, scenario, last_chance, rng)
 
     def answer(self, view: View, question: Claim) -> list[Claim]:
         """A hook: the answer to a question about this seat's table."""
         values = {c: v for c, v in question.values.items() if c in view.table.columns}
         if not values and not set(question.columns) & set(view.table.columns):
             return []
-        rows = view.table.matching(values)
+        rows = sorted(view.table.matching(values), key=_highest_first)
         told = [row_claim(view, row) for row in rows[: 2 * _ROWS_AT_ONCE]]
         return told or [Claim("lacks", values)]
 
@@ -156,18 +162,17 @@ class GeneralPlanner:
         return worth
 
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
-        """A hook: a question. It asks only while unsure, and only if the others have gone quiet."""
+        """A hook: a question. It asks only while it is unsure."""
         heard = self.heard(view)
         if self._by_sight or (beliefs.first and is_sure(beliefs.first, list(beliefs.first.slots))):
             return []
-        if any(h.claim.kind in ("has", "completes") for h in just_heard(view, heard)):
-            return []
         asked = [h.claim for h in heard if h.seat == view.seat and h.claim.kind == "asks"]
-        if self._talk_is_over(view, heard):
+        finished = {h.seat for h in heard if h.claim == Claim("completes", count=h.claim.count)}
+        if finished >= set(view.others) or self._talk_is_over(view, heard):
             return []
         if Claim("asks") not in asked:
             return [Claim("asks")]
-        return [self._best_question(view, heard, asked)]
+        return [best_question(view, self.tracker.fit(view, heard).worlds, asked)]
 
     @cached_property
     def _by_sight(self) -> bool:
@@ -176,10 +181,6 @@ class GeneralPlanner:
     @cached_property
     def _is_changing(self) -> bool:
         return not self.tracker.has_hook("imagine") and self._space.method != "scenarios"
-
-    @property
-    def _winning(self) -> frozenset[str]:
-        return acting.winning_actions(self.task)
 
     def _sizes_vary(self, seat: int) -> bool:
         """Where tables differ in length, "that is all" is news."""
@@ -222,7 +223,7 @@ class GeneralPlanner:
         held = {name: value for name, value in first.values.items() if value}
         for proposal in (h.claim for h in latest if h.claim.kind == "proposes" and h.claim.words):
             chance = chance_of(first, proposal.values)
-            if chance < 0.005 and any(e.value or e.probabilities for e in first.slots.values()):
+            if chance < 0.005 and _is_exhaustive(first, proposal):
                 claims.append(Claim("refuses", proposal.values))
             elif is_sure(first, list(proposal.values)) and chance > 0.5:
                 claims.append(Claim("accepts", proposal.values))
@@ -231,52 +232,34 @@ class GeneralPlanner:
             claims.append(Claim("proposes", values))
         return claims
 
-    def _asked_back(self, latest: Sequence[Heard]) -> list[Claim]:
-        """A fact that it may have misread is put back to its speaker as a question."""
-        doubts = [h for h in latest if h.claim.kind in ("has", "lacks") and h.claim.values]
-        doubts = [h for h in doubts if _DOUBTFUL <= h.claim.confidence < CERTAIN]
-        return [Claim("asks", heard.claim.values) for heard in doubts[:1]]
+    def _asked_back(self, view: View, heard: Sequence[Heard], misfit: bool) -> list[Claim]:
+        """A fact that it may have misread, or that cannot be so, is put back as a question."""
+        facts = [h for h in just_heard(view, heard) if h.claim.kind in ("has", "lacks")]
+        doubts = [h for h in facts if _DOUBTFUL <= h.claim.confidence < CERTAIN]
+        if misfit:
+            evidence = as_evidence(heard, view.seat)
+            doubts = [evidence[at] for at in self.tracker.fit(view, heard).misfits]
+            doubts = [doubt for doubt in doubts if doubt in facts]
+        asked = [h.claim for h in heard if h.seat == view.seat]
+        questions = [Claim("asks", doubt.claim.values) for doubt in doubts if doubt.claim.values]
+        return [question for question in questions if question not in asked][:1]
 
-    def _best_question(self, view: View, heard: Sequence[Heard], asked: Sequence[Claim]) -> Claim:
-        """About the row of another seat's whose presence would most change its own belief."""
-        worlds = self.tracker.fit(view, heard).worlds[:400]
-        total = sum(weight for _, weight in worlds)
-        prior: Counter[str] = Counter()
-        joint: dict[Claim, Counter[str]] = {}
-        for world, weight in worlds:
-            answer = repr(world.solutions[view.seat])
-            prior[answer] += weight / total  # type: ignore[assignment]
-            for seat in view.others:
-                table, to = world.tables[seat], seat if len(view.others) > 1 else None
-                for row in table.rows:
-                    values = {c: v for c, v in zip(table.columns, row, strict=True) if v}
-                    question = Claim("asks", values, to=to)
-                    joint.setdefault(question, Counter())[answer] += weight / total  # type: ignore[assignment]
+    def _up_to_date(self, view: View, beliefs: Beliefs, claim: Claim) -> Claim:
+        """Asked where a thing is, it gives what it believes, which may be newer than its table."""
+        believed = beliefs.first.values if beliefs.first and self._by_sight else {}
+        for slot in view.slots:
+            seen = value_in(slot, list(claim.values.values())) if claim.kind == "has" else None
+            if seen and (value := believed.get(slot.name)) and value != seen:
+                return Claim("proposes", {slot.name: value})
+        return claim
 
-        def gain(question: Claim) -> float:
-            chance = sum(joint[question].values())
-            return sum(abs(joint[question][a] - chance * p) for a, p in prior.items())
-
-        best = max((q for q in joint if q not in asked), key=gain, default=None)
-        if best is None or gain(best) < 1e-6:
-            return Claim("asks")
-        if sum(joint[best].values()) > 0.25:
-            return best
-        # A yes is unlikely, so it asks for the last column's value instead of guessing it.
-        *key, last = best.values
-        return Claim("asks", {c: best.values[c] for c in key}, (last,), to=best.to)
-
-    def _last_word(self, view: View, beliefs: Beliefs, action: Action | None) -> list[Claim]:
+    def _last_word(self, view: View, beliefs: Beliefs) -> list[Claim]:
         """What to say when nothing is new, since a turn needs words."""
         if proposal := self._proposal(view, beliefs):
             return [proposal]
-        untold = [
-            row
-            for row in view.table.rows
-            if row_claim(view, row)
-            not in [h.claim for h in self.heard(view) if h.seat == view.seat]
-        ]
-        return [row_claim(view, row) for row in untold[:_ROWS_AT_ONCE]] or [Claim("completes")]
+        said = [h.claim for h in self.heard(view) if h.seat == view.seat]
+        untold = [claim for row in view.table.rows if (claim := row_claim(view, row)) not in said]
+        return untold[:_ROWS_AT_ONCE] or [Claim("completes")]
 
     def _talk_is_over(self, view: View, heard: Sequence[Heard]) -> bool:
         """Everybody has told all; or, in a world, this seat has waited and heard nothing new."""
@@ -288,14 +271,6 @@ class GeneralPlanner:
             return bool(own) or any(h.seat != view.seat for h in heard)
         quiet = bool(own) and not any(is_certain(h.claim) and h.move >= own[-1] for h in heard)
         return view.changing and quiet and len(own) > 1
-
-    def _scenario_with(self, view: View, belief: Belief, heard: Sequence[Heard]) -> Any:
-        """An imagined scenario whose solution is this belief, in which to try actions out."""
-        worlds = [world for world, _ in self.tracker.fit(view, heard).worlds]
-        likeliest = max(
-            worlds, key=lambda w: chance_of(belief, w.solutions[view.seat]), default=None
-        )
-        return likeliest and likeliest.scenario
 
     def _worded(self, view: View, opening: str, claims: Sequence[Claim], rng: Random) -> str:
         """As many of the claims as the rules allow, in their order."""
@@ -314,10 +289,13 @@ class GeneralPlanner:
         return not (isinstance(self.task, World) and self.task.objects_to_words(view, words))
 
 
-def _hearsay(heard: Sequence[Heard]) -> Belief:
-    """With no belief of its own, the planner goes by what others have proposed."""
-    values: Mapping[str, str] = {}
-    for one in heard:
-        if one.claim.kind == "proposes" and one.claim.confidence >= CERTAIN:
-            values = {**values, **one.claim.values}
-    return Belief.of(values)
+def _is_exhaustive(belief: Belief, proposal: Claim) -> bool:
+    """Whether the belief leaves no room for a value that it does not list."""
+    estimates = [belief.slots[name] for name in proposal.values if name in belief.slots]
+    return all(
+        sum(e.probabilities.values()) > 0.99 if e.probabilities else e.value for e in estimates
+    )
+
+
+def _highest_first(row: Sequence[str]) -> float:
+    return -float(row[-1]) if re.fullmatch(r"-?\d+(\.\d+)?", row[-1]) else 0.0

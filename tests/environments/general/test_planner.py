@@ -15,6 +15,7 @@ from minddial.environments import (
     load_task,
 )
 from minddial.environments.general.defaults import planner_advice, strategy_of
+from minddial.environments.general.planner import remarks
 from support.checking import Sound
 from support.data import ROOT
 from support.self_play import self_play
@@ -125,3 +126,19 @@ class NoWayToWin(Sound):
 def test_a_task_that_it_cannot_play_is_told_what_to_add(kind, advice):
     assert strategy_of(kind()) is None
     assert advice in planner_advice(kind())
+
+
+def test_it_greets_back_and_does_not_call_small_talk_unreadable():
+    assert reply((1, "hello, how are you?"))[0].utterance.startswith(("Fine", "Very well"))
+
+
+def test_it_asks_back_about_a_claim_that_cannot_be_true():
+    _, claims = reply((1, "The butler has an alibi."))
+    assert Claim("asks", {ALIBI: "butler"}) in claims
+
+
+def test_none_of_its_remarks_reads_as_a_claim():
+    task = Sound()
+    view, reader = task.view(task.start(CASE), 0), GeneralPlanner(task).reader
+    sentences = [one for kind in remarks._REMARKS.values() for one in kind]
+    assert {one: found for one in sentences if (found := reader.read(view, one))} == {}
