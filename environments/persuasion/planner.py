@@ -33,7 +33,10 @@ class PersuasionPlanner(GeneralPlanner):
         move = super().move(view, beliefs, rng)
         if move.utterance or move.action or not view.may_speak:
             return move
-        return replace(move, utterance=rng.choice(("I see.", "Noted.", "Go on.")))
+        # The target lets on whether it was understood, as the published one did by echoing.
+        latest = [one for one in self.heard(view) if one.move == len(view.history) - 1]
+        understood = Briefing.of(view.table).messages(latest)
+        return replace(move, utterance="Noted." if understood else "I heard no fact in that.")
 
     def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
         if "choose" in view.legal:
@@ -61,7 +64,7 @@ class PersuasionPlanner(GeneralPlanner):
         own, heard = Briefing.of(view.table), self.heard(view)
         if view.seat == TARGET:
             latest = [h.claim for h in heard if h.move == len(view.history) - 1]
-            asked = any(claim.kind == "asks" and "proposal" in claim.columns for claim in latest)
+            asked = any(claim.kind == "asks" and claim.columns == ("proposal",) for claim in latest)
             return [Claim("proposes", {"proposal": self._choice(view, beliefs)})] * asked
         if self.ask(view, beliefs, rng):
             return []

@@ -22,7 +22,7 @@ _SYNONYMS = {
     "like": "love, value, favour, favor, enjoy, care about",
     "dislike": "hate, oppose, not like",
     "indifferent": "not care, no opinion, no preference, neutral about",
-    "proposal": "option, plan",
+    "proposal": "option, plan, favourite, favorite, which one",
     "attitude": "feel, preference, thoughts, opinion, important, matter, priority, prioritize",
     "effect": "know, information, impact",
 }

@@ -56,6 +56,7 @@ class MatchingPlanner(GeneralPlanner):
         # After a bare rejection it talks on, rather than offer the same again.
         offer = Action("propose", write_matching(best))
         due = view.turns >= _TALK and not (offer in actions and view.history[-1].action)
+        due = due and not self._questions(view)
         return offer if (due or hurried) and "propose" in view.legal else None
 
     def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
@@ -69,15 +70,11 @@ class MatchingPlanner(GeneralPlanner):
             return float(news + _GAP * max(0, gaps[pair] * news))
 
         claims = []
-        for one in heard:
-            about = {c: v for c, v in one.claim.values.items() if c in ("reviewer", "paper")}
-            if papers := [name for name in one.claim.columns if name in PAPERS]:
-                about["paper"] = papers[0]
-            if about and one.claim.kind == "asks" and one.move == len(view.history) - 1:
-                asked = sorted(
-                    (p for p in own if about.items() <= _row(p).items()), key=lambda p: -own[p]
-                )
-                claims += [_rating(pair, own[pair]) for pair in asked] or [Claim("lacks", about)]
+        for about in self._questions(view):
+            asked = [
+                p for p in sorted(own, key=lambda p: -own[p]) if about.items() <= _row(p).items()
+            ]
+            claims += [_rating(pair, own[pair]) for pair in asked] or [Claim("lacks", about)]
         ranked = sorted(own, key=lambda pair: (pair in told, -worth(pair)))
         claims += [_rating(pair, own[pair]) for pair in ranked]
         return list(dict.fromkeys(claims))[:_PAIRS_AT_ONCE]
@@ -86,7 +83,18 @@ class MatchingPlanner(GeneralPlanner):
         return []  # `tell` answers, so that an utterance never has more than three pairs.
 
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
-        return []
+        """It asks only a chair who has had a turn, and has not yet named a pair."""
+        told = any(pairs_in(one.claim) for one in self.heard(view) if one.seat != view.seat)
+        return [] if told or not view.turns else [Claim("asks")]
+
+    def _questions(self, view: View) -> list[dict[str, str]]:
+        """The reviewer, the paper or both of each question that was just asked."""
+        latest = (one.claim for one in self.heard(view) if one.move == len(view.history) - 1)
+        questions = []
+        for claim in (claim for claim in latest if claim.kind == "asks"):
+            about = {c: v for c, v in claim.values.items() if c in ("reviewer", "paper")}
+            questions += [{"paper": name} for name in claim.columns if name in PAPERS] or [about]
+        return [about for about in questions if about]
 
 
 def _row(pair: Pair) -> dict[str, str]:

@@ -65,6 +65,9 @@ def test_the_persuader_follows_the_targets_choice_through_its_echoes(decision):
             [{"proposal": "A", "attribute": "noise", "effect": "none"}],
         ),
         ("Does A decrease shade?", [{"proposal": "A", "attribute": "shade"}]),
+        ("which is your favourite?", [{"proposal": "C"}]),
+        ("which one would you pick right now", [{"proposal": "C"}]),
+        (CASE, []),
         ("Nice weather.", []),
     ],
 )

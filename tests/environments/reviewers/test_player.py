@@ -83,3 +83,8 @@ def test_it_proposes_a_whole_matching_from_any_belief(belief):
 def test_self_play_agrees_within_any_turn_limit(max_turns):
     game = play("reviewers", seed=3, max_turns=max_turns)
     assert game.outcome.reason == "agreed"
+
+
+def test_it_asks_a_silent_chair_and_answers_before_it_proposes():
+    assert reply(heard("Hello.")).utterance.endswith("?")
+    assert reply(heard(*["Hello."] * 6, "What do you have for SWAG?")).action is None
