@@ -22,7 +22,8 @@ from .view import View
 from .world import Perception, World
 
 if TYPE_CHECKING:
-    from .general import GeneralPlanner, GeneralReader, GeneralTracker, Heard
+    from .following import Follower
+from .general import GeneralPlanner, GeneralReader, GeneralTracker, Heard
 
 # Imported on first use, so that the command line starts without NumPy and the word lists.
 _GENERAL = ("GeneralPlanner", "GeneralReader", "GeneralTracker", "Heard")
@@ -35,6 +36,7 @@ __all__ = [
     "Dialogue",
     "Download",
     "Estimate",
+    "Follower",
     "GeneralPlanner",
     "GeneralReader",
     "GeneralTracker",

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import Claim, Played, Quote
+from ... import Claim, Follower, Played, Quote
 from ...english import SURE
-from ...following import Follower
 from ..week import POINTS, RATINGS, SLOT, TIMES
 from .cues import RATED, Stance
 from .remarks import Context, OpenQuestion, Reading, Remark
