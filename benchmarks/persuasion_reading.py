@@ -21,17 +21,22 @@ DEVELOPMENT = "public trust"
 LIKELY = 0.5
 
 
+def facts_in(claims):
+    """The whole facts that some claims state, in the form of the labels."""
+    return {
+        (f"{claim.values['proposal']}: {claim.values['attribute']}", claim.values["effect"])
+        for claim in claims
+        if claim.kind == "has" and claim.confidence >= LIKELY
+        if claim.values.keys() >= {"proposal", "attribute", "effect"}
+    }
+
+
 def counts(task, reader, dialogue, misses):
     """The facts of one game that were read rightly, that were read, and that are labelled."""
     view = task.view(task.recorded(dialogue), 1)
     total = np.zeros(3)
     for turn, labels in (dialogue.mentions or {}).items():
-        read = {
-            (f"{claim.values['proposal']}: {claim.values['attribute']}", claim.values["effect"])
-            for claim in reader.claims(view, turn - 1)
-            if claim.kind == "has" and claim.confidence >= LIKELY
-            if claim.values.keys() >= {"proposal", "attribute", "effect"}
-        }
+        read = facts_in(reader.claims(view, turn - 1))
         labelled = {(label.slot, label.value) for label in labels}
         total += len(read & labelled), len(read), len(labelled)
         if misses and read != labelled:

@@ -1,6 +1,6 @@
 """A whole turn in one structured answer: beliefs first, then the utterance and the action."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from minddial.environments import Belief, Beliefs, IllegalMove, Level, Move, View
 
@@ -72,21 +72,30 @@ class OneCall:
     async def _ask(self, turn: Turn) -> Reply:
         view = turn.view
         keys = self._belief_keys(view)
-        texts = [*keys, *(["to"] if view.whispers else []), "utterance"]
-        properties = {key: dict[str, object](type="string") for key in texts}
+        patterns = _patterns(view, keys)
+        properties = {key: dict[str, object](type="string") for key in patterns}
+        properties["action"]["enum"] = action_options(view)
         if self._model.backend == "hf":  # Many servers refuse a schema that has a pattern.
-            if view.max_words is not None:
-                properties["utterance"]["pattern"] = f"^{grammar.utterance_pattern(view)}?$"
-            if view.whispers:
-                properties["to"]["pattern"] = f"^{audience_pattern(view)}$"
-        properties["action"] = {"type": "string", "enum": action_options(view)}
-        properties["values"] = {"type": "string"}
+            for key, pattern in patterns.items():
+                properties[key] |= {"pattern": f"^({pattern})$"} if pattern else {}
         schema = object_schema(properties)
         asked = {key: "" if seat == view.seat else view.names[seat] for key, seat in keys.items()}
         prompt = self._prompts.messages("one_call", turn, asked=asked, forms=offered(view))
         values = max((grammar.room_for(form.slots) for form in offered(view)), default=0)
         room = grammar.UTTERANCE_TOKENS + len(keys) * grammar.room_for(view.slots) + values
         return await turn.channel.ask(self._model, Question("turn", prompt, room, schema=schema))
+
+
+def _patterns(view: View, belief_keys: Iterable[str]) -> dict[str, str | None]:
+    """The keys of an answer, in order, each with any pattern that a local model is held to."""
+    values = [grammar.action_pattern(form) for form in offered(view) if form.slots]
+    return {
+        **dict.fromkeys(belief_keys, grammar.belief_pattern(view)),
+        **({"to": audience_pattern(view)} if view.whispers else {}),
+        "utterance": None if view.max_words is None else f"{grammar.utterance_pattern(view)}?",
+        "action": None,
+        "values": f"({'|'.join(values)})?" if values else None,
+    }
 
 
 def _object_in(text: str) -> Mapping[str, object]:

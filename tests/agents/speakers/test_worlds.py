@@ -36,8 +36,7 @@ def view_after(task, scenario, seat, *moves):
 
 
 def key_moved(present, seat=0):
-    room = replace(KEY.generate(Random(0)), key="basket", present=present)
-    return view_after(KEY, room, seat, Move("", Action("put", {"key": "box"})))
+    return view_after(KEY, ("basket", present), seat, Move("", Action("put", {"key": "box"})))
 
 
 def committee(seat, *moves):
@@ -107,12 +106,13 @@ def test_an_agent_whispers_and_passes_with_commands(agent_server):
 
 
 def test_an_agent_is_sent_its_table_again_when_that_has_changed(agent_server):
-    replies = iter(["/put box", "/put drawer", "/pass"])
+    other = next(place for place in ("box", "drawer") if place != KEY.generate(Random("0/0"))[0])
+    replies = iter([f"/put {other}"])
     agent_server.handler = lambda body: next(replies, "/pass")
     play(KEY, ["baseline", AGENT], seed=0)
-    assert "Your table is now this.\nthing|place\nkey|drawer" in last_message(
-        agent_server.requests[2]
-    )
+    second, third = map(last_message, agent_server.requests[1:3])
+    assert f"Your table is now this.\nthing|place\nkey|{other}" in second
+    assert "Your table" not in third
 
 
 @pytest.mark.parametrize(
