@@ -9,6 +9,7 @@ from .claims import Claim
 from .corpus import Dialogue, Download, Mention
 from .errors import IllegalMove, InputError, MindDialError
 from .files import read_json, read_json_lines, read_text
+from .following import Follower
 from .history import Played
 from .inference import Posterior
 from .moves import Action, ActionForm, Move
@@ -22,8 +23,7 @@ from .view import View
 from .world import Perception, World
 
 if TYPE_CHECKING:
-    from .following import Follower
-from .general import GeneralPlanner, GeneralReader, GeneralTracker, Heard
+    from .general import GeneralPlanner, GeneralReader, GeneralTracker, Heard
 
 # Imported on first use, so that the command line starts without NumPy and the word lists.
 _GENERAL = ("GeneralPlanner", "GeneralReader", "GeneralTracker", "Heard")
