@@ -80,6 +80,9 @@ class ClaimForm:
             if not isinstance(written, list) or len(written) > _MOST_CLAIMS:
                 raise ValueError("no list of claims")
             claims = [self._claim(one, utterance) for one in written]
+            had = [claim.values for claim in claims if claim.kind == "has" and claim.values]
+            if any(claim.kind == "lacks" and claim.values in had for claim in claims):
+                raise ValueError("the same row is both had and lacked")
         except (IllegalMove, ValueError, LookupError, TypeError, AttributeError) as error:
             raise Unusable("unreadable", f"The claims are not in their form: {error}") from None
         says_nothing = ("has", "lacks", "rates", "proposes")

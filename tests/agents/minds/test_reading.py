@@ -168,10 +168,12 @@ def test_a_written_claim_is_read_in_the_tasks_spelling(written, claim):
         {"kind": "has", "row": {"pet": ["cat"]}},
         {"kind": "has", "row": {"pet": "cat"}, "count": -1},
         {"kind": "rates", "row": {"pet": "cat"}, "column": "pet", "grade": "high"},
+        {"kind": "lacks", "row": {"pet": "dog"}},
         "cat",
         None,
     ],
 )
-def test_a_claim_outside_the_schema_spoils_its_answer(written):
+def test_a_malformed_or_contradictory_claim_spoils_its_answer(written):
+    sound = {"kind": "has", "row": {"pet": "dog"}}
     with pytest.raises(Unusable):
-        FORM.read(json.dumps({"claims": [written]}), "words")
+        FORM.read(json.dumps({"claims": [sound, written]}), "words")
