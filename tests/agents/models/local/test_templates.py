@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from minddial.agents.models.protocol import Message, ModelSpec, Request, StopRun
+from minddial.agents.prompting.grammar import UTTERANCE
 from support.calls import Ear, ask, question
 
 TURNS = "{% for m in messages %}<|start|>{{ m.role }}\n{{ m.content }}<|end|>\n{% endfor %}"
@@ -138,3 +139,16 @@ def test_a_thought_in_special_tokens_is_not_spoken(with_template, monkeypatch):
     script = tokenizer("[THINK]I get water[/THINK]Hello<|end|>").input_ids
     monkeypatch.setattr(Generation, "_choose", lambda self, logits: script.pop(0))
     assert answer_in(ask(ModelSpec("hf", name))) == "Hello"
+
+
+@pytest.mark.parametrize(
+    "sentence", ["我" * 57 + "。", "水" * 45 + " ok: " + "水" * 9, "ก" * 120], ids=len
+)
+def test_a_sentence_without_spaces_is_spoken_whole(tiny, sentence):
+    import llguidance.hf
+
+    from minddial.agents.models.local.loading import load_tokenizer
+
+    guide = llguidance.hf.from_tokenizer(load_tokenizer(tiny))
+    matcher = llguidance.LLMatcher(guide, llguidance.LLMatcher.grammar_from_regex(UTTERANCE))
+    assert matcher.consume_tokens(guide.tokenize_str(sentence)) and matcher.is_accepting()
