@@ -5,6 +5,7 @@ import json
 import sqlite3
 import time
 import zlib
+from functools import lru_cache
 from pathlib import Path
 
 from .protocol import ModelSpec, Reply, Request, StopRun
@@ -18,10 +19,12 @@ _IN_EVERY_ROW = ("text", "finish", "reasoning", "input_tokens", "output_tokens")
 _STORED_IF_SET = ("cached_input_tokens", "served_model", "fingerprint", "dropped", "detail")
 
 
-def _optional_settings(spec: ModelSpec, weights: str | None = None) -> dict[str, object]:
+@lru_cache(maxsize=256)
+def _optional_settings(spec: ModelSpec, weights: str | None) -> str | None:
     """Returns the settings that join a cache key only when they are set, so older keys hold."""
     named = {**answer_settings(spec), "client": spec.client_digest, "weights": weights}
-    return {k: v for k, v in named.items() if v is not None and k not in _IN_EVERY_KEY}
+    given = {k: v for k, v in named.items() if v is not None and k not in _IN_EVERY_KEY}
+    return json.dumps(given, sort_keys=True) if given else None
 
 
 def cache_key(spec: ModelSpec, request: Request, weights: str | None = None) -> bytes:
@@ -42,7 +45,7 @@ def cache_key(spec: ModelSpec, request: Request, weights: str | None = None) -> 
         request.key,
     ]
     if more := _optional_settings(spec, weights):
-        decisive.append(json.dumps(more, sort_keys=True))
+        decisive.append(more)
     return hashlib.sha256(json.dumps(decisive, default=dict).encode()).digest()
 
 

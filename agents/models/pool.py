@@ -231,4 +231,6 @@ class _PooledModel:
 def _unknown_marker(reply: Reply, request: Request) -> str:
     """Returns a marker that we cannot read, unless the model only repeats it from its prompt."""
     marker = split_reasoning(reply.text).unknown_marker if reply.finish == "stop" else ""
-    return "" if any(marker in message.content for message in request.messages) else marker
+    return (
+        "" if marker and any(marker in message.content for message in request.messages) else marker
+    )

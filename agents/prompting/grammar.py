@@ -17,6 +17,7 @@ _LETTERS = rf"([A-ZÀ-ÖØ-Þ]{_LETTER}{{0,19}}|{_LETTER}{{1,20}}|[A-Z]{{2,20}})
 _BUDGETED_WORD = rf"({_LETTERS}('[a-z]{{1,2}})?|[0-9]{{1,9}})"
 _BUDGETED_CHARACTER = "[ぁ-ヿ一-龥][，、。？！]?"
 _MOST_BUDGETED_WORDS = 80
+_ESCAPES = str.maketrans({special: "\\" + special for special in "\\.+*?()|[]{}^$"})
 _RECENT_WORDS = 120
 _LONGEST_PHRASE = 6
 
@@ -32,7 +33,7 @@ def placeholders(slots: Sequence[Slot]) -> str:
 
 def one_of(options: Iterable[str]) -> str:
     """A pattern for any of `options`, escaped as both Python and llguidance understand."""
-    return "(" + "|".join(re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", o) for o in options) + ")"
+    return "(" + "|".join(option.translate(_ESCAPES) for option in options) + ")"
 
 
 def utterance_pattern(view: View) -> str:

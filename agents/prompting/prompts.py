@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any, ClassVar
 
 from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -21,6 +22,20 @@ MAX_TEMPLATE_BYTES = 2**20
 _OPTIONAL = ("audience.jinja", "claims.jinja", "slots.jinja")
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Jinja's sandbox, which judges each attribute of a type only once, to save CPU time."""
+
+    _verdicts: ClassVar[dict[tuple[type, str], bool]] = {}
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if isinstance(obj, type):  # The verdict on a class depends on which class it is.
+            return super().is_safe_attribute(obj, attr, value)
+        key = (type(obj), attr)
+        if key not in self._verdicts:
+            self._verdicts[key] = super().is_safe_attribute(obj, attr, value)
+        return self._verdicts[key]
+
+
 class Prompts:
     """The templates of one seat.
 
@@ -35,7 +50,7 @@ class Prompts:
             self._paths |= self._replacements(folder)
         sources = {name: read_text(path, MAX_TEMPLATE_BYTES) for name, path in self._paths.items()}
         self.fingerprint = _fingerprint(sources, extra)
-        self._jinja = ImmutableSandboxedEnvironment(
+        self._jinja = _Sandbox(
             loader=DictLoader(sources),
             undefined=StrictUndefined,
             trim_blocks=True,

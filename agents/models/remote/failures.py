@@ -131,7 +131,9 @@ def diagnose(status: int, body: str, headers: Mapping[str, str], prompt: str = "
 
 def one_line(text: str) -> str:
     """Shortens a server's words to one printable line, for a message."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in text[:4000]).split())
+    if not (text := text[:4000]).isprintable():
+        text = "".join(c if c.isprintable() else " " for c in text)
+    line = " ".join(text.split())
     return line.rstrip(".") if len(line) <= _MAX_DETAIL else line[:_MAX_DETAIL] + "…"
 
 

@@ -94,13 +94,16 @@ class _Completion(BaseModel):
     system_fingerprint: JsonValue = None
 
 
+_NO_USAGE = _Usage()
+
+
 class _ReplyBuilder:
     """A reply that is being put together. A whole completion is a stream of one chunk."""
 
     def __init__(self) -> None:
         self.text = self.reasoning = self.refusal = ""
         self.finish = self.native_finish = self.model = self.fingerprint = ""
-        self.usage = _Usage()
+        self.usage = _NO_USAGE
         self.has_choice = False
 
     def add(self, data: bytes) -> None:
