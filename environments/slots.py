@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from .errors import IllegalMove
 from .stored import NEVER
@@ -12,6 +13,7 @@ _SHARES = re.compile(r"(-?\d{1,6}(?:\.\d+)?)(?:\s*/\s*(-?\d{1,6}(?:\.\d+)?))?")
 _DECORATION = " \t*_`\"'“”‘’.,;:!?<>[]"
 
 
+@lru_cache(maxsize=4096)  # Every answer is compared with the same few values.
 def fold(text: str) -> str:
     """The spelling under which values are compared: no case, markup or outer punctuation."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip(_DECORATION)

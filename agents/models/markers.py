@@ -90,6 +90,8 @@ def split_reasoning(text: str) -> SplitText:
         split_reasoning("<think>Plan</think>Hi</s>") == SplitText("Hi", "Plan")
     """
     text = text.strip()
+    if not _MARKER.search(text):
+        return SplitText(text, "")
     answer: list[str] = []
     reasoning: list[str] = []
     unknown, ended = "", False

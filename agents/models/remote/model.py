@@ -6,7 +6,7 @@ import os
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
 from minddial.environments import InputError
 
@@ -143,13 +143,11 @@ class RemoteModel:
             partial("")
             # Returned, so that no error of ours has the unredacted text as its context.
             return failure
-        return replace(
-            reply,
-            text=redact(reply.text),
-            reasoning=redact(reply.reasoning),
-            served_model=redact(reply.served_model) * (reply.served_model != self._spec.name),
-            fingerprint=redact(reply.fingerprint),
-        )
+        if self._server.endpoint.secrets:
+            texts = ("text", "reasoning", "served_model", "fingerprint")
+            hidden: dict[str, Any] = {name: redact(getattr(reply, name)) for name in texts}
+            return replace(reply, **hidden)
+        return reply
 
     def _answered(
         self, reply: Reply, request: Request, without: frozenset[str], listener: Listener

@@ -78,8 +78,8 @@ async def _read(
     try:
         # Go by what came: a server may stream unasked, or answer a stream in one piece.
         if "event-stream" in response.headers.get("content-type", ""):
-            return await read_stream(pieces, partial)
-        reply = await read_whole(pieces)
+            return await read_stream(pieces, partial, body["model"])
+        reply = await read_whole(pieces, body["model"])
     except ErrorBody as error:
         raise diagnose(200, str(error), {}, prompt_in(body)) from None
     partial(reply.text)

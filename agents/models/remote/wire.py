@@ -160,7 +160,7 @@ class _ReplyBuilder:
         detail = f"its finish reason is {self.finish}"
         raise FailedAttempt(FailureKind.TRANSIENT, "an answer that the server broke off", detail)
 
-    def reply(self) -> Reply:
+    def reply(self, asked_for: str) -> Reply:
         if not self.has_choice:
             raise FailedAttempt(FailureKind.TRANSIENT, "an answer with no choice in it")
         sent, received, total = (
@@ -181,7 +181,7 @@ class _ReplyBuilder:
             sent,
             received,
             cached_input_tokens=self.usage.cached,
-            served_model=one_line(self.model),
+            served_model="" if self.model == asked_for else one_line(self.model),
             fingerprint=one_line(self.fingerprint),
         )
 
@@ -194,13 +194,15 @@ async def read_bytes(pieces: AsyncIterator[bytes]) -> bytes:
     return b"".join([piece async for piece in _capped(pieces)])
 
 
-async def read_whole(pieces: AsyncIterator[bytes]) -> Reply:
+async def read_whole(pieces: AsyncIterator[bytes], model: str) -> Reply:
     draft = _ReplyBuilder()
     draft.add(await read_bytes(pieces))
-    return draft.reply()
+    return draft.reply(model)
 
 
-async def read_stream(pieces: AsyncIterator[bytes], partial: Callable[[str], None]) -> Reply:
+async def read_stream(
+    pieces: AsyncIterator[bytes], partial: Callable[[str], None], model: str
+) -> Reply:
     draft = _ReplyBuilder()
     done = False
     async for line in _lines(pieces):
@@ -219,7 +221,7 @@ async def read_stream(pieces: AsyncIterator[bytes], partial: Callable[[str], Non
             partial(_valid_unicode(draft.text))
     if not (done or draft.finish):
         raise FailedAttempt(FailureKind.TRANSIENT, "an answer that was cut short")
-    return draft.reply()
+    return draft.reply(model)
 
 
 async def _lines(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

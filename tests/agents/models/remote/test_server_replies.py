@@ -75,7 +75,9 @@ def test_a_stream_reads_the_same_however_it_is_split():
             yield stream[start : start + size]
 
     for size in (1, 2, 7, 1000):
-        assert asyncio.run(wire.read_stream(pieces(size), Ear().partial)) == Reply("é\u2028😀")
+        assert asyncio.run(wire.read_stream(pieces(size), Ear().partial, "tiny")) == Reply(
+            "é\u2028😀"
+        )
 
 
 def test_a_server_may_answer_a_stream_in_one_piece():
