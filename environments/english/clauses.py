@@ -183,7 +183,8 @@ def _listed(plain: Sequence[str], start: int, at: int) -> bool | None:
     if end == at or plain[at] in "()|":
         return None
     verb = plain[end] if end < len(plain) else ""
-    led = any(word not in _IN_A_LIST for word in plain[start:at])
+    lead = [word for word in plain[start:at] if word not in _IN_A_LIST]
+    led = bool(lead) and lead[-1] not in ("that", "think", "know", "believe", "confirm")
     if not led or not (verb in _AUXILIARIES or verb in _VERDICTS):
         return True
     if opens_question(plain, start, first=True) or opens_question(plain, end, first=False):

@@ -52,6 +52,8 @@ def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:
         return before != "that"
     if not first or word in ("have", "has", "had", "must"):
         return False
+    if after in ("really", "very", "well", "also", "still"):
+        return False
     if after == "not":
         return third in ("you", "we")
     if word in ("do", "can", "could", "will", "would", "may", "might", "should"):

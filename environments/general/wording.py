@@ -10,7 +10,7 @@ from random import Random
 from ..claims import Claim
 from ..view import View
 from .reader import GeneralReader
-from .reader.lexicon import Lexicon
+from .reader.lexicon import TaskLexicon
 
 _DATA = tomllib.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))
 _WORDS = _DATA["words"]
@@ -100,7 +100,7 @@ def _list_key(claim: Claim) -> object:
     return claim
 
 
-def _sentences(group: Sequence[Claim], view: View, lexicon: Lexicon) -> Iterator[list[str]]:
+def _sentences(group: Sequence[Claim], view: View, lexicon: TaskLexicon) -> Iterator[list[str]]:
     """Ways to say some claims, in tiers from the most natural to the most literal."""
     claim = group[0]
     kind: str = "counts" if claim.count is not None else claim.kind
@@ -114,7 +114,7 @@ def _sentences(group: Sequence[Claim], view: View, lexicon: Lexicon) -> Iterator
         yield [_DATA["literal"][kind].format_map(fields)]
 
 
-def _shapes(claim: Claim, view: View, lexicon: Lexicon) -> Iterator[str]:
+def _shapes(claim: Claim, view: View, lexicon: TaskLexicon) -> Iterator[str]:
     """The shapes of `wording.toml` that fit a claim, the best first."""
     names, keys = list(claim.values), lexicon.schema.keys
     if not names:
@@ -147,7 +147,7 @@ def _shapes(claim: Claim, view: View, lexicon: Lexicon) -> Iterator[str]:
     yield "row"
 
 
-def _fields(group: Sequence[Claim], view: View, lexicon: Lexicon) -> dict[str, object]:
+def _fields(group: Sequence[Claim], view: View, lexicon: TaskLexicon) -> dict[str, object]:
     claim = group[0]
     order = [*lexicon.slots, *lexicon.columns] if claim.kind in _OF_SLOTS else [*lexicon.columns]
     pairs = sorted(claim.values.items(), key=lambda pair: (*order, pair[0]).index(pair[0]))

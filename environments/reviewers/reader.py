@@ -9,6 +9,7 @@ _SYNONYMS = {name: name.split() for name in REVIEWERS} | {"affinity": ["score", 
 # DialOp's players saw colours, from red for the lowest to dark green for the highest.
 _COLOURS = {
     "dark green": 1.0,
+    "bright green": 1.0,
     "green": 0.75,
     "light green": 0.6,
     "mid green": 0.75,
@@ -17,6 +18,7 @@ _COLOURS = {
     "dark red": 0.0,
     "grey": 0.5,
     "red": 0.15,
+    "pink": 0.25,
 }
 
 

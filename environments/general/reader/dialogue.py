@@ -14,9 +14,9 @@ from ...table import Table
 from ...task import Task
 from ...view import View
 from ..per_task import per_task
-from .lexicon import Lexicon, listing
+from .lexicon import TaskLexicon, listing
 from .schema import Schema, are_numbers
-from .utterance import Context, read_utterance
+from .utterance import ClaimContext, read_utterance
 
 Words = Mapping[str, Sequence[str]]
 
@@ -52,7 +52,7 @@ class GeneralReader:
         self._synonyms, self._values = dict(synonyms or {}), dict(values or {})
         self._grades = tuple((words, float(grade)) for words, grade in (grades or {}).items())
         self._lexicon_for = lru_cache(maxsize=256)(self._list_words)
-        self._lexicons = lru_cache(maxsize=64)(Lexicon)
+        self._lexicons = lru_cache(maxsize=64)(TaskLexicon)
 
     def claims(self, view: View, move: int) -> tuple[Claim, ...]:
         """The claims of `view.history[move]`, given what came before it."""
@@ -89,13 +89,13 @@ class GeneralReader:
         """By column, the values that this seat knows of. A column of numbers takes others too."""
         return self.lexicon(view).columns
 
-    def lexicon(self, view: View) -> Lexicon:
+    def lexicon(self, view: View) -> TaskLexicon:
         """The task's words as this seat knows them."""
         return self._lexicon_for(view.table, view.slots, view.actions)
 
     def _list_words(
         self, table: Table, slots: tuple[Slot, ...], actions: tuple[ActionForm, ...]
-    ) -> Lexicon:
+    ) -> TaskLexicon:
         schema, columns = _schema_of(self._task), {}
         every_slot = [*slots, *(slot for form in actions for slot in form.slots)]
         for column in dict.fromkeys((*table.columns, *schema.values, *self._values)):
@@ -126,7 +126,7 @@ class GeneralReader:
         )
 
 
-def _formal(played: Played, lexicon: Lexicon) -> tuple[Claim, ...]:
+def _formal(played: Played, lexicon: TaskLexicon) -> tuple[Claim, ...]:
     """An open action that gives a solution is a proposal, to which "ok" may be the answer."""
     values = played.action.values if played.action and not played.hidden else {}
     return (Claim("proposes", values),) if values and values.keys() <= lexicon.slots.keys() else ()
@@ -134,7 +134,7 @@ def _formal(played: Played, lexicon: Lexicon) -> tuple[Claim, ...]:
 
 def _context(
     seat: int, names: tuple[str, ...], read: Sequence[tuple[int, tuple[Claim, ...]]]
-) -> Context:
+) -> ClaimContext:
     """A short answer is about the last question or proposal since the seat spoke, if any."""
     last = max((at for at, (speaker, _) in enumerate(read) if speaker == seat), default=-1)
     since = [
@@ -145,7 +145,9 @@ def _context(
     heard = (calling or [one for one in since if one] or [()])[-1]
     by_weight = sorted(read, key=lambda said: said[0] == seat)
     topic = {name: v for _, claims in by_weight for c in claims for name, v in c.values.items()}
-    return Context(seat, names, heard, read[last][1] if last >= 0 else (), tuple(topic.items()))
+    return ClaimContext(
+        seat, names, heard, read[last][1] if last >= 0 else (), tuple(topic.items())
+    )
 
 
 @per_task

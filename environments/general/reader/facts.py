@@ -5,15 +5,11 @@ from dataclasses import replace
 
 from ...claims import Claim
 from ...english import VALUE, Clause, any_of, number, split, word_class
-from .cues import CUES, cued
-from .lexicon import Lexicon
-from .rows import Cell, Row, rows_in
+from .cues import CUES, cued, is_idle
+from .lexicon import TaskLexicon
+from .omissions import Omissions
+from .rows import NamedCell, Row, rows_in
 
-IDLE = word_class("joiners", "determiners", "prepositions", "auxiliaries", "negations") | {
-    VALUE, "yes", "ok", "just", "only", "too", "well", "oh", "lol", "sorry", "either", ":", "-",
-    "meant", "mean", "oops", "wait", "actually", "then", "now", "it", "they",
-}  # fmt: skip
-"""Words that add nothing to a bare list of values."""
 _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
 _HIGH = 0.75
 """The grade of a pair that is named with no word on how good it is."""
@@ -24,7 +20,7 @@ class Facts:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        lexicon: TaskLexicon,
         others: Sequence[str],
         question: Claim | None,
         earlier: Sequence[tuple[str, str]],
@@ -36,12 +32,7 @@ class Facts:
         self._lexicon, self._schema = lexicon, lexicon.schema
         self._others = {"you", "your"} | {w.text for name in others for w in split(name)[:1]}
         self._question = question
-        self._topic = {column: Cell(column, (value,), confidence=0.7) for column, value in earlier}
-        """The last values named for each column."""
-        self._named_in: dict[str, int] = {}
-        """The sentence in which each column was last named."""
-        self._last: tuple[int, Row] | None = None
-        """The last row that made a claim, and the number of its sentence."""
+        self._omissions = Omissions(lexicon.schema, question, earlier)
 
     def rows(self, clause: Clause) -> list[Row]:
         """The rows that a clause names, with nothing filled in."""
@@ -50,11 +41,7 @@ class Facts:
     def note(self, clause: Clause) -> None:
         """Makes the values of a clause the topic of those that follow."""
         for row in self.rows(clause):
-            self._note(clause, row)
-
-    def _note(self, clause: Clause, row: Row) -> None:
-        self._topic |= {cell.column: cell for cell in row.spoken}
-        self._named_in |= dict.fromkeys((cell.column for cell in row.spoken), clause.sentence)
+            self._omissions.note(clause, row)
 
     def stated(self, clause: Clause, later: Sequence[Clause]) -> list[Claim]:
         """The claims of a clause that is no question. `later` is the rest of its sentence."""
@@ -63,8 +50,9 @@ class Facts:
         literal = cued(clause, "row") or all(self._is_labelled(clause, row) for row in rows)
         if literal and cued(clause, "owns") and not self._of_others(clause, len(clause.words)):
             return [claim for row in rows for claim in self._claims(clause, row, row.cells, 1.0)]
+        nearby = [*rows, *(row for one in later for row in self.rows(one))] if rows else []
         for row in rows:
-            self._fill(clause, row, rows, [ahead for one in later for ahead in self.rows(one)])
+            self._omissions.fill(clause, row, row is rows[0], nearby)
             # What holds for several shared keys is a fact of the world, whoever it is told to.
             public = any(
                 len(keys := self._schema.keys(cell.column)) > 1
@@ -77,8 +65,9 @@ class Facts:
                 facts = [c for c in row.cells if len(self._schema.keys(c)) != 1]
                 row.cells = {column: row.cells[column] for column in facts}
             found = list(self._read(clause, row))
-            self._last = (clause.sentence, row) if found else self._last
-            self._note(clause, row)
+            if found:
+                self._omissions.last = clause.sentence, row
+            self._omissions.note(clause, row)
             claims += found
         return claims
 
@@ -98,65 +87,6 @@ class Facts:
                 return not at or clause.plain[at - 1] not in ("for", "to", "tell", "thank", "like")
         return False
 
-    def _fill(self, clause: Clause, row: Row, rows: Sequence[Row], later: Sequence[Row]) -> None:
-        """Supplies the cells that a row leaves to be understood."""
-        cells = row.cells
-        question = self._question or Claim("asks")
-        for cell in list(cells.values()):
-            answers = cell.column in (*question.columns, *question.values)
-            for key in question.values if cell.column in question.columns else ():
-                cells.setdefault(key, Cell(key, (question.values[key],)))
-            for key in self._schema.keys(cell.column) if answers else ():
-                if key in question.values:
-                    cells.setdefault(key, Cell(key, (question.values[key],)))
-        own = clause.holds(("i", "my", "we"))
-        if self._last and self._last[0] == clause.sentence and not own and row is rows[0]:
-            self._continue(clause, row, self._last[1])
-        first = row.spoken[0]
-        if any(span[0] < first.first for span in clause.matches(CUES["wishes"])):
-            return
-        for cell in list(cells.values()):
-            keys = self._schema.keys(cell.column)
-            missing = [key for key in keys if key not in cells]
-            if len(missing) == 1 and (
-                found := self._key(clause, first, missing[0], keys, [*rows, *later])
-            ):
-                cells[missing[0]] = found
-
-    def _key(
-        self, clause: Clause, first: Cell, key: str, keys: Sequence[str], ahead: Sequence[Row]
-    ) -> Cell | None:
-        """The one key that a row leaves out. The first of several keys is a subject."""
-        pronouns = [span[0] for span in clause.matches(CUES["anaphor"])]
-        topic, subject = self._topic.get(key), key == keys[0]
-        if topic and any(subject or at > first.last for at in pronouns):
-            return topic.carried(0.9)
-        if len(keys) == 1 or (
-            clause.holds(("i", "we")) and self._named_in.get(key) != clause.sentence
-        ):
-            return None
-        if topic and self._named_in.get(key) == clause.sentence and subject:
-            return topic.carried(0.85)
-        if subject and (named := [row.cells[key] for row in ahead if key in row.cells]):
-            return named[0].carried(0.8)
-        if cued(clause, "muses"):
-            return None
-        if topic and subject and IDLE.issuperset(clause.plain[: first.first]) and first.first:
-            return topic.carried(0.75)
-        if topic and key in self._named_in and (subject or not self._schema.is_shared(key)):
-            return topic.carried(0.6)
-        return None
-
-    def _continue(self, clause: Clause, row: Row, last: Row) -> None:
-        """Reads ", Ben short" and ", but not the dog" as going on from the row before."""
-        columns, first = list(last.cells), row.spoken[0]
-        bare = IDLE.issuperset(clause.plain[: first.first])
-        if first.column in columns and (bare or len(row.cells) > 1):
-            for column in columns[: columns.index(first.column)]:
-                if self._schema.keys(column) and not IDLE.issuperset(clause.plain):
-                    continue
-                row.cells.setdefault(column, last.cells[column].carried())
-
     def _read(self, clause: Clause, row: Row) -> Iterator[Claim]:
         cells, keys = row.cells, self._schema.keys
         whole = [c for c in cells if keys(c) and set(keys(c)) <= set(cells)]
@@ -167,14 +97,18 @@ class Facts:
                 named = [*key, *(column for column in grids if keys(column) == key)]
                 yield from self._claims(clause, row, {c: cells[c] for c in named}, 1.0)
             return
-        rated = [c for c in self._lexicon.numeric if keys(c) and c not in cells]
-        if pair := next(
-            (c for c in rated if len(keys(c)) > 1 and set(keys(c)) == set(cells)), None
-        ):
+        rated = [c for c in self._lexicon.numeric if len(keys(c)) > 1]
+        if rated and not whole and set(keys(rated[0])) != set(cells):
+            # In a table of rated pairs, half a pair says nothing.
+            if cued(clause, "blank") and len(cells) == 1 and not keys(*cells):
+                yield from self._claims(clause, replace(row, denied=True), cells, 0.6)
+            return
+        if rated and not whole:
+            pair = rated[0]
             if cued(clause, "blank") or (row.denied and cued(clause, "owns")):
                 yield from self._claims(clause, replace(row, denied=True), cells, 1.0)
             else:
-                grade = Cell(pair, (1 - _HIGH if row.denied else _HIGH,))
+                grade = NamedCell(pair, (1 - _HIGH if row.denied else _HIGH,))
                 yield from self._claims(clause, row, {**cells, pair: grade}, 0.7)
             return
         if len(cells) > 1 and cued(clause, "blank") and all(map(self._schema.is_shared, cells)):
@@ -194,19 +128,21 @@ class Facts:
         graded = any(isinstance(cell.values[0], float) for cell in row.cells.values())
         if cued(clause, "owns") or lexicon.named(clause, list(row.cells)):
             return 1.0
-        if len(row.cells) > 1 or clause.holds(("i", "me")):
-            return 0.9 * (not graded or len(row.cells) > 1)
+        if len(row.cells) > 1:
+            return 0.9
+        if clause.holds(("i", "me")) and not graded:
+            return 0.9 if len(lexicon.columns) == 1 else 0.65
         if clause.negations[:1] == (0,) and not graded and len(clause.words) > 3:
             return 0.7
-        if graded or not IDLE.issuperset(clause.plain):
+        if graded or not is_idle(clause.plain):
             return 0.0
-        if self._question or self._last:
+        if self._question or self._omissions.last:
             return 0.9
         in_slot = any(set(c.values) <= set(v) for c in row.spoken for v in lexicon.slots.values())
         return 0.0 if in_slot and len(lexicon.columns) > 1 else 0.6
 
     def _claims(
-        self, clause: Clause, row: Row, cells: Mapping[str, Cell], sure: float
+        self, clause: Clause, row: Row, cells: Mapping[str, NamedCell], sure: float
     ) -> Iterator[Claim]:
         certainty = 1.0 if cued(clause, "blank") else clause.certainty
         sure *= certainty * min(cell.confidence for cell in cells.values())

@@ -17,7 +17,7 @@ from ...english import (
     stem,
     word_class,
 )
-from .cues import GRADES
+from .cues import CUES, GRADES
 from .schema import Schema, are_numbers
 
 Listing = tuple[tuple[str, tuple[str, ...]], ...]
@@ -40,7 +40,7 @@ class Term(NamedTuple):
     """Its column or slot was named with it, as in "the colour is red"."""
 
 
-class Lexicon:
+class TaskLexicon:
     """The words of a task, as one seat knows them."""
 
     def __init__(
@@ -132,12 +132,17 @@ class Lexicon:
             for at, word in enumerate(clause.words):
                 before, after = ("", *clause.plain)[at], (*clause.plain, "")[at + 1]
                 pronoun = word.text == "one" and (after or before in ("the", "that", "this", "no"))
-                counts = after in ("row", "rows", "of", "sec", "out", "/") or before == "/"
+                counts = CUES["counted"].match(after) or CUES["counting"].match(before)
                 if (value := number(word.text)) is None or pronoun or counts:
                     continue
                 spelled = word.text if word.text in self._terms else str(value)
                 known = self._terms.get(spelled, Term(spelled))
-                term = known._replace(columns=tuple(dict.fromkeys((*known.columns, *self.numeric))))
+                # Where cells run into the hundreds, "two" is no cell.
+                open_to = [
+                    c for c in self.numeric if word.text[-1].isdigit() or len(self.columns[c]) < 100
+                ]
+                columns = [c for c in known.columns if c not in self.numeric] + open_to
+                term = known._replace(columns=tuple(columns))
                 if term.columns or term.slots:
                     yield Mention(word.start, word.end, (term,))
 
@@ -170,7 +175,7 @@ class Lexicon:
 
 
 def terms_of(mention: Mention) -> list[Term]:
-    """What a mention from `Lexicon.clauses` may stand for."""
+    """What a mention from `TaskLexicon.clauses` may stand for."""
     return [key for key in mention.keys if isinstance(key, Term)]
 
 

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from ...english import Clause, word_class
 from .cues import CUES
-from .lexicon import Lexicon, Term, terms_of
+from .lexicon import TaskLexicon, Term, terms_of
 
 _BETWEEN_ITEMS = word_class("joiners", "determiners", "prepositions") | {"well", "then", "only"}
 _STRONGER = frozenset(("very", "really", "super", "extremely", "so", "incredibly"))
@@ -14,7 +14,7 @@ _MOST_ROWS = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class NamedCell:
     """One or more values that are listed for a column, in the words from `first` to `last`."""
 
     column: str
@@ -25,20 +25,20 @@ class Cell:
     last: int = -1
     confidence: float = 1.0
 
-    def carried(self, confidence: float = 1.0) -> "Cell":
+    def carried(self, confidence: float = 1.0) -> "NamedCell":
         """The same values, as understood in a later row."""
-        return Cell(self.column, self.values, confidence=self.confidence * confidence)
+        return NamedCell(self.column, self.values, confidence=self.confidence * confidence)
 
 
 @dataclass(slots=True)
 class Row:
     """The cells that are said to go together, in the order in which they were named."""
 
-    cells: dict[str, Cell] = field(default_factory=dict)
+    cells: dict[str, NamedCell] = field(default_factory=dict)
     denied: bool = False
 
     @property
-    def spoken(self) -> list[Cell]:
+    def spoken(self) -> list[NamedCell]:
         """The cells that stand in this row's own words."""
         return [cell for cell in self.cells.values() if cell.first >= 0]
 
@@ -57,7 +57,7 @@ def terms_in(clause: Clause) -> list[tuple[int, Term, float]]:
     ]
 
 
-def rows_in(lexicon: Lexicon, clause: Clause, asked: Sequence[str] = ()) -> list[Row]:
+def rows_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ()) -> list[Row]:
     """The rows of a clause. A column that comes up again begins the next row.
 
     A new row keeps the cells that came before that column in the last one. A value that fits
@@ -77,29 +77,30 @@ def rows_in(lexicon: Lexicon, clause: Clause, asked: Sequence[str] = ()) -> list
     return rows
 
 
-def _after_joiner(clause: Clause, row: Row, cell: Cell) -> list[Cell]:
+def _after_joiner(clause: Clause, row: Row, cell: NamedCell) -> list[NamedCell]:
     """The last cells of a row that belong to the next: "tiny" in "a red star and a tiny ring"."""
     joiners = [at for at in range(cell.first) if clause.plain[at] in ("and", ",", "or", "/")]
     after = [old for old in row.spoken if joiners and old.first > joiners[-1]]
     return after if row.cells[cell.column] not in after and len(row.spoken) > len(after) + 1 else []
 
 
-def _cells(lexicon: Lexicon, clause: Clause, asked: Sequence[str]) -> list[Cell]:
+def _cells(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str]) -> list[NamedCell]:
     named = lexicon.named(clause, list(lexicon.columns))
-    cells: list[Cell] = []
+    cells: list[NamedCell] = []
     for at, term, confidence in terms_in(clause):
         before = clause.plain[at - 1] if at else ""
         inexact = term.value[-1:].isdigit() and CUES["inexact"].fullmatch(before)
         # In "from the hall to the attic", the hall is no longer so.
         left = "from" in clause.plain[max(at - 2, 0) : at] and "to" in clause.plain[at:]
-        if term.columns and not inexact and not (left and len(term.columns) == 1):
+        compared = any(at in span for span in clause.matches(CUES["compared"]))
+        if term.columns and not (inexact or compared) and not (left and len(term.columns) == 1):
             column = _column(lexicon, term, at, named, asked, cells, clause)
-            cells.append(Cell(column, (term.value,), at, at, confidence))
+            cells.append(NamedCell(column, (term.value,), at, at, confidence))
     for column, values in lexicon.flags.items():
         if column in named and all(cell.column != column for cell in cells):
             yes, no = sorted(values, key=lambda value: value.lower() in ("no", "false"))
             at = named[column]
-            cells.append(Cell(column, (no if clause.negated else yes,), at, at))
+            cells.append(NamedCell(column, (no if clause.negated else yes,), at, at))
     graded = [c for c in lexicon.numeric if c in named or c in asked] or lexicon.numeric[-1:]
     if graded and all(cell.column != graded[0] for cell in cells):
         cells += _grades(lexicon, clause, graded[0])
@@ -107,12 +108,12 @@ def _cells(lexicon: Lexicon, clause: Clause, asked: Sequence[str]) -> list[Cell]
 
 
 def _column(
-    lexicon: Lexicon,
+    lexicon: TaskLexicon,
     term: Term,
     at: int,
     named: Mapping[str, int],
     asked: Sequence[str],
-    cells: Sequence[Cell],
+    cells: Sequence[NamedCell],
     clause: Clause,
 ) -> str:
     if len(term.columns) == 1:
@@ -130,7 +131,7 @@ def _column(
     )
 
 
-def _grades(lexicon: Lexicon, clause: Clause, column: str) -> Iterator[Cell]:
+def _grades(lexicon: TaskLexicon, clause: Clause, column: str) -> Iterator[NamedCell]:
     found = [(span, grade) for words, grade in lexicon.grades for span in clause.matches(words)]
     taken: set[int] = set()
     for span, grade in sorted(found, key=lambda pair: -len(pair[0])):
@@ -145,12 +146,12 @@ def _grades(lexicon: Lexicon, clause: Clause, column: str) -> Iterator[Cell]:
             grade = 0.25 if grade >= 0.5 else 0.5
         elif before and before[-1] in _STRONGER:
             grade = float(round(grade)) if grade != 0.5 else grade
-        yield Cell(column, (grade,), span[0], span[-1])
+        yield NamedCell(column, (grade,), span[0], span[-1])
 
 
-def _listed(clause: Clause, cells: Sequence[Cell]) -> list[Cell]:
+def _listed(clause: Clause, cells: Sequence[NamedCell]) -> list[NamedCell]:
     """The cells, with neighbours of one column joined into lists."""
-    joined: list[Cell] = []
+    joined: list[NamedCell] = []
     for cell in cells:
         last = joined[-1] if joined else None
         if last and last.column == cell.column:

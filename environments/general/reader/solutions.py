@@ -6,11 +6,11 @@ from dataclasses import replace
 from ...claims import Claim, ClaimKind
 from ...english import Clause, Question, small_talk, stem
 from .cues import cued
-from .lexicon import Lexicon
+from .lexicon import TaskLexicon
 from .rows import Row, terms_in
 
 
-def solution_in(lexicon: Lexicon, clause: Clause, asked: Sequence[str] = ()) -> list[Claim]:
+def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ()) -> list[Claim]:
     """Reads the values of a clause as values of slots, which it proposes, accepts or refuses."""
     terms = terms_in(clause)
     named = {at: slot for slot, at in lexicon.named(clause, list(lexicon.slots)).items()}
@@ -57,7 +57,7 @@ def _joined(claims: Sequence[Claim]) -> list[Claim]:
     return [replace(claim, values=values, confidence=sure) for claim in claims[:1]]
 
 
-def speaks_of_solution(lexicon: Lexicon, clause: Clause) -> bool:
+def speaks_of_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
     """Whether a clause's own words say that it is about the solution, and not about a table."""
     terms = [term for _, term, _ in terms_in(clause)]
     if not any(term.slots for term in terms) or cued(clause, "row"):
@@ -79,7 +79,7 @@ def speaks_of_solution(lexicon: Lexicon, clause: Clause) -> bool:
     return acts or ruled_out or guesses or cued(clause, "identifies") or cued(clause, "agrees")
 
 
-def questions_in(lexicon: Lexicon, clause: Clause, rows: Sequence[Row]) -> Iterator[Claim]:
+def questions_in(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> Iterator[Claim]:
     """Reads a question about the listener's table or belief. `rows` are those that it names."""
     schema, words = lexicon.schema, clause.typed
     columns = list(lexicon.named(clause, list(lexicon.columns)))
@@ -134,7 +134,7 @@ def _given(row: Row) -> list[str]:
     return [column for column, cell in row.cells.items() if not isinstance(cell.values[0], float)]
 
 
-def _asks_for(lexicon: Lexicon, clause: Clause, row: Row, column: str) -> bool:
+def _asks_for(lexicon: TaskLexicon, clause: Clause, row: Row, column: str) -> bool:
     """Whether a value is named only to ask for its column, as in "is it high?"."""
     cell, keys = row.cells[column], lexicon.schema.keys(column)
     if isinstance(cell.values[0], float):

@@ -7,16 +7,16 @@ from functools import lru_cache
 
 from ...claims import Claim, ClaimKind
 from ...english import Clause, Question, addressees, answer, ordinal
-from .cues import cued
-from .facts import IDLE, Facts
-from .lexicon import Lexicon
+from .cues import cued, is_idle
+from .facts import Facts
+from .lexicon import TaskLexicon
 from .solutions import questions_in, solution_in, speaks_of_solution
 
 _STATEMENTS = ("has", "lacks", "rates")
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class ClaimContext:
     """What an utterance is read against."""
 
     seat: int
@@ -34,7 +34,7 @@ class Context:
 
 
 @lru_cache(maxsize=8192)
-def read_utterance(lexicon: Lexicon, text: str, context: Context) -> tuple[Claim, ...]:
+def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tuple[Claim, ...]:
     """The claims of an utterance. What is not understood makes none."""
     said = lexicon.clauses(text)
     asked = context.of_kind("asks")
@@ -57,11 +57,11 @@ def read_utterance(lexicon: Lexicon, text: str, context: Context) -> tuple[Claim
 
 
 def _read_clause(
-    lexicon: Lexicon,
+    lexicon: TaskLexicon,
     clause: Clause,
     later: Sequence[Clause],
     facts: Facts,
-    context: Context,
+    context: ClaimContext,
     before: Sequence[Claim],
 ) -> Iterator[Claim]:
     slots = [name for claim in context.of_kind("asks") for name in claim.columns]
@@ -93,7 +93,7 @@ def _read_clause(
             if not used.issuperset(claim.values.values()):
                 yield claim
     else:
-        bare = IDLE.issuperset(clause.plain)
+        bare = is_idle(clause.plain)
         # "Not the cat" rules a solution out, unless it answers a question about the table.
         denial = clause.plain[0] == "not" and len(lexicon.columns) == 1 and not before
         denial &= not context.of_kind("asks") and lexicon.columns.keys() != lexicon.slots.keys()
@@ -108,7 +108,7 @@ def _read_clause(
 
 
 def _bookkeeping(
-    clause: Clause, facts: Facts, context: Context, before: Sequence[Claim]
+    clause: Clause, facts: Facts, context: ClaimContext, before: Sequence[Claim]
 ) -> Iterator[Claim]:
     """Reads "that is all I have" and "forget what I said about the cat"."""
     named = [
@@ -147,7 +147,7 @@ def _corrections(
 
 
 def _short_answers(
-    said: Sequence[Clause], claims: Sequence[Claim], context: Context
+    said: Sequence[Clause], claims: Sequence[Claim], context: ClaimContext
 ) -> Iterator[Claim]:
     """The claims that "yes", "same here" or "only the first" make about what was just heard."""
     asked = [claim for claim in context.of_kind("asks") if claim.values and not claim.columns]
@@ -172,7 +172,7 @@ def _short_answers(
             owned = cued(points[0], "owns") or points[0].negated or len(points[0].words) < 4
             yes, sure, words = not points[0].negated if owned else None, 0.9, points[0].typed
         each = not yes or len(listed) == 1 or any(c.holds(("both", "all")) for c in points)
-        for claim in listed if yes is not None else ():
+        for claim in listed if yes is not None and sure > 0.5 else ():
             values = claim.values.items()
             if not any(values <= one.values.items() for one in spoken) and (each or not spoken):
                 confidence = sure * (1.0 if asked or points else 0.6) / (1 if each else len(listed))
@@ -207,18 +207,21 @@ def _picked(bare: Sequence[Clause], listed: Sequence[Claim]) -> Iterator[Claim]:
                 )
 
 
-def _consistent(lexicon: Lexicon, claims: Sequence[Claim]) -> Iterator[Claim]:
+def _consistent(lexicon: TaskLexicon, claims: Sequence[Claim]) -> Iterator[Claim]:
     """Where one cell is given two values, keeps the surer, and "is now" before "was"."""
 
     def rank(claim: Claim) -> tuple[bool, float]:
         return not re.search(r"\b(?:was|were|used to)\b", claim.words), claim.confidence
 
     for claim in claims:
-        keys = {key for column in claim.values for key in lexicon.schema.keys(column)}
+        keys = {
+            key for column in (*claim.values, *claim.columns) for key in lexicon.schema.keys(column)
+        }
         rivals = [
             other
             for other in claims
-            if other.kind == claim.kind == "has" and other.values.keys() == claim.values.keys()
+            if other.kind == claim.kind in ("has", "rates") and other.columns == claim.columns
+            if other.values.keys() == claim.values.keys()
             if keys and all(other.values.get(key, "") == claim.values.get(key) for key in keys)
         ]
         if all(rank(claim) >= rank(other) for other in rivals):

@@ -35,10 +35,10 @@ class MeetingPlanner:
 
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         """A legal move, which names at most three times."""
-        return _Turn(view, beliefs).move(rng)
+        return _Deliberation(view, beliefs).move(rng)
 
 
-class _Turn:
+class _Deliberation:
     """One seat's deliberation over one move."""
 
     def __init__(self, view: View, beliefs: Beliefs) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ... import Claim, Played, View
 from ..week import RATINGS, SLOT
 from .cues import RATED, Stance
-from .remarks import Reading, Remark
+from .remarks import MeetingReading, TimeRemark
 from .talk import follow
 
 
@@ -27,7 +27,7 @@ class MeetingReader:
         return tuple(_claims(follow(replace(view, history=history)).recent[-1].reading))
 
 
-def _claims(reading: Reading) -> Iterator[Claim]:
+def _claims(reading: MeetingReading) -> Iterator[Claim]:
     for remark in reading.remarks:
         if claim := _claim(remark):
             # "Friday works" is not meant of each of Friday's times.
@@ -38,7 +38,7 @@ def _claims(reading: Reading) -> Iterator[Claim]:
         yield Claim("asks", columns=columns, to=next(iter(question.to), None), words=question.words)
 
 
-def _claim(remark: Remark) -> Claim | None:
+def _claim(remark: TimeRemark) -> Claim | None:
     day, hour = remark.time.split()
     if remark.stance in RATED:
         return Claim("has", {"Day": day, hour: RATINGS[RATED.index(remark.stance)]})

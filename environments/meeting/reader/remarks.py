@@ -6,7 +6,7 @@ from .cues import Stance
 
 
 @dataclass(frozen=True, slots=True)
-class Remark:
+class TimeRemark:
     """What an utterance says about one time."""
 
     time: str
@@ -30,20 +30,20 @@ class OpenQuestion:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class MeetingReading:
     """All that was understood of an utterance."""
 
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[TimeRemark, ...] = ()
     questions: tuple[OpenQuestion, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class MeetingContext:
     """What an utterance is read against."""
 
     seat: int
     names: tuple[str, ...]
-    topic: tuple[Remark, ...] = ()
+    topic: tuple[TimeRemark, ...] = ()
     """The last proposal, question or ratings, which a short answer is about."""
     own: tuple[str, ...] = ()
     """The times that the speaker named last."""

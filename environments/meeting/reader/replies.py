@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...english import Answer, answer, ordinal
 from .cues import Stance, says
-from .remarks import Context, Remark
+from .remarks import MeetingContext, TimeRemark
 from .verdicts import Verdict
 
 _ASKED_IF_BUSY = ("busy", "clash", "conflict", "booked")
@@ -13,8 +13,8 @@ _OF_SOMETHING_ELSE = ("know", "understand", "see", "idea", "care", "get", "hear"
 
 
 def short_answer(
-    replies: Sequence[Verdict], whole: Sequence[Verdict], context: Context
-) -> list[Remark]:
+    replies: Sequence[Verdict], whole: Sequence[Verdict], context: MeetingContext
+) -> list[TimeRemark]:
     """What the `replies`, which name no time, say of the topic. `whole` is all of the utterance."""
     topic, times = context.topic, context.times
     if not (replies and topic):
@@ -44,17 +44,17 @@ def _answers(verdict: Verdict) -> bool:
     return len(clause.words) <= 5 or says(clause, "those") or clause.holds(("me",))
 
 
-def _picked(replies: Sequence[Verdict], times: Sequence[str]) -> list[Remark]:
+def _picked(replies: Sequence[Verdict], times: Sequence[str]) -> list[TimeRemark]:
     """Reads "the second one works" against a list of times."""
     return [
-        Remark(times[place], verdict.stance or Stance.FREE, verdict.words)
+        TimeRemark(times[place], verdict.stance or Stance.FREE, verdict.words)
         for verdict in (replies if len(times) > 1 else ())
         for before, word in zip(verdict.clause.plain, verdict.clause.plain[1:], strict=False)
         if before == "the" and (place := ordinal(word)) is not None and place < len(times)
     ]
 
 
-def _verdict(cued: Sequence[Verdict], reply: Answer, context: Context) -> Remark | None:
+def _verdict(cued: Sequence[Verdict], reply: Answer, context: MeetingContext) -> TimeRemark | None:
     """What the answer says of the topic's first time."""
     first = context.topic[0]
     asked = first.stance is Stance.ASKS
@@ -63,8 +63,8 @@ def _verdict(cued: Sequence[Verdict], reply: Answer, context: Context) -> Remark
     ]
     against = [one for one in worded if one.stance in (Stance.BUSY, Stance.POOR)]
 
-    def remark(stance: Stance | None, words: str, confidence: float) -> Remark:
-        return Remark(first.time, stance or Stance.FREE, words, confidence=confidence)
+    def remark(stance: Stance | None, words: str, confidence: float) -> TimeRemark:
+        return TimeRemark(first.time, stance or Stance.FREE, words, confidence=confidence)
 
     if against and not reply.agrees:
         return remark(against[0].stance, against[0].words, against[0].clause.certainty)

@@ -10,7 +10,7 @@ from ... import Claim, Follower, Played, Quote
 from ...english import SURE
 from ..week import POINTS, RATINGS, SLOT, TIMES
 from .cues import RATED, Stance
-from .remarks import Context, OpenQuestion, Reading, Remark
+from .remarks import MeetingContext, MeetingReading, OpenQuestion, TimeRemark
 from .utterance import read_utterance
 
 Chances = NDArray[np.float64]
@@ -40,7 +40,7 @@ class Said:
     move: int
     seat: int
     text: str
-    reading: Reading
+    reading: MeetingReading
 
     @property
     def choice(self) -> str | None:
@@ -59,7 +59,7 @@ class Talk:
     """The calendars before the last move that changed them."""
     recent: tuple[Said, ...] = ()
     """The last few rounds of moves."""
-    topic: tuple[Remark, ...] = ()
+    topic: tuple[TimeRemark, ...] = ()
     quotes: Mapping[tuple[int, str], Quote] = field(default_factory=dict)
     """By seat and time, the last words that changed what is known of it."""
     rated: frozenset[tuple[int, str]] = frozenset()
@@ -74,7 +74,7 @@ class Talk:
         own = [at for at, said in enumerate(self.recent) if said.seat == seat]
         return self.recent[own[-1] :] if own else self.recent
 
-    def context(self, seat: int) -> Context:
+    def context(self, seat: int) -> MeetingContext:
         """What the seat's next utterance is read against."""
         moves = self.since_last_move_of(seat)
         own = [
@@ -88,7 +88,7 @@ class Talk:
         ]
         wanted = asked[-1] if asked else None
         wanted = Stance.FREE if wanted is Stance.BEST else wanted
-        return Context(seat, self.names, self.topic, tuple(dict.fromkeys(own)), wanted)
+        return MeetingContext(seat, self.names, self.topic, tuple(dict.fromkeys(own)), wanted)
 
 
 def blank_calendars(seats: int) -> Chances:
@@ -146,7 +146,7 @@ def _step(talk: Talk, move: int, played: Played) -> Talk:
     )
 
 
-def _topic(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
+def _topic(remarks: Sequence[TimeRemark]) -> tuple[TimeRemark, ...]:
     """A short answer is about the last choice, or else the last question, offer or refusal."""
     offers = set(Stance) - {Stance.BUSY, Stance.UNCLEAR}
     for wanted in ({Stance.CHOOSES}, {Stance.ASKS}, offers, {Stance.BUSY}):
@@ -155,7 +155,7 @@ def _topic(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
     return ()
 
 
-def _from_claims(claims: Sequence[Claim]) -> Reading:
+def _from_claims(claims: Sequence[Claim]) -> MeetingReading:
     """What a language model's claims about the calendar's rows come to."""
     questions = [
         OpenQuestion(Stance.CHOOSES if SLOT in claim.columns else Stance.BEST, claim.words)
@@ -163,14 +163,14 @@ def _from_claims(claims: Sequence[Claim]) -> Reading:
         if claim.kind == "asks" and not claim.values
     ]
     remarks = [
-        Remark(
+        TimeRemark(
             time, stance, c.words, confidence=c.confidence, to=(c.to,) if c.to is not None else ()
         )
         for c in claims
         for time, stance in _stances(c)
         if time in TIMES
     ]
-    return Reading(tuple(remarks), tuple(questions))
+    return MeetingReading(tuple(remarks), tuple(questions))
 
 
 def _stances(claim: Claim) -> Iterator[tuple[str, Stance]]:

@@ -7,14 +7,14 @@ from functools import lru_cache
 from ...english import Question, addressees, split
 from ..week import TIMES
 from .cues import Stance, cue_in, hearsay, says
-from .remarks import Context, OpenQuestion, Reading, Remark
+from .remarks import MeetingContext, MeetingReading, OpenQuestion, TimeRemark
 from .replies import short_answer
 from .times import TimePhrase, find_times
 from .verdicts import Verdict, verdicts
 
 
 @lru_cache(maxsize=4096)
-def read_utterance(text: str, context: Context) -> Reading:
+def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
     """What an utterance says. Later words correct earlier ones."""
     days = {time.split()[0] for time in context.times}
     phrases = find_times(text, days.pop() if len(days) == 1 else None)
@@ -23,7 +23,7 @@ def read_utterance(text: str, context: Context) -> Reading:
     found = verdicts(text, phrases)
     of_others = hearsay(tuple(n for seat, n in enumerate(context.names) if seat != context.seat))
     named = {time for phrase in phrases for time in phrase.times}
-    remarks: list[Remark] = []
+    remarks: list[TimeRemark] = []
     questions: list[OpenQuestion] = []
     replies: list[Verdict] = []
     for verdict in found:
@@ -41,14 +41,16 @@ def read_utterance(text: str, context: Context) -> Reading:
                 questions.append(OpenQuestion(Stance.BEST, verdict.words, to))
             elif clause.question and (cue_in(clause.text) or to or says(clause, "those")):
                 times = _pointed_at(verdict, remarks, context)
-                remarks += [Remark(time, Stance.ASKS, verdict.words, to=to) for time in times]
+                remarks += [TimeRemark(time, Stance.ASKS, verdict.words, to=to) for time in times]
         elif says(clause, "the_rest") and (stance or len(clause.words) < 3):
             stance = stance or Stance.FREE
-            remarks += [Remark(t, stance, verdict.words, False) for t in TIMES if t not in named]
+            remarks += [
+                TimeRemark(t, stance, verdict.words, False) for t in TIMES if t not in named
+            ]
         elif (
             stance is Stance.CHOOSES and len(own := _times(remarks)) == 1 and says(clause, "those")
         ):
-            remarks.append(Remark(own[0], stance, verdict.words))
+            remarks.append(TimeRemark(own[0], stance, verdict.words))
         elif not (remarks or clause.supposes or clause.plain[-1] == ":"):
             replies.append(verdict)
     if not named & set(context.times):
@@ -57,10 +59,10 @@ def read_utterance(text: str, context: Context) -> Reading:
         remarks = [
             replace(r, stance=Stance.ASKS) if r.stance is Stance.CHOOSES else r for r in remarks
         ]
-    return Reading(tuple(remarks), tuple(questions))
+    return MeetingReading(tuple(remarks), tuple(questions))
 
 
-def _times(remarks: Sequence[Remark]) -> list[str]:
+def _times(remarks: Sequence[TimeRemark]) -> list[str]:
     return list(dict.fromkeys(remark.time for remark in remarks))
 
 
@@ -71,11 +73,11 @@ def _at_hour_of(time: str, phrase: TimePhrase) -> TimePhrase:
 
 def _of_named(
     verdict: Verdict,
-    before: Sequence[Remark],
+    before: Sequence[TimeRemark],
     named: set[str],
-    context: Context,
+    context: MeetingContext,
     to: tuple[int, ...],
-) -> Iterator[Remark]:
+) -> Iterator[TimeRemark]:
     """The remarks of a clause that names times. `named` are all the times of the utterance."""
     clause, stance, sure = verdict.clause, verdict.stance, verdict.clause.certainty
     times = [time for phrase in verdict.phrases for time in phrase.times]
@@ -93,14 +95,16 @@ def _of_named(
         meant = Stance.ASKS if stance is Stance.CHOOSES and len(phrase.times) > 1 else stance
         for time in phrase.times:
             confidence = 1.0 if sure > 0.5 and meant is Stance.CHOOSES else sure
-            yield Remark(time, meant, verdict.words, phrase.exact, confidence, to)
+            yield TimeRemark(time, meant, verdict.words, phrase.exact, confidence, to)
     agrees = context.proposed and times == [*context.times] and sure > 0.5
     # "Tue 10 works for me" accepts a proposal of it, unless the speaker has more to say.
     agrees &= len(named) == 1 and not any(w.text == "but" for w in split(clause.utterance))
     if agrees and stance in (Stance.FREE, Stance.GOOD, Stance.BEST, Stance.LIKES):
-        yield Remark(times[0], Stance.CHOOSES, verdict.words, confidence=0.85)
+        yield TimeRemark(times[0], Stance.CHOOSES, verdict.words, confidence=0.85)
     if stance is Stance.FREE and clause.holds(("only",)):
-        yield from (Remark(t, Stance.BUSY, verdict.words, False) for t in TIMES if t not in named)
+        yield from (
+            TimeRemark(t, Stance.BUSY, verdict.words, False) for t in TIMES if t not in named
+        )
 
 
 def _open_question(verdict: Verdict, to: tuple[int, ...]) -> list[OpenQuestion]:
@@ -112,7 +116,9 @@ def _open_question(verdict: Verdict, to: tuple[int, ...]) -> list[OpenQuestion]:
     return []
 
 
-def _pointed_at(verdict: Verdict, before: Sequence[Remark], context: Context) -> Sequence[str]:
+def _pointed_at(
+    verdict: Verdict, before: Sequence[TimeRemark], context: MeetingContext
+) -> Sequence[str]:
     """The times that "any of those three" or "does that work" ask about."""
     own = _times([one for one in before if one.exact and one.stance is not Stance.BUSY])
     several = verdict.clause.holds(("those", "these", "them", "either", "any", "mine"))
