@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .reports import belief_rows as belief_rows
     from .reports import build_report as build_report
     from .reports import game_rows as game_rows
+    from .rl import aec_env as aec_env
     from .study.api import run_study as run_study
     from .study.report import StudyReport as StudyReport
     from .viewer.page import view as view
@@ -26,6 +27,7 @@ _HOMES = {
     "Game": ".records.game",
     "Run": ".records.run",
     "StudyReport": ".study.report",
+    "aec_env": ".rl",
     "belief_rows": ".reports",
     "beliefs": ".api",
     "build_report": ".reports",

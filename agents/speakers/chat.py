@@ -33,24 +33,40 @@ class ChatSpeaker:
         self._told: View | None = None
 
     async def speak(self, turn: Turn, beliefs: Beliefs) -> Move:
-        view, told = turn.view, self._told
-        messages = self._prompts.messages(
-            "chat",
-            turn,
-            beliefs,
-            opening=told is None,
-            told=told or view,
-            news=transcript.lines(view, len(told.history) if told else 0),
-            commands=command_help(view),
-            numbered=any(map(numbered, view.actions)),
-        )
-        self._told = view
-        prompt = "\n\n".join(message.content for message in messages)
+        prompt = chat_prompt(self._prompts, turn, beliefs, self._told)
+        self._told = turn.view
         reply = await _reply_of(self._agent, prompt)
         turn.channel.answered(f"py:{self._agent.name}", prompt, reply)
-        move = read_move(view, answer_in(reply))
-        words = move.utterance and utterance_in(move.utterance, view.name, view.names)
-        return replace(move, utterance=words)
+        return chat_move(turn.view, reply)
+
+
+def chat_prompt(
+    prompts: Prompts, turn: Turn, beliefs: Beliefs, told: View | None, waiting: str = ""
+) -> str:
+    """What is new since the view `told`, or the whole game so far if that is None.
+
+    It ends by asking for a move, or else with `waiting`, which says why none is wanted.
+    """
+    view = turn.view
+    messages = prompts.messages(
+        "chat",
+        turn,
+        beliefs,
+        opening=told is None,
+        told=told or view,
+        news=transcript.lines(view, len(told.history) if told else 0),
+        commands=command_help(view),
+        numbered=any(map(numbered, view.actions)),
+        waiting=waiting,
+    )
+    return "\n\n".join(message.content for message in messages)
+
+
+def chat_move(view: View, reply: Reply) -> Move:
+    """The move in a reply of words and a command. Raises `IllegalMove` if there is none."""
+    move = read_move(view, answer_in(reply))
+    words = move.utterance and utterance_in(move.utterance, view.name, view.names)
+    return replace(move, utterance=words)
 
 
 async def _reply_of(agent: Any, prompt: str) -> Reply:

@@ -1,10 +1,9 @@
-"""The referee: the actor that passes the floor, enforces the rules, and alone sees everything."""
+"""The referee, who passes the floor, enforces the rules, and alone sees everything."""
 
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any
 
 from autogen_core import AgentId, BaseAgent, MessageContext, SingleThreadedAgentRuntime
@@ -73,7 +72,7 @@ async def referee_game(
     referee = Referee(ready, pool, [recorder, *observers], streams and not ready.people)
     seats = [SeatActor(player) for player in ready.players]
     runtime = SingleThreadedAgentRuntime()
-    await runtime.register_agent_instance(referee, _REFEREE)
+    await runtime.register_agent_instance(RefereeActor(referee), _REFEREE)
     for seat, actor in enumerate(seats):
         await runtime.register_agent_instance(actor, AgentId("seat", str(seat)))
     runtime.start()
@@ -99,96 +98,128 @@ async def referee_game(
     return recorder.game
 
 
-class Referee(BaseAgent):
-    def __init__(
-        self, ready: ReadyGame, pool: Models, observers: Sequence[Observer], streams: bool
-    ) -> None:
+class RefereeActor(BaseAgent):
+    """Carries turns from the referee to the seats' actors, and their answers back."""
+
+    def __init__(self, referee: "Referee") -> None:
         super().__init__("The referee")
+        self._referee = referee
+
+    async def on_message_impl(self, message: Opaque[None], ctx: MessageContext) -> None:
+        referee = self._referee
+        try:
+            referee.start()
+            while referee.outcome is None:
+                turn = referee.next_turn()
+                sent = await self.send_message(Opaque(turn), AgentId("seat", str(turn.view.seat)))
+                referee.rule_on(sent.content)
+        except BrokenPipeError:
+            raise
+        except BaseException as error:
+            this = asyncio.current_task()
+            if this and this.cancelling() and not isinstance(error, KeyboardInterrupt):
+                raise
+            referee.fail(error)
+        referee.end()
+
+
+class Referee:
+    """Runs one game, a try at a time, and tells its observers what happens.
+
+    Call `start`, then `next_turn` and `rule_on` in turn until there is an `outcome`, then `end`.
+    """
+
+    def __init__(
+        self, ready: ReadyGame, pool: Models, observers: Sequence[Observer], streams: bool = False
+    ) -> None:
         self._ready = ready
         self._task = ready.task
-        self._state = ready.state
         self._pool = pool
         self._observers = observers
         self._streams = streams
         self._beliefs = CurrentBeliefs(ready.state.openings)
-        self._seats = [AgentId("seat", str(seat)) for seat in range(len(ready.players))]
         self._fitted = frozenset[str]()
         """The models that have had room for a prompt of this game."""
         self._asked: View | None = None
         """The view of the seat that was last asked for a move."""
+        self._channel: SeatChannel | None = None
+        self._attempt, self._objection = 0, ""
+        self.state = ready.state
+        self.outcome: Outcome | None = None
         self.fatal: MindDialError | None = None
+        """An error that would spoil every other game too."""
 
-    async def on_message_impl(self, message: Opaque[None], ctx: MessageContext) -> None:
-        try:
-            scenario = dump_scenario(self._task, self._state.scenario)
-            truth = truth_of(self._task, self._state)
-            self._emit(Started(self._ready.setup, scenario, self._state.openings, truth))
-            self._catch_up()
-            outcome = None
-            while outcome is None:
-                if self._state.reason:
-                    outcome = finished(self._task, self._state, self._state.reason)
-                else:
-                    outcome = await self._take_move()
-        except BrokenPipeError:
-            raise
-        except KeyboardInterrupt as interrupt:
-            outcome = self._broken_off(self._state.seat, interrupt)
-        except BaseException as error:
-            if (this := asyncio.current_task()) and this.cancelling():
-                raise
-            cause = without_keys(describe_fault(error))
-            fault = MindDialError(f"The task '{self._task.name}' failed. {cause}")
-            self.fatal = error if isinstance(error, MindDialError) else fault
-            outcome = Outcome("error", "error", self._state.turns, without_keys(str(self.fatal)))
-        self._emit(Ended(outcome))
-
-    def _catch_up(self) -> None:
+    def start(self) -> None:
+        scenario = dump_scenario(self._task, self.state.scenario)
+        truth = truth_of(self._task, self.state)
+        self._emit(Started(self._ready.setup, scenario, self.state.openings, truth))
         for event in self._ready.past:
             if isinstance(event, Moved):
                 self._play(Move(event.played.utterance, event.played.action, event.played.to))
             else:
                 self._emit(event)
+        self._next_move()
 
-    async def _take_move(self) -> Outcome | None:
-        """Gets one legal move from the seat with the floor, or else ends the game."""
-        seat, objection = self._state.seat, ""
-        self._emit(Thinking(seat))
-        for attempt in count() if seat in self._ready.people else range(TRIES):
-            answer = await self._ask(seat, attempt, objection)
-            if isinstance(answer, Move):
-                try:
-                    self._play(answer)
-                    return None
-                except IllegalMove as illegal:
-                    problem = illegal
-            elif isinstance(answer, IllegalMove):
-                problem = answer
+    def next_turn(self) -> Turn:
+        """The next try of the seat that has the floor."""
+        setup, seat = self._ready.setup, self.state.seat
+        if not self._attempt:
+            self._emit(Thinking(seat))
+        view = self._asked = self._task.view(self.state, seat)
+        key = f"{setup.seed}/{setup.id}/{seat}/{len(view.history)}/{self._attempt}"
+        self._channel = SeatChannel(view, key, self._pool, self._emit, self._streams, self._fitted)
+        return Turn(view, self._channel, self._objection, setup.repeat)
+
+    def rule_on(self, answer: Move | BaseException | None) -> None:
+        """Plays or refuses the answer to a turn: a move, what the player raised, or None."""
+        assert self._channel is not None
+        self._channel.flush()
+        if isinstance(answer, IllegalMove):
+            self._refuse(answer, None)
+        elif isinstance(answer, Move):
+            try:
+                self._play(answer)
+            except IllegalMove as illegal:
+                self._refuse(illegal, _storable(answer))
             else:
-                return self._broken_off(seat, answer)
-            reason = problem.fault if isinstance(problem, Unusable) else "illegal_move"
-            objection = str(problem) or "That is not a legal move."
-            move = _storable(answer)
-            self._emit(Refused(seat=seat, reason=reason, explanation=objection, move=move))
-            if reason == "context_overflow":
-                break
-        return replace(finished(self._task, self._state, reason, seat), detail=objection)
+                self._next_move()
+        else:
+            self.outcome = self._broken_off(self.state.seat, answer)
 
-    async def _ask(self, seat: int, attempt: int, objection: str) -> Move | BaseException | None:
-        setup, view = self._ready.setup, self._task.view(self._state, seat)
-        self._asked = view
-        key = f"{setup.seed}/{setup.id}/{seat}/{len(view.history)}/{attempt}"
-        channel = SeatChannel(view, key, self._pool, self._emit, self._streams, self._fitted)
-        turn = Turn(view, channel, objection, setup.repeat)
-        sent = await self.send_message(Opaque(turn), self._seats[seat])
-        channel.flush()
-        answer: Move | BaseException | None = sent.content
-        return answer
+    def fail(self, error: BaseException) -> None:
+        """Ends the game because the task raised `error`, or because Ctrl-C was pressed in it."""
+        if isinstance(error, KeyboardInterrupt):
+            self.outcome = self._broken_off(self.state.seat, error)
+            return
+        cause = without_keys(describe_fault(error))
+        fault = MindDialError(f"The task '{self._task.name}' failed. {cause}")
+        self.fatal = error if isinstance(error, MindDialError) else fault
+        self.outcome = Outcome("error", "error", self.state.turns, without_keys(str(self.fatal)))
+
+    def end(self) -> None:
+        assert self.outcome is not None
+        self._emit(Ended(self.outcome))
+
+    def _next_move(self) -> None:
+        self._attempt, self._objection = 0, ""
+        if self.state.reason:
+            self.outcome = finished(self._task, self.state, self.state.reason)
+
+    def _refuse(self, problem: IllegalMove, move: Move | None) -> None:
+        seat = self.state.seat
+        reason = problem.fault if isinstance(problem, Unusable) else "illegal_move"
+        self._attempt += 1
+        self._objection = str(problem) or "That is not a legal move."
+        self._emit(Refused(seat=seat, reason=reason, explanation=self._objection, move=move))
+        out_of_tries = self._attempt == TRIES and seat not in self._ready.people
+        if out_of_tries or reason == "context_overflow":
+            forfeit = finished(self._task, self.state, reason, seat)
+            self.outcome = replace(forfeit, detail=self._objection)
 
     def _play(self, move: Move) -> None:
-        before, current = self._state, self._beliefs
+        before, current = self.state, self._beliefs
         view = self._asked or self._task.view(before, before.seat)
-        state = self._state = self._task.step(before, move)
+        state = self.state = self._task.step(before, move)
         played, known = state.history[-1], current.truth
         current.history.append(played)
         if state.world is not before.world:
@@ -205,7 +236,7 @@ class Referee(BaseAgent):
 
     def _broken_off(self, seat: int, cause: BaseException | None) -> Outcome:
         """The unscored end of a game where a seat gave no move. None means that we stopped it."""
-        turns, spec = self._state.turns, self._ready.setup.seats[seat]
+        turns, spec = self.state.turns, self._ready.setup.seats[seat]
         is_person = seat in self._ready.people
         if cause is None or (is_person and isinstance(cause, Left | KeyboardInterrupt)):
             return Outcome("abandoned", "abandoned", turns, seat=seat)
@@ -233,14 +264,12 @@ class Referee(BaseAgent):
             observer(event)
 
 
-def _storable(answer: object) -> Move | None:
+def _storable(answer: Move) -> Move:
     """A refused move, cut down to text that a record can hold."""
 
     def text(value: object) -> str:
         return str(value)[:1000].encode(errors="replace").decode()
 
-    if not isinstance(answer, Move):
-        return None
     action = answer.action and replace(
         answer.action, values={text(k): text(v) for k, v in answer.action.values.items()}
     )
