@@ -33,6 +33,8 @@ class Facts:
         self._others = {"you", "your"} | {w.text for name in others for w in split(name)[:1]}
         self._question = question
         self._omissions = Omissions(lexicon.schema, question, earlier)
+        self._excepting = False
+        """The last clause said "all", so that "but the cat" denies the cat."""
 
     def rows(self, clause: Clause) -> list[Row]:
         """The rows that a clause names, with nothing filled in."""
@@ -42,6 +44,7 @@ class Facts:
         """Makes the values of a clause the topic of those that follow."""
         for row in self.rows(clause):
             self._omissions.note(clause, row)
+        self._excepting = cued(clause, "everything") and not clause.negated
 
     def stated(self, clause: Clause, later: Sequence[Clause]) -> list[Claim]:
         """The claims of a clause that is no question. `later` is the rest of its sentence."""
@@ -53,16 +56,18 @@ class Facts:
         nearby = [*rows, *(row for one in later for row in self.rows(one))] if rows else []
         for row in rows:
             self._omissions.fill(clause, row, row is rows[0], nearby)
-            # What holds for several shared keys is a fact of the world, whoever it is told to.
-            public = any(
-                len(keys := self._schema.keys(cell.column)) > 1
-                and all(self._schema.is_shared(key) and key in row.cells for key in keys)
+            # What follows a shared key is a fact of the world, whoever it is told to.
+            public = [
+                cell.column
                 for cell in row.spoken
-            )
+                if (keys := self._schema.keys(cell.column))
+                and all(self._schema.is_shared(key) and key in row.cells for key in keys)
+                and (len(keys) > 1 or 0 <= row.cells[keys[0]].first < cell.first)
+            ]
             if self._of_others(clause, row.spoken[-1].first):
                 if not public or cued(clause, "reports"):
                     continue
-                facts = [c for c in row.cells if len(self._schema.keys(c)) != 1]
+                facts = [c for c in row.cells if c in public or not self._schema.keys(c)]
                 row.cells = {column: row.cells[column] for column in facts}
             found = list(self._read(clause, row))
             if found:
@@ -151,6 +156,7 @@ class Facts:
             for column, cell in cells.items()
         )
         denied = (row.denied and not flagged) != cued(clause, "spurns")
+        denied |= self._excepting and clause.link in ("but", "except") and is_idle(clause.plain)
         averted = {span[-1] for span in clause.matches(CUES["averts"])}
         denied |= any(cell.first in averted for cell in cells.values())
         for column in self._lexicon.named(clause, list(cells)):

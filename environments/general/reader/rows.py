@@ -91,7 +91,7 @@ def _cells(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str]) -> list[N
         before = clause.plain[at - 1] if at else ""
         inexact = term.value[-1:].isdigit() and CUES["inexact"].fullmatch(before)
         # In "from the hall to the attic", the hall is no longer so.
-        left = "from" in clause.plain[max(at - 2, 0) : at] and "to" in clause.plain[at:]
+        left = any(span[-1] == at for span in clause.matches(CUES["left"]))
         compared = any(at in span for span in clause.matches(CUES["compared"]))
         if term.columns and not (inexact or compared) and not (left and len(term.columns) == 1):
             column = _column(lexicon, term, at, named, asked, cells, clause)

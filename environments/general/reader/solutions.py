@@ -31,7 +31,7 @@ def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ())
             continue
         slot = slots[0] if slots else term.slots[0]
         kind: ClaimKind = "accepts" if cued(clause, "agrees") else "proposes"
-        if clause.denies(at) != cued(clause, "disagrees"):
+        if clause.denies(at) != (cued(clause, "disagrees") or cued(clause, "clears")):
             kind = "refuses"
         if "than" in clause.plain[:at] or clause.plain[at - 1 : at] in (("over",), ("of",)):
             continue
@@ -74,7 +74,7 @@ def speaks_of_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
     if lexicon.named(clause, list(lexicon.columns)) or not all(len(t.slots) == 1 for t in terms):
         return False
     acts = bool(lexicon.verbs & {stem(word) for word in clause.plain})
-    ruled_out = clause.negated and not clause.negations
+    ruled_out = (clause.negated and not clause.negations) or cued(clause, "clears")
     guesses = clause.certainty < 1 and not clause.holds(("like", "had"))
     return acts or ruled_out or guesses or cued(clause, "identifies") or cued(clause, "agrees")
 

@@ -92,12 +92,12 @@ def _read_clause(
         for claim in facts.stated(clause, later):
             if not used.issuperset(claim.values.values()):
                 yield claim
+    elif not clause.mentions and cued(clause, "chooses") and cued(clause, "points"):
+        yield from _the_one_named(lexicon, clause, before)
     else:
         bare = is_idle(clause.plain)
-        # "Not the cat" rules a solution out, unless it answers a question about the table.
-        denial = clause.plain[0] == "not" and len(lexicon.columns) == 1 and not before
-        denial &= not context.of_kind("asks") and lexicon.columns.keys() != lexicon.slots.keys()
-        stated = [] if bare and (slots or denial) else facts.stated(clause, later)
+        of_solution = bare and (slots or _continues_solution(lexicon, clause, context, before))
+        stated = [] if of_solution else facts.stated(clause, later)
         yield from stated
         if stated and cued(clause, "only") and len(lexicon.columns) == 1:
             yield Claim("completes", confidence=0.3 if context.heard else 0.7, words=clause.typed)
@@ -105,6 +105,30 @@ def _read_clause(
         if cued(clause, "together") or (favours and not stated and not clause.holds(("you",))):
             for claim in solution_in(lexicon, clause, slots):
                 yield replace(claim, confidence=claim.confidence * (0.9 if slots else 0.6))
+
+
+def _continues_solution(
+    lexicon: TaskLexicon, clause: Clause, context: ClaimContext, before: Sequence[Claim]
+) -> bool:
+    """Whether a bare value is a solution, as in "not the cat", "so 6" or a proposal repeated."""
+    if context.of_kind("asks"):
+        return False
+    named = [item for claim in solution_in(lexicon, clause) for item in claim.values.items()]
+    offered = [item for claim in context.of_kind("proposes") for item in claim.values.items()]
+    apart = len(lexicon.columns) == 1 and lexicon.columns.keys() != lexicon.slots.keys()
+    denial = apart and clause.plain[0] == "not" and not before
+    repeats = set(named) <= set(offered) and not clause.holds(("have", "has"))
+    return bool(named) and (denial or repeats or clause.link in ("so", "therefore"))
+
+
+def _the_one_named(
+    lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]
+) -> Iterator[Claim]:
+    """Reads "let's pick that" after the speaker has named a single value."""
+    values = {value for claim in before if claim.kind == "has" for value in claim.values.values()}
+    fits = [(slot, value) for slot, known in lexicon.slots.items() for value in values & {*known}]
+    if len(values) == len(fits) == 1 and not clause.negated:
+        yield Claim("proposes", dict(fits), confidence=0.9, words=clause.typed)
 
 
 def _bookkeeping(

@@ -74,6 +74,9 @@ def _verdict(cued: Sequence[Verdict], reply: Answer, context: MeetingContext) ->
         # A no to a proposal may only mean that another time is better.
         flat = any(one.stance is Stance.BUSY for one in cued)
         return remark(Stance.BUSY, reply.words, 1.0 if asked else 0.8 if flat else 0.5)
+    done = [one for one in cued if one.clause.plain[-1] in ("selected", "picked", "selecting")]
+    if context.proposed and done:
+        return remark(Stance.CHOOSES, done[0].words, 0.9)
     if context.proposed:
         return remark(Stance.CHOOSES, reply.words, reply.confidence) if reply.yes else None
     if worded:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...english import Question, addressees, split
+from ...english import Question, addressees, word_class
 from ..week import TIMES
 from .cues import Stance, cue_in, hearsay, says
 from .remarks import MeetingContext, MeetingReading, OpenQuestion, TimeRemark
@@ -40,7 +40,7 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
             elif clause.holds(("better", "else", "other")):
                 questions.append(OpenQuestion(Stance.BEST, verdict.words, to))
             elif clause.question and (cue_in(clause.text) or to or says(clause, "those")):
-                times = _pointed_at(verdict, remarks, context)
+                times = _shifted(verdict, _pointed_at(verdict, remarks, context))
                 remarks += [TimeRemark(time, Stance.ASKS, verdict.words, to=to) for time in times]
         elif says(clause, "the_rest") and (stance or len(clause.words) < 3):
             stance = stance or Stance.FREE
@@ -51,10 +51,13 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
             stance is Stance.CHOOSES and len(own := _times(remarks)) == 1 and says(clause, "those")
         ):
             remarks.append(TimeRemark(own[0], stance, verdict.words))
-        elif not (remarks or clause.supposes or clause.plain[-1] == ":"):
+        elif not (remarks or clause.plain[-1] == ":") and (
+            stance is Stance.POOR or not clause.supposes
+        ):
             replies.append(verdict)
     if not named & set(context.times):
         remarks[:0] = short_answer(replies, found, context)
+    remarks += _acceptance(remarks, found, context)
     if len(_times([one for one in remarks if one.stance is Stance.CHOOSES])) > 1:
         remarks = [
             replace(r, stance=Stance.ASKS) if r.stance is Stance.CHOOSES else r for r in remarks
@@ -91,20 +94,42 @@ def _of_named(
         chosen = len(times) == 1 and (repeats or clause.link == "so")
         stance = Stance.CHOOSES if chosen else context.wanted or Stance.FREE
         sure *= 1.0 if chosen else 0.9
+    if stance is Stance.BUSY and clause.holds(("agree", "want", "vote")):
+        sure *= 0.5
     for phrase in verdict.phrases:
         meant = Stance.ASKS if stance is Stance.CHOOSES and len(phrase.times) > 1 else stance
         for time in phrase.times:
             confidence = 1.0 if sure > 0.5 and meant is Stance.CHOOSES else sure
             yield TimeRemark(time, meant, verdict.words, phrase.exact, confidence, to)
-    agrees = context.proposed and times == [*context.times] and sure > 0.5
-    # "Tue 10 works for me" accepts a proposal of it, unless the speaker has more to say.
-    agrees &= len(named) == 1 and not any(w.text == "but" for w in split(clause.utterance))
-    if agrees and stance in (Stance.FREE, Stance.GOOD, Stance.BEST, Stance.LIKES):
-        yield TimeRemark(times[0], Stance.CHOOSES, verdict.words, confidence=0.85)
     if stance is Stance.FREE and clause.holds(("only",)):
         yield from (
             TimeRemark(t, Stance.BUSY, verdict.words, False) for t in TIMES if t not in named
         )
+
+
+def _acceptance(
+    remarks: Sequence[TimeRemark], found: Sequence[Verdict], context: MeetingContext
+) -> list[TimeRemark]:
+    """Reads "Tue 10 works" as accepting a proposal of it, unless the speaker has more to say."""
+    pleased = (Stance.FREE, Stance.GOOD, Stance.BEST, Stance.LIKES)
+    plain = all(one.stance in pleased and one.confidence > 0.5 for one in remarks)
+    plain &= not any(
+        one.clause.question or one.clause.supposes or one.clause.link in word_class("contrasts")
+        for one in found
+    )
+    if context.proposed and plain and _times(remarks) == [*context.times]:
+        return [replace(remarks[-1], stance=Stance.CHOOSES, confidence=0.85)]
+    return []
+
+
+def _shifted(verdict: Verdict, times: Sequence[str]) -> Sequence[str]:
+    """The times that "an hour later" and "earlier" ask about, or else `times`."""
+    step = verdict.clause.holds(("later",)) - verdict.clause.holds(("earlier",))
+    if not step or len(times) != 1:
+        return times
+    day = [time for time in TIMES if time[:3] == times[0][:3]]
+    at = day.index(times[0]) + step
+    return day[at : at + 1] if at >= 0 else []
 
 
 def _open_question(verdict: Verdict, to: tuple[int, ...]) -> list[OpenQuestion]:

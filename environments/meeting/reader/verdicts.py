@@ -95,7 +95,9 @@ def _finishes(verdict: Verdict, last: Verdict) -> bool:
         return False
     if verdict.stance is Stance.POOR:
         return last.stance not in (Stance.BUSY, Stance.CHOOSES)
-    if last.stance is Stance.FREE:
+    if verdict.stance is Stance.BUSY and verdict.clause.link == "but":
+        return len(verdict.clause.words) <= 4 and last.stance is not Stance.ASKS
+    if last.stance in (Stance.FREE, Stance.LIKES):
         return verdict.stance in (Stance.GOOD, Stance.BEST, Stance.CHOOSES)
     return last.stance is None or (last.stance is Stance.ASKS and last.clause.plain == (VALUE,))
 
