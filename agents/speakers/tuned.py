@@ -24,6 +24,7 @@ _UTTERANCE_TOKENS = 160
 class TunedSpeaker:
     """The grammar holds the model to the form of a legal move, and chooses nothing for it."""
 
+    task: Task[Any]
     model: ModelSpec
     layout: Layout
     manifest: SpeakerManifest | None = None
@@ -35,7 +36,7 @@ class TunedSpeaker:
             fits = saved_budget(Path(self.model.name), self.manifest.recipe.max_length).fits
         question = Question(
             "move",
-            write_input(self.layout, view, beliefs, fits),
+            write_input(self.task, self.layout, view, beliefs, fits),
             _UTTERANCE_TOKENS + max((room_for(form.slots) for form in view.actions), default=0),
             response_pattern(view),
             raw=self.manifest is not None,
@@ -79,7 +80,7 @@ def find_tuned(task: Task[Any], model: ModelSpec, layout: str | None) -> TunedSp
             return None
         for known in get_args(Layout):
             if known == layout.lower():
-                return TunedSpeaker(model, known)
+                return TunedSpeaker(task, model, known)
         raise unknown_name("layout", layout, get_args(Layout))
     if layout is not None:
         raise InputError(f"{model.name} has its layout in {MANIFEST}. Leave layout= out.")
@@ -88,4 +89,4 @@ def find_tuned(task: Task[Any], model: ModelSpec, layout: str | None) -> TunedSp
             f"{model.name} was fine-tuned for '{manifest.task}', not '{task.name}'. Play that "
             f"task, or go on training it with: minddial finetune {task.name} --model {model.name}"
         )
-    return TunedSpeaker(model, manifest.recipe.layout, manifest)
+    return TunedSpeaker(task, model, manifest.recipe.layout, manifest)

@@ -4,17 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from minddial.environments import Belief, Beliefs, Estimate, Move, Played, View
+from minddial.environments import Belief, Beliefs, Estimate, Move, Played, Task, View
 from minddial.environments.slots import labelled
 
 from ..prompting.transcript import witnesses
+from .lookup import first_unanswered, look_up
 from .responses import one_line, slots_of, write_action, write_response, write_seats
 
-Layout = Literal["paper", "compact"]
+Layout = Literal["paper", "compact", "lookup"]
 SURE = 0.9
 
 
@@ -32,9 +33,16 @@ class _Held:
 
 
 def write_input(
-    layout: Layout, view: View, beliefs: Beliefs, fits: Callable[[str], bool] | None = None
+    task: Task[Any],
+    layout: Layout,
+    view: View,
+    beliefs: Beliefs,
+    fits: Callable[[str], bool] | None = None,
 ) -> str:
-    """The input, less as many of its oldest turns as it takes to fit. Nothing else is dropped."""
+    """The input, less as many of its oldest turns as it takes to fit. Nothing else is dropped.
+
+    All of it comes from `view` and `beliefs`. The task lends only its reader, for `lookup`.
+    """
     orders = {view.seat: beliefs.first, **beliefs.second}
     held = [
         _Held(_speaker(view, seat), _slots(view, belief, _plain), _slots(view, belief, _graded))
@@ -45,7 +53,9 @@ def write_input(
         name: _likeliest(chances) for name, chances in beliefs.posteriors.items() if chances
     }
     table = [[one_line(cell) for cell in row] for row in (view.table.columns, *view.table.rows)]
-    dialogue = [line for played in view.history if (line := _line(view, played)).text]
+    shown = view.history[first_unanswered(view) :] if layout == "lookup" else view.history
+    lookups = look_up(task, view) if layout == "lookup" else []
+    dialogue = [line for played in shown if (line := _line(view, played)).text]
     tags = [chr(ord("A") + index) for index in range(len(view.names))]
     offered = _offered(view)
     for first in range(len(dialogue) + 1):
@@ -56,6 +66,7 @@ def write_input(
             dialogue=dialogue[first:],
             tags=tags,
             offered=offered,
+            lookups=lookups,
         )
         if fits is None or fits(text):
             break

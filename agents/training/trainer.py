@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import get_cosine_schedule_with_warmup
 
-from minddial.environments import InputError, MindDialError
+from minddial.environments import InputError, MindDialError, Task
 from minddial.environments.files import atomic_write
 
 from ..models.local.loading import out_of_memory
@@ -57,7 +58,10 @@ def memory_advice() -> Iterator[None]:
 class Trainer:
     """Trains stage after stage. Stages and steps that the checkpoint holds are not run again."""
 
-    def __init__(self, recipe: Recipe, checkpoint: Path, on_step: Callable[[Step], None]) -> None:
+    def __init__(
+        self, task: Task[Any], recipe: Recipe, checkpoint: Path, on_step: Callable[[Step], None]
+    ) -> None:
+        self._task = task
         self.learner = Learner(recipe)
         self._recipe = recipe
         self._checkpoint = checkpoint
@@ -151,7 +155,9 @@ class Trainer:
         recipe, learner = self._recipe, self.learner
         fits = learner.budget.fits
         return [
-            learner.encode(write_input(recipe.layout, one.view, one.beliefs, fits), one.response)
+            learner.encode(
+                write_input(self._task, recipe.layout, one.view, one.beliefs, fits), one.response
+            )
             for one in trajectory
         ]
 

@@ -22,7 +22,7 @@ SETTINGS = {
     "outcome": ("KIND", "keep success, failure or all (default auto: wins, or all negotiations)"),
     "teacher": ("SPEC", "in runs, learn only from the seats of this speaker or spec"),
     "validation": ("PERCENT", "of the scenarios to hold out (default 5)"),
-    "layout": ("NAME", "of the input: paper (the default) or compact"),
+    "layout": ("NAME", "of the input: paper (the default), compact or lookup"),
     "max_length": ("N", "tokens of input before the oldest turns are dropped (default 1024)"),
     "method": ("NAME", "lora (the default) or full"),
     "rank": ("N", "of LoRA (default 16)"),

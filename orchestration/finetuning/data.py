@@ -100,7 +100,7 @@ def unused_seed(sources: Iterable[Path]) -> int:
     return 1 + max((c.cell.seed for run in runs for c in run.manifest.cells.values()), default=0)
 
 
-def export(data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
+def export(task: Task[Any], data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
     """Writes a line of chat for each move, and yields each file once it is whole."""
     for suffix, part in (("", data.training), ("-validation", data.held_out)):
         if not part:
@@ -108,7 +108,7 @@ def export(data: StageData, recipe: Recipe, folder: Path) -> Iterator[Path]:
         path = folder / f"stage{data.number}{suffix}.jsonl"
         with atomic_write(path) as draft, draft.open("w", encoding="utf-8") as file:
             for example in (example for trajectory in part for example in trajectory):
-                prompt = write_input(recipe.layout, example.view, example.beliefs)
+                prompt = write_input(task, recipe.layout, example.view, example.beliefs)
                 messages = [
                     {"role": "user", "content": prompt},
                     {"role": "assistant", "content": example.response.strip()},

@@ -65,7 +65,11 @@ class Finetuning:
             for name in ("stage[12].jsonl", "stage[12]-validation.jsonl"):
                 for old in self.out.glob(name):
                     old.unlink()
-            files = [str(path) for stage in stages for path in export(stage, self.recipe, self.out)]
+            files = [
+                str(path)
+                for stage in stages
+                for path in export(self.task, stage, self.recipe, self.out)
+            ]
         return {"files": files, **stages[-1].belief_counts()}
 
     async def run(self, games: int = 0) -> SpeakerManifest:
@@ -192,7 +196,7 @@ class Finetuning:
         history = list(base.stages) if base else []
         self.on_progress(Progress(f"Loading {recipe.model}"))
         with memory_advice():
-            trainer = Trainer(recipe, work / "checkpoint.pt", report)
+            trainer = Trainer(self.task, recipe, work / "checkpoint.pt", report)
             for stage in stages:
                 history.append(
                     Stage(
