@@ -1,7 +1,6 @@
 """Catches a hook that returns the wrong kind of thing, before it can spoil a game or a score."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -81,17 +80,20 @@ def solutions(value: object) -> tuple[dict[str, str], ...]:
 
 def _list_of(hook: str, value: object, kind: type[T]) -> tuple[T, ...]:
     items = tuple(value) if isinstance(value, Iterable) else (None,)
-    if not all(isinstance(item, kind) for item in items):
+    fitting = [item for item in items if isinstance(item, kind)]
+    if len(fitting) < len(items):
         raise _breach(hook, value, f"a list of {kind.__name__}")
-    return tuple(item for item in items if isinstance(item, kind))
+    return tuple(fitting)
 
 
 def _require_named(parts: Iterable[Slot | ActionForm], what: str) -> None:
-    for name, count in Counter(part.name for part in parts).items():
-        if not isinstance(name, str) or not name:
+    seen = set()
+    for part in parts:
+        if not isinstance(name := part.name, str) or not name:
             raise InputError(f"One of the {what} is called {brief(name)}. Name it with text.")
-        if count > 1:
+        if name in seen:
             raise InputError(f"Two {what} are called '{name}'. Rename one.")
+        seen.add(name)
 
 
 def _breach(hook: str, value: object, wanted: str) -> InputError:

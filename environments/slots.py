@@ -50,7 +50,7 @@ class Slot:
         if isinstance(self.values, str) and self.values:
             raise TypeError(f"The slot '{self.name}' takes a list of values, not one string.")
         object.__setattr__(self, "values", tuple(dict.fromkeys(map(str, self.values))))
-        if any(isinstance(words, str) for words in self.synonyms.values()):
+        if self.synonyms and any(isinstance(words, str) for words in self.synonyms.values()):
             raise TypeError(f"The slot '{self.name}' takes a list of synonyms for each value.")
 
     @property
@@ -78,15 +78,9 @@ class Slot:
         Unless it must be `complete`, a split may leave things unclaimed. `synonyms` are other
         words for the things, which commands and models' answers may use.
         """
-        splits = [
-            f"{own}/{other}"
-            for own in range(total + 1)
-            for other in range(total - own + 1)
-            if own + other == total or not complete
-        ]
         return cls(
             name,
-            splits,
+            _splits(total, complete),
             total=total,
             question=question,
             synonyms={name: synonyms} if synonyms else {},
@@ -138,6 +132,16 @@ class Slot:
         if value not in self.values:
             raise IllegalMove(f"The shares of {self.name} must add up to {total}.")
         return value
+
+
+@lru_cache(maxsize=64)
+def _splits(total: int, complete: bool) -> tuple[str, ...]:
+    return tuple(
+        f"{own}/{other}"
+        for own in range(total + 1)
+        for other in range(total - own + 1)
+        if own + other == total or not complete
+    )
 
 
 def labelled(slots: Sequence[Slot]) -> bool:

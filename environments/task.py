@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from random import Random
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, cast
 
 from . import contract
 from .beliefs import Beliefs, Reader, Strategy, Tracker
@@ -60,10 +60,10 @@ class State(Generic[ScenarioT]):
 
     def latest(self, name: str) -> dict[int, Mapping[str, str]]:
         """The values of each seat's last action called `name`, for the seats that made one."""
-        names = {form.name for view in self.openings for form in view.actions}
+        names = [form.name for view in self.openings for form in view.actions]
         # An action may be missing from some scenarios, but a near miss is a typing error.
         if name not in names and get_close_matches(name.lower(), names, cutoff=0.85):
-            raise unknown_name("action in state.latest():", name, sorted(names))
+            raise unknown_name("action in state.latest():", name, sorted(set(names)))
         return {p.seat: p.action.values for p in self.history if p.action and p.action.name == name}
 
 
@@ -221,11 +221,12 @@ class Task(ABC, Generic[ScenarioT]):
 
     def view(self, state: State[ScenarioT], seat: int) -> View:
         """All that `seat` may know now."""
-        view = state.openings[seat].after(state.history)
-        names = [form.name for form in view.actions]
-        legal = tuple(n for n in names if not contract.reason("forbids", self.forbids(view, n)))
-        must_act = bool(contract.reason("demands", self.demands(view)))
-        return replace(view, legal=legal, must_act=must_act)
+        # A step needs the view that its player was just given, so the state keeps the last one.
+        task, view = vars(state).get("_last_view", (None, None))
+        if task is not self or view.seat != seat:
+            view = current_view(self, state.openings[seat], state.history)
+            vars(state)["_last_view"] = self, view
+        return cast(View, view)
 
     def step(self, state: State[ScenarioT], move: Move) -> State[ScenarioT]:
         """The state after the seat with the floor makes `move`. Raises `IllegalMove`."""
@@ -240,39 +241,54 @@ class Task(ABC, Generic[ScenarioT]):
             return replace(after, reason=reason)
         if not played.utterance and view.must_speak:
             raise IllegalMove("Your last move was silent too. Say something with this one.")
-        last_round = after.history[-len(state.openings) :]
-        if not view.may_speak and not any(earlier.utterance for earlier in last_round):
+        if not view.may_speak and not any(p.utterance for p in after.history[-len(view.names) :]):
             return replace(after, reason=TURN_LIMIT)
         return after
 
     def _openings(self, scenario: ScenarioT, max_turns: int | None) -> tuple[View, ...]:
         seats = range(self.seats)
-        names = tuple(NAMES[seat] if seat < len(NAMES) else f"Player{seat + 1}" for seat in seats)
         tables = [contract.returned("table", self.table(scenario, s), Table) for s in seats]
-        return tuple(
-            View(
-                seat=seat,
-                names=names,
-                rules=contract.returned("rules", self.rules(table), str),
-                table=table,
-                slots=contract.slots(self.slots(table)),
-                actions=contract.actions(self.actions(table)),
-                max_turns=max_turns,
-            )
-            for seat, table in enumerate(tables)
-        )
+        return tuple(opening_view(self, table, s, max_turns) for s, table in enumerate(tables))
+
+
+def opening_view(task: Task[ScenarioT], table: Table, seat: int, max_turns: int | None) -> View:
+    """The view before the first move, of the seat that holds `table`."""
+    return View(
+        seat=seat,
+        names=tuple(NAMES[s] if s < len(NAMES) else f"Player{s + 1}" for s in range(task.seats)),
+        rules=contract.returned("rules", task.rules(table), str),
+        table=table,
+        slots=contract.slots(task.slots(table)),
+        actions=contract.actions(task.actions(table)),
+        max_turns=max_turns,
+    )
+
+
+def current_view(task: Task[ScenarioT], opening: View, history: Sequence[Played]) -> View:
+    """A seat's view after the moves in `history`, with the actions that are legal now."""
+    view, legal = opening.after(history), []
+    for form in view.actions:
+        if reason := task.forbids(view, form.name):
+            contract.reason("forbids", reason)
+        else:
+            legal.append(form.name)
+    must_act = bool(contract.reason("demands", task.demands(view)))
+    # The view is new, and finishing it in place is much quicker than copying it.
+    object.__setattr__(view, "legal", tuple(legal))
+    object.__setattr__(view, "must_act", must_act)
+    return view
 
 
 def checked_move(task: Task[ScenarioT], view: View, move: Move) -> Played:
     """The move in its stored form. Raises `IllegalMove`, for reasons that the view alone gives."""
     # One line of valid Unicode, so that no utterance can pose as a line of another seat's.
     utterance = " ".join(move.utterance.split()).encode(errors="replace").decode()
-    to = _addressees(view, move.to) if utterance else ()
+    to = _addressees(view, move.to) if utterance and move.to else ()
     _require_speakable(view, utterance)
     if move.action is None:
-        if (view.may_speak or view.changing) and (demand := task.demands(view)):
-            raise IllegalMove(demand)
-        if view.may_speak and not (utterance or view.changing):
+        if view.must_act and (view.may_speak or view.changing):
+            raise IllegalMove(task.demands(view))
+        if not (utterance or view.changing) and view.may_speak:
             raise IllegalMove("A move needs an utterance or an action.")
         return Played(view.seat, utterance, to=to)
     names = [form.name for form in view.actions]

@@ -1,7 +1,8 @@
 """The view: all that one seat may know."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 
 from .history import Played, perceived_moves
 from .moves import ActionForm
@@ -51,12 +52,14 @@ class View:
     @property
     def turns(self) -> int:
         """The utterances that this seat has made or heard."""
-        return sum(1 for played in self.history if played.utterance)
+        return len([played for played in self.history if played.utterance])
 
     @property
     def may_speak(self) -> bool:
         """False once the turns have run out, or while the task silences this seat."""
-        return not self.silenced and (self.max_turns is None or self.turns < self.max_turns)
+        limit = self.max_turns
+        has_room = limit is None or len(self.history) < limit or self.turns < limit
+        return has_room and not self.silenced
 
     @property
     def must_speak(self) -> bool:
@@ -69,9 +72,14 @@ class View:
 
         It needs no task, so it serves stored games too. `Task.view` adds what is legal.
         """
+        if not self.changing:
+            seat = self.seat
+            # Most moves have nothing private, and this runs at every step of every game.
+            seen = [p.seen_by(seat) if p.hidden or p.feedback else p for p in history]
+            return self._with_history(tuple(seen))
         moves = list(perceived_moves(history, self.seat))
-        view = replace(self, history=tuple(played for _, played in moves))
-        for place, _ in reversed(moves if self.changing else ()):
+        view = self._with_history(tuple(played for _, played in moves))
+        for place, _ in reversed(moves):
             part = history[place].perceived and history[place].perceived[self.seat]
             if part and (known := part.knowledge):
                 view = replace(view, opening_table=self.table, table=known.table)
@@ -81,3 +89,12 @@ class View:
     def form(self, name: str) -> ActionForm:
         """The form of the action called `name`."""
         return {form.name: form for form in self.actions}[name]
+
+    def _with_history(self, history: tuple[Played, ...]) -> "View":
+        """`dataclasses.replace` does the same, but it would take half the time of a step."""
+        return View(*_BEFORE_HISTORY(self), history, *_AFTER_HISTORY(self))  # type: ignore[call-arg]
+
+
+_FIELDS = [one.name for one in fields(View)]
+_BEFORE_HISTORY = attrgetter(*_FIELDS[: _FIELDS.index("history")])
+_AFTER_HISTORY = attrgetter(*_FIELDS[_FIELDS.index("history") + 1 :])
