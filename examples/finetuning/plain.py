@@ -16,7 +16,7 @@ class Plain:
     async def speak(self, turn, beliefs):
         view = turn.view
         select, chances = view.form("select"), beliefs.posteriors["rows"]
-        likeliest = max(view.table.rows, key=lambda row: chances.get("|".join(row), 0))
+        likeliest = max(chances, key=chances.get).split("|")
         raised = self.raised(view)
         found = [rows[0] for values in raised if (rows := whole_rows(view.table, values))]
         if not view.may_speak:

@@ -136,7 +136,7 @@ def test_the_baseline_plays_legally_and_a_tuned_model_could_write_each_of_its_mo
             response = write_response(view, move)
             assert re.fullmatch(response_pattern(view), response)
             assert read_response(view, response) == move
-            assert write_input("paper", view, Beliefs()).endswith("[SPEAKER0]")
+            assert write_input(task, "paper", view, Beliefs()).endswith("[SPEAKER0]")
             state = task.step(state, move)
 
 
@@ -147,11 +147,13 @@ def test_the_mentions_mind_believes_what_it_last_saw():
 
 
 def test_a_tuned_models_input_shows_another_roles_action_rows_witnesses_and_whispers():
-    assert "B:\n/put box\n+ key | box\nA:" in write_input("compact", key_moved((0, 1)), Beliefs())
-    assert "(seen by no other)" in write_input("compact", key_moved((1,), seat=1), Beliefs())
+    assert "B:\n/put box\n+ key | box\nA:" in write_input(
+        KEY, "compact", key_moved((0, 1)), Beliefs()
+    )
+    assert "(seen by no other)" in write_input(KEY, "compact", key_moved((1,), seat=1), Beliefs())
     whisper = Move("North.", to=(2,))
-    assert "B: North.\n@ 0\n" in write_input("compact", committee(2, whisper), Beliefs())
-    assert "North" not in write_input("compact", committee(1, whisper), Beliefs())
+    assert "B: North.\n@ 0\n" in write_input(COMMITTEE, "compact", committee(2, whisper), Beliefs())
+    assert "North" not in write_input(COMMITTEE, "compact", committee(1, whisper), Beliefs())
 
 
 @given(st.data(), st.integers(1, 5))

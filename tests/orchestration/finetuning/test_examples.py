@@ -40,7 +40,7 @@ def tables(scripts):
 
 def test_the_papers_layout_is_instruction_beliefs_table_dialogue_and_marker():
     view = after(Friends(), Move("Any surfers?"), Move("Two."))
-    assert write_input("paper", view, BELIEFS).splitlines()[1:] == [
+    assert write_input(Friends(), "paper", view, BELIEFS).splitlines()[1:] == [
         "Estimated beliefs:",
         "[SPEAKER0] Surfing | unknown | Outdoor",
         "[SPEAKER1] Falconry | unknown | unknown",
@@ -60,7 +60,7 @@ def test_the_compact_layout_puts_beliefs_last_and_marks_doubt():
     view = after(Friends(), Move("Any surfers?"), Move("Two."))
     rows = {"Chess|Tom|Indoor": 0.3, "Surfing|Jane|Outdoor": 0.7}
     beliefs = Beliefs(BELIEFS.first, BELIEFS.second, {"rows": rows})
-    assert write_input("compact", view, beliefs).splitlines()[4:] == [
+    assert write_input(Friends(), "compact", view, beliefs).splitlines()[4:] == [
         "A: Any surfers?",
         "B: Two.",
         "A thinks Surfing | unknown | Outdoor",
@@ -73,16 +73,16 @@ def test_the_compact_layout_puts_beliefs_last_and_marks_doubt():
 @pytest.mark.parametrize("layout", ["paper", "compact"])
 def test_an_overlong_input_loses_its_oldest_turns_and_nothing_else(layout):
     view = after(Friends(), *(Move(f"Remark {n}, which is long.") for n in range(6)))
-    whole = write_input(layout, view, BELIEFS)
-    short = write_input(layout, view, BELIEFS, lambda text: len(text) < len(whole) - 40)
+    whole = write_input(Friends(), layout, view, BELIEFS)
+    short = write_input(Friends(), layout, view, BELIEFS, lambda text: len(text) < len(whole) - 40)
     assert short.splitlines() == [s for s in whole.splitlines() if not re.search("Remark [01]", s)]
-    hopeless = write_input(layout, view, BELIEFS, lambda text: False)
+    hopeless = write_input(Friends(), layout, view, BELIEFS, lambda text: False)
     assert hopeless.splitlines() == [s for s in whole.splitlines() if "Remark" not in s]
 
 
 def test_the_partners_proposal_is_shown_with_the_own_share_first():
     proposal = Action("propose", {"water": "3/0", "firewood": "2/1", "food": "1/2"})
-    text = write_input("compact", after(Camp(), Move("Here.", proposal)), Beliefs())
+    text = write_input(Camp(), "compact", after(Camp(), Move("Here.", proposal)), Beliefs())
     assert text.splitlines()[-4:] == [
         "B: Here.",
         "/propose water:0/3, firewood:1/2, food:2/1",
@@ -93,7 +93,9 @@ def test_the_partners_proposal_is_shown_with_the_own_share_first():
 
 def test_the_partners_hidden_selection_is_not_shown():
     selection = opening(Friends()).form("select").pick(FRIEND)
-    assert "/select" not in write_input("paper", after(Friends(), Move("Hi", selection)), Beliefs())
+    assert "/select" not in write_input(
+        Friends(), "paper", after(Friends(), Move("Hi", selection)), Beliefs()
+    )
 
 
 @pytest.mark.parametrize("name", ["mutualfriend", "casino", "dealornodeal", "meeting"])
