@@ -1,7 +1,7 @@
 """Prompt templates: the general ones, replaced first by a task's and then by a user's."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -23,9 +23,12 @@ _OPTIONAL = ("audience.jinja", "claims.jinja", "slots.jinja")
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
-    """Jinja's sandbox, which judges each attribute of a type only once, to save CPU time."""
+    """Jinja's sandbox, with the same verdicts for less CPU time."""
 
     _verdicts: ClassVar[dict[tuple[type, str], bool]] = {}
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return {**self.globals, **(d or {})}  # Jinja's own ChainMap is slow to copy.
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         if isinstance(obj, type):  # The verdict on a class depends on which class it is.

@@ -1,7 +1,8 @@
 """Playing many games into a run, and picking up where it stopped."""
 
+import gc
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, zip_longest
@@ -119,7 +120,8 @@ class Evaluation:
 
         async with self.pool, self._engine(resources, observers) as (play_game, at_once):
             games = (partial(play_game, loaded, setup) for loaded, setup in self.pending())
-            await play_batch(games, min(at_once, missing), keep)
+            with _fewer_collections():
+                await play_batch(games, min(at_once, missing), keep)
 
     @asynccontextmanager
     async def _engine(
@@ -153,3 +155,14 @@ class Evaluation:
                 yield engine, engine.games_at_once
         else:
             yield here, resources.concurrency
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Games in flight hold many live objects, and by default a tenth of the CPU rescans them."""
+    youngest, *older = gc.get_threshold()
+    gc.set_threshold(youngest and max(youngest, 10_000), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(youngest, *older)
