@@ -6,6 +6,16 @@ student cannot see why it chose one, and learns to make things up. Seat these as
 
 from minddial.environments import Move
 
+PHRASES = {
+    "Name": "is called {}",
+    "School": "attended {}",
+    "Major": "studied {}",
+    "Company": "works at {}",
+    "Hobby": "likes {}",
+    "Time Preference": "prefers the {}",
+    "Location Preference": "prefers {} places",
+}
+
 
 class Plain:
     """Answers the partner from its table, and then asks about its mind's likeliest row."""
@@ -22,7 +32,7 @@ class Plain:
         if not view.may_speak:
             return Move(action=select.pick(found[0] if found else likeliest))
         if found:
-            return Move(f"Yes! I pick {described(found[0])}.", select.pick(found[0]))
+            return Move(f"Yes! I pick {described(view.table, found[0])}.", select.pick(found[0]))
         answers = [answer(view.table, values) for values in raised]
         return Move(" ".join([*answers, self.question(turn, likeliest)]))
 
@@ -36,7 +46,7 @@ class Plain:
         return list({frozenset(c.values.items()): c.values for c in named}.values())
 
     def question(self, turn, row):
-        return f"Do you know {described(row)}?"
+        return f"Do you know {described(turn.view.table, row)}?"
 
 
 class Curious(Plain):
@@ -46,17 +56,20 @@ class Curious(Plain):
         rng = turn.rng
         if rng.random() < 0.4:
             return super().question(turn, row)
-        values = " and ".join(rng.sample(rng.choice(turn.view.table.rows), rng.choice((1, 1, 2))))
-        asks = ("Do you have anyone with {}?", "Anybody with {}?", "How about a friend with {}?")
-        return rng.choice(asks).format(values)
+        table = turn.view.table
+        cells = list(zip(table.columns, rng.choice(table.rows), strict=True))
+        asked = [PHRASES[name].format(v) for name, v in rng.sample(cells, rng.choice((1, 1, 2)))]
+        opening = rng.choice(("Do you have anyone who", "Anybody who", "How about a friend who"))
+        return f"{opening} {' and '.join(asked)}?"
 
 
 def whole_rows(table, values):
     return table.matching(values) if len(values) == len(table.columns) else ()
 
 
-def described(row):
-    return f"someone with {', '.join(row)}"
+def described(table, row):
+    *most, last = (PHRASES[name].format(v) for name, v in zip(table.columns, row, strict=True))
+    return f"someone who {', '.join(most)} and {last}"
 
 
 def answer(table, values):
