@@ -156,7 +156,8 @@ class Facts:
             for column, cell in cells.items()
         )
         denied = (row.denied and not flagged) != cued(clause, "spurns")
-        denied |= self._excepting and clause.link in ("but", "except") and is_idle(clause.plain)
+        excepted = self._excepting and clause.link in ("but", "except") and not row.spoken[1:]
+        denied |= excepted and is_idle(clause.plain)
         averted = {span[-1] for span in clause.matches(CUES["averts"])}
         denied |= any(cell.first in averted for cell in cells.values())
         for column in self._lexicon.named(clause, list(cells)):

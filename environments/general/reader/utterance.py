@@ -10,6 +10,7 @@ from ...english import Clause, Question, addressees, answer, ordinal
 from .cues import cued, is_idle
 from .facts import Facts
 from .lexicon import TaskLexicon
+from .rows import terms_in
 from .solutions import questions_in, solution_in, speaks_of_solution
 
 _STATEMENTS = ("has", "lacks", "rates")
@@ -96,7 +97,11 @@ def _read_clause(
         yield from _the_one_named(lexicon, clause, before)
     else:
         bare = is_idle(clause.plain)
-        of_solution = bare and (slots or _continues_solution(lexicon, clause, context, before))
+        of_solution = (
+            bare
+            and all(term.slots for _, term, _ in terms_in(clause))
+            and (slots or _continues_solution(lexicon, clause, context, before))
+        )
         stated = [] if of_solution else facts.stated(clause, later)
         yield from stated
         if stated and cued(clause, "only") and len(lexicon.columns) == 1:
