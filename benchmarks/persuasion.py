@@ -14,7 +14,7 @@ from random import Random
 import numpy as np
 from timed_games import figure, timed_games
 
-from minddial.environments.persuasion.planner import contrast
+from minddial.environments.persuasion.planner import RULE_OF_THUMB, contrast
 from minddial.environments.persuasion.scenario import FACTS, draw_decision
 
 
@@ -46,7 +46,11 @@ def fit(scenarios=3000, starts=10):
         return climb(best) if wins(best) > wins(rule) else rule
 
     rule = max((climb(rng.choices(range(4), k=len(kinds))) for _ in range(starts)), key=wins)
-    print(f"{wins(rule):.1%}", {one: at for one, at in zip(kinds, rule, strict=True) if at})
+    print(f"The planner's rule: {wins([RULE_OF_THUMB.get(one, 0) for one in kinds]):.1%}")
+    print(
+        f"The best found: {wins(rule):.1%}",
+        {one: at for one, at in zip(kinds, rule, strict=True) if at},
+    )
 
 
 def main():

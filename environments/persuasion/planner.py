@@ -11,14 +11,9 @@ from .tables import SIGNS, Briefing
 _PATIENCE = 3
 """How often the persuader asks what the target likes, before it goes by its best guess."""
 RULE_OF_THUMB: Mapping[tuple[bool, int, int], int] = {
-    (True, -1, 1): 1,
-    (True, 1, 1): 1,
-    (True, -1, 0): 2,
-    (False, -1, -1): 1,
-    (False, -1, 0): 2,
-    (False, 0, 1): 2,
-    (False, 1, 0): 2,
-    (False, -1, 1): 3,
+    **{(True, -1, 1): 1, (False, -1, -1): 1},
+    **{(True, 0, 1): 2, (False, -1, 0): 2, (False, 1, 1): 2},
+    **{(True, -1, 0): 3, (False, 0, 0): 3, (False, 0, 1): 3},
 }
 """With no picture of the target: in which message to tell an effect, by its `contrast`.
 
