@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .reports import build_report as build_report
     from .reports import game_rows as game_rows
     from .rl import aec_env as aec_env
+    from .rl import preference_pairs as preference_pairs
     from .study.api import run_study as run_study
     from .study.report import StudyReport as StudyReport
     from .viewer.page import view as view
@@ -38,6 +39,7 @@ _HOMES = {
     "finetune_encoder": ".finetuning.encoder",
     "fork": ".forking.api",
     "play": ".api",
+    "preference_pairs": ".rl",
     "run_study": ".study.api",
     "score": ".api",
     "view": ".viewer.page",

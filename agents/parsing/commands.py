@@ -95,6 +95,23 @@ def read_move(view: View, text: str, also: Sequence[str] = ()) -> Move:
     return Move(" ".join(part for part in words if part), action)
 
 
+def write_move(view: View, move: Move) -> str:
+    """A move as its seat would type it, in the forms that `usage` shows."""
+    listeners = ",".join(view.names[seat] for seat in move.to)
+    words = f"/whisper {listeners} {move.utterance}" if move.to else move.utterance
+    if move.action is None:
+        return words or "/pass"
+    form = view.form(move.action.name)
+    row = tuple(move.action.values[slot.name] for slot in form.slots)
+    if numbered(form):
+        values = str(form.rows.index(row) + 1)
+    elif labelled(form.slots):
+        values = " ".join(f"{name}={value}" for name, value in move.action.values.items())
+    else:
+        values = "|".join(row)
+    return f"{words}\n/{form.name} {values}".strip()
+
+
 def _read_whisper(view: View, before: str, after: str, also: Sequence[str]) -> Move:
     if re.search(r"\w", before):
         raise IllegalMove(f"A message is all whispered or all aloud. Start it with {_WHISPER}")

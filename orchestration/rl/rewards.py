@@ -61,10 +61,12 @@ class Rewards:
         """A measure that does not apply to a game gives 0."""
         if self.measure is None:
             return float(score.points[seat] if score.points else score.success)
-        if self.measure not in score.measures:
-            raise unknown_name("measure", self.measure, score.measures)
-        value = score.measures[self.measure]
-        return float(value[seat] if isinstance(value, tuple) else value or 0)
+        name = self.measure.removeprefix("-")
+        if name not in score.measures:
+            raise unknown_name("measure", name, score.measures)
+        value = score.measures[name]
+        figure = float(value[seat] if isinstance(value, tuple) else value or 0)
+        return figure if name == self.measure else -figure
 
 
 def _gain(task: Task[Any], before: State[Any], after: State[Any], seat: int) -> float:

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -13,7 +14,7 @@ from minddial.environments import Action, Belief, Beliefs, InputError, Move, loa
 from minddial.orchestration import Run, evaluate, finetune
 from minddial.orchestration.finetuning.data import stage_data
 from support.data import ROOT, corpus
-from support.games import FRIEND, Camp, Friends, opening
+from support.games import FRIEND, Camp, Friends, events, opening
 
 PUSHY = ROOT / "examples" / "finetuning" / "pushy.py"
 BELIEFS = Beliefs(
@@ -89,6 +90,46 @@ def test_the_partners_proposal_is_shown_with_the_own_share_first():
         "A would get 1 firewood, 2 food",
         "A:",
     ]
+
+
+@pytest.mark.parametrize(
+    ("words", "lookup"),
+    [
+        (
+            "Do you have Jane, who likes Surfing, outdoor?",
+            ["Exact match: Surfing | Jane | Outdoor"],
+        ),
+        (
+            "Do you have Zebedee?",
+            ["Rows that fit: Falconry | Zebedee | Indoor", "A has 1 like that"],
+        ),
+        ("Do you have Zebedee, who likes Surfing?", ["Never in one row: Surfing, Zebedee"]),
+        ("Do you have Jane, who likes Chess?", ["A has Jane", "A has no Chess"]),
+        ("I have Jane. Does anyone like Chess?", ["A has no Chess"]),
+        ("Good morning to you!", []),
+    ],
+)
+def test_the_lookup_layout_shows_what_the_own_table_holds_of_the_question(words, lookup):
+    view = after(Friends(), Move("Hello."), Move("Hi."), Move(words))
+    text = write_input(Friends(), "lookup", view, Beliefs())
+    assert text.splitlines()[4:] == [f"B: {words}", *lookup, "A:"]
+
+
+def test_the_lookup_layout_serves_a_task_that_has_no_reader_of_its_own():
+    task = load_task(str(ROOT / "examples" / "whodunit.py"))
+    state = task.start(task.generate(Random(0)))
+    known, unknown = state.scenario.alibis[1][0], state.scenario.culprit
+    for suspect, line in ((known, f"Exact match: {known}"), (unknown, f"A has no {unknown}")):
+        view = task.view(task.step(state, Move(f"Does the {suspect} have an alibi?")), 1)
+        assert write_input(task, "lookup", view, Beliefs()).splitlines()[-2] == line
+
+
+def test_the_plain_teacher_wins_and_says_only_what_is_true():
+    plain = ROOT / "examples" / "finetuning" / "plain.py"
+    result = evaluate("mutualfriend", [f"{plain}:Curious", f"{plain}:Plain"], games=3)
+    moves = [move for game in Run(result["run"]).games() for move in events(game, "moved")]
+    assert result["success"] == 100
+    assert {claim.true for move in moves for claim in move.claims} - {None} == {True}
 
 
 def test_the_partners_hidden_selection_is_not_shown():
