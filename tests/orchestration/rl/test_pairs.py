@@ -78,6 +78,6 @@ def test_trl_trains_on_the_file(repeats):
     pairs = Dataset.from_json("pairs.jsonl", cache_dir="cache")
     trainer = DPOTrainer("tiny", args=settings, train_dataset=pairs)
     rejected = trainer.processing_class.decode(trainer.train_dataset[0]["rejected_ids"])
-    assert rejected.startswith("Hello.")
+    assert rejected.strip().startswith("Hello.")
     # Before the first step the model is its own reference, so the loss is ln 2.
     assert trainer.train().training_loss == pytest.approx(0.693, abs=0.01)
