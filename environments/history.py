@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from .claims import Claim
 from .moves import Action, ActionForm
@@ -88,6 +89,10 @@ class Played:
             rows=part.rows,
             witnesses=part.witnesses,
         )
+
+
+def count_utterances(history: Sequence[Played]) -> int:
+    return len([*filter(attrgetter("utterance"), history)])
 
 
 def perceived_moves(history: Sequence[Played], seat: int) -> Iterator[tuple[int, Played]]:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from operator import attrgetter
 from pathlib import Path
 from random import Random
 from typing import ClassVar, Generic, cast
@@ -14,7 +15,7 @@ from .beliefs import Beliefs, Reader, Strategy, Tracker
 from .corpus import Dialogue, Download, ScenarioT
 from .curriculum import Curriculum
 from .errors import IllegalMove, InputError, unknown_name
-from .history import Played
+from .history import Played, count_utterances
 from .moves import Action, ActionForm, Move
 from .scores import Metric, Published, Score
 from .slots import Slot
@@ -56,7 +57,7 @@ class State(Generic[ScenarioT]):
     @property
     def turns(self) -> int:
         """The utterances so far."""
-        return sum(1 for played in self.history if played.utterance)
+        return count_utterances(self.history)
 
     def latest(self, name: str) -> dict[int, Mapping[str, str]]:
         """The values of each seat's last action called `name`, for the seats that made one."""
@@ -64,7 +65,8 @@ class State(Generic[ScenarioT]):
         # An action may be missing from some scenarios, but a near miss is a typing error.
         if name not in names and get_close_matches(name.lower(), names, cutoff=0.85):
             raise unknown_name("action in state.latest():", name, sorted(set(names)))
-        return {p.seat: p.action.values for p in self.history if p.action and p.action.name == name}
+        acted = filter(attrgetter("action"), self.history)
+        return {p.seat: p.action.values for p in acted if p.action and p.action.name == name}
 
 
 class Task(ABC, Generic[ScenarioT]):
@@ -221,11 +223,14 @@ class Task(ABC, Generic[ScenarioT]):
 
     def view(self, state: State[ScenarioT], seat: int) -> View:
         """All that `seat` may know now."""
-        # A step needs the view that its player was just given, so the state keeps the last one.
-        task, view = vars(state).get("_last_view", (None, None))
+        # The state keeps the last view, which the next step needs too. It also keeps what each
+        # seat has seen, so that a move late in a long game costs no more than an early one.
+        kept = vars(state)
+        task, view = kept.get("_last_view", (None, None))
         if task is not self or view.seat != seat:
-            view = current_view(self, state.openings[seat], state.history)
-            vars(state)["_last_view"] = self, view
+            seen = kept.get("_seen", {})
+            view = current_view(self, state.openings[seat], state.history, seen.get(seat, ()))
+            kept["_last_view"], kept["_seen"] = (self, view), {**seen, seat: view.history}
         return cast(View, view)
 
     def step(self, state: State[ScenarioT], move: Move) -> State[ScenarioT]:
@@ -237,6 +242,7 @@ class Task(ABC, Generic[ScenarioT]):
         after = replace(state, history=(*state.history, played))
         if played.action and (feedback := contract.reason("feedback", self.feedback(after))):
             after = replace(state, history=(*state.history, replace(played, feedback=feedback)))
+        vars(after)["_seen"] = vars(state).get("_seen", {})
         if reason := contract.reason("ending", self.ending(after)):
             return replace(after, reason=reason)
         if not played.utterance and view.must_speak:
@@ -264,9 +270,11 @@ def opening_view(task: Task[ScenarioT], table: Table, seat: int, max_turns: int 
     )
 
 
-def current_view(task: Task[ScenarioT], opening: View, history: Sequence[Played]) -> View:
+def current_view(
+    task: Task[ScenarioT], opening: View, history: Sequence[Played], seen: tuple[Played, ...] = ()
+) -> View:
     """A seat's view after the moves in `history`, with the actions that are legal now."""
-    view, legal = opening.after(history), []
+    view, legal = opening.after(history, seen), []
     for form in view.actions:
         if reason := task.forbids(view, form.name):
             contract.reason("forbids", reason)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 
-from .history import Played, perceived_moves
+from .history import Played, count_utterances, perceived_moves
 from .moves import ActionForm
 from .slots import Slot
 from .stored import IF_SET, NEVER
@@ -52,7 +52,7 @@ class View:
     @property
     def turns(self) -> int:
         """The utterances that this seat has made or heard."""
-        return len([played for played in self.history if played.utterance])
+        return count_utterances(self.history)
 
     @property
     def may_speak(self) -> bool:
@@ -67,16 +67,15 @@ class View:
         last = next((p for p in reversed(self.history) if p.seat == self.seat), None)
         return last is not None and not (last.utterance or self.changing) and self.may_speak
 
-    def after(self, history: Sequence[Played]) -> "View":
+    def after(self, history: Sequence[Played], seen: tuple[Played, ...] = ()) -> "View":
         """This opening view once the referee's `history` has been played.
 
-        It needs no task, so it serves stored games too. `Task.view` adds what is legal.
+        It needs no task, so it serves stored games too. `Task.view` adds what is legal. `seen`
+        may be this seat's history at an earlier point of the same game, which saves work.
         """
         if not self.changing:
-            seat = self.seat
-            # Most moves have nothing private, and this runs at every step of every game.
-            seen = [p.seen_by(seat) if p.hidden or p.feedback else p for p in history]
-            return self._with_history(tuple(seen))
+            new = [played.seen_by(self.seat) for played in history[len(seen) :]]
+            return self._with_history((*seen, *new))
         moves = list(perceived_moves(history, self.seat))
         view = self._with_history(tuple(played for _, played in moves))
         for place, _ in reversed(moves):
