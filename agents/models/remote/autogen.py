@@ -1,7 +1,12 @@
 """Single attempts at a call, through an AutoGen `ChatCompletionClient`."""
 
+import asyncio
 import json
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeVar
 
 from autogen_core.models import (
     AssistantMessage,
@@ -19,6 +24,30 @@ from .endpoint import Endpoint
 from .failures import FailedAttempt, FailureKind, diagnose
 
 _FINISHES: dict[str, Finish] = {"length": "length", "content_filter": "refusal"}
+
+T = TypeVar("T")
+
+
+@cache
+def _clients_loop() -> asyncio.AbstractEventLoop:
+    """One event loop for all clients, which lasts as long as the process.
+
+    A client keeps its connections between calls, and they work only in the loop that opened them.
+    Each `play` has a loop of its own, and a user's client outlives it.
+    """
+    loop = asyncio.new_event_loop()
+
+    def run() -> None:
+        while True:
+            with suppress(SystemExit, KeyboardInterrupt):  # The caller gets these too.
+                loop.run_forever()
+
+    threading.Thread(target=run, name="autogen-clients", daemon=True).start()
+    return loop
+
+
+async def _on_clients_loop(call: Coroutine[Any, Any, T]) -> T:
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(call, _clients_loop()))
 
 
 class ClientTransport:
@@ -39,7 +68,7 @@ class ClientTransport:
             raise FailedAttempt(FailureKind.REJECTED, "no request", "json_schema is not sent")
         messages = [_message(message["role"], message["content"]) for message in body["messages"]]
         try:
-            result = await self._loaded.client.create(messages)
+            result = await _on_clients_loop(self._loaded.client.create(messages))
         except Exception as error:
             raise self._failure(error, body) from None
         if not isinstance(result, CreateResult):
@@ -54,7 +83,7 @@ class ClientTransport:
 
     async def close(self) -> None:
         if self._loaded.is_ours:
-            await self._loaded.client.close()
+            await _on_clients_loop(self._loaded.client.close())
 
     def _failure(self, error: Exception, body: Body) -> FailedAttempt:
         """Reads an error of any provider's library. Most of them carry the HTTP status."""

@@ -1,5 +1,6 @@
 """AutoGen model clients as a seat's model."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from minddial.agents.models.protocol import BudgetSpent, Message, ModelError, Re
 from minddial.agents.seating import Seating
 from minddial.agents.specs import SeatSpec
 from minddial.environments import InputError
-from minddial.orchestration import Run, evaluate
+from minddial.orchestration import Run, evaluate, play
 from support.calls import ask, question
 from support.games import Friends, events
 from support.server import Fail, FakeServer, Say
@@ -125,3 +126,13 @@ def test_a_bad_client_is_refused_with_its_cause_and_without_its_key(spec, messag
     with pytest.raises(InputError, match=message) as caught:
         Seating(Friends(), spec)
     assert KEY not in str(caught.value)
+
+
+def test_one_client_serves_one_play_after_another_on_the_connection_that_it_has():
+    with FakeServer(stand_in()) as server:
+        client = OpenAIChatCompletionClient(**config_for(server))
+        seat = {"speaker": client, "level": "none", "retries": 0}
+        games = [play("mutualfriend", agent=seat) for _ in range(2)]
+        asyncio.run(client.close())
+    assert [game.outcome.reason for game in games] == ["selected"] * 2
+    assert server.connections == 1
