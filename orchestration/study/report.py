@@ -10,11 +10,12 @@ from minddial.environments.errors import unknown_name
 
 from ..records.run import Run
 from ..records.statistics import Difference, holm
+from ..reports.cell_results import Column
 from ..reports.formats import render, table_json
 from ..reports.tables import ReportTable, figure_entry
 from .estimates import ConditionMean, Scale, estimate, paired
 from .folder import EXPIRED, StoredStudy, read_participants, read_study
-from .rows import as_csv, read_rows
+from .rows import as_csv, read_rows, task_measures
 
 _OUTCOMES = {"success": Scale.PERCENT, "points": Scale.OPEN, "turns": Scale.OPEN}
 _STATUSES = {
@@ -59,10 +60,16 @@ class StudyReport:
         conditions = self._study.conditions
         if baseline is not None and baseline not in conditions:
             raise unknown_name("baseline", baseline, conditions)
-        self._rows = read_rows(run, self._participants)
+        self._measures = task_measures(run, self._study.questions)
+        self._rows = read_rows(run, self._participants, self._measures)
         self._scales = dict.fromkeys(self._study.questions, Scale.RATING) | _OUTCOMES
         if not any("points" in row.figures for row in self._rows):
             del self._scales["points"]
+        # The task's measures are tested as a family of their own, so that a task with many of
+        # them does not weaken the tests of the ratings.
+        families = [list(self._scales), list(self._measures)]
+        for name, metric in self._measures.items():
+            self._scales[name] = Scale.PERCENT if metric.kind == "percent" else Scale.OPEN
         self._estimates = {
             condition: {
                 name: estimate(self._values(condition, name), scale)
@@ -70,8 +77,14 @@ class StudyReport:
             }
             for condition in conditions
         }
-        self._contrasts = self._compare(baseline or conditions[0])
-        self.tables = [self._results(), *self._differences(), self._attendance()]
+        main, own = (self._compare(baseline or conditions[0], names) for names in families)
+        self._contrasts = main + own
+        self.tables = [
+            self._results(),
+            *self._differences(main, "Differences"),
+            *self._differences(own, "The task's measures: differences"),
+            self._attendance(),
+        ]
 
     def __repr__(self) -> str:
         return render(self.tables, "text")
@@ -103,25 +116,28 @@ class StudyReport:
 
     def as_csv(self) -> str:
         """Returns a CSV text with a line for each game that was begun."""
-        return as_csv(self._rows, list(self._study.questions))
+        return as_csv(self._rows, list(self._study.questions), self._measures)
 
     def _values(self, condition: str, name: str) -> dict[str, float]:
         """By participant, each of whom finishes at most one game of a condition."""
         rows = (row for row in self._rows if row.entry.condition == condition)
         return {row.participant.id: row.figures[name] for row in rows if name in row.figures}
 
-    def _compare(self, baseline: str) -> list[Contrast]:
+    def _compare(self, baseline: str, names: Sequence[str]) -> list[Contrast]:
         found = [
             (condition, baseline, name, gap)
             for condition in self._study.conditions
             for name, scale in self._scales.items()
             if condition != baseline
+            and name in names
             and (gap := paired(self._values(condition, name), self._values(baseline, name), scale))
         ]
         adjusted = iter(holm([gap.p for *_, gap in found if gap.p is not None]))
         return [Contrast(*one, None if one[3].p is None else next(adjusted)) for one in found]
 
     def _label(self, name: str) -> str:
+        if metric := self._measures.get(name):
+            return Column(metric).label
         labels = {"success": "Success (%)", "points": "Participant's points"}
         return labels.get(name, name[0].upper() + name[1:])
 
@@ -131,10 +147,13 @@ class StudyReport:
             for name in self._scales
         ]
         note = "Means over participants, with 95% intervals. Ratings run from 0 to 10."
+        note += " Where seats score apart, a figure is the participant's." * (
+            "points" in self._scales
+        )
         return ReportTable(self._study.title, ["Measure", *self._estimates], rows, [note])
 
-    def _differences(self) -> Sequence[ReportTable]:
-        if not self._contrasts:
+    def _differences(self, contrasts: Sequence[Contrast], title: str) -> Sequence[ReportTable]:
+        if not contrasts:
             return []
         rows = [
             [
@@ -144,13 +163,14 @@ class StudyReport:
                 str(one.difference.scenarios),
                 *(_p(p) for p in (one.difference.p, one.adjusted_p)),
             ]
-            for one in self._contrasts
+            for one in contrasts
         ]
-        title = f"Differences from {self._contrasts[0].baseline}, within participants"
+        title += f" from {contrasts[0].baseline}, within participants"
         columns = ["Condition", "Measure", "Difference", "Pairs", "p", "Holm p"]
         note = (
-            "Two-sided paired t-tests. Success, and a difference that is the same for everybody, "
-            "are tested within their bounds, as runs are. Holm's p allows for the whole table."
+            "Two-sided paired t-tests. Percentages, and a difference that is the same for "
+            "everybody, are tested within their bounds, as runs are. Holm's p allows for the "
+            "whole table."
         )
         return [ReportTable(title, columns, rows, [note], keys=2)]
 

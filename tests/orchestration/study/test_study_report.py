@@ -1,11 +1,13 @@
 import csv
 import shutil
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
-from minddial.orchestration import Run
+from minddial.orchestration import Run, StudyReport
 from minddial.orchestration.study.estimates import Scale, estimate, paired
+from minddial.orchestration.study.rows import task_measures
 from support.data import ROOT
 from support.games import call
 
@@ -99,3 +101,19 @@ def test_the_viewer_shows_the_studys_own_tables(capsys):
     page = Path("page.html").read_text(encoding="utf-8")
     tables = call(capsys, "report", SAMPLE, "--json").json["tables"]
     assert all(entry in page for row in tables[0]["rows"] for entry in row)
+
+
+def test_a_tasks_own_measures_are_reported_for_the_participants_seat(capsys):
+    found = call(capsys, "report", SAMPLE, "--json").json
+    for condition, figures in found["conditions"].items():
+        scores = [g.outcome.score for g in Run(SAMPLE).games() if g.setup.cell == condition]
+        assert figures["score_all"]["value"] == fmean(score.points[0] for score in scores)
+        shares = [100 * score.measures["nash_share"] for score in scores]
+        assert figures["nash_share"]["value"] == pytest.approx(fmean(shares))
+    assert "Nash share (%)" in call(capsys, "report", SAMPLE).out
+    row = list(csv.DictReader(StudyReport(SAMPLE).as_csv().splitlines()))[1]
+    assert (row["score_all"], row["agreed"]) == ("12", "1")
+
+
+def test_a_question_keeps_its_name_if_a_measure_has_it_too():
+    assert {"task_pareto", "agreed"} <= task_measures(Run(SAMPLE), ["pareto"]).keys()
