@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from minddial.environments import Beliefs, IllegalMove, Level, Move, View
 
-from .models.protocol import Message, ModelSpec, Reply
+from .models.protocol import Message, ModelSpec, Reply, Request
 
 Fault = Literal["unreadable", "empty", "refusal", "cut_off", "context_overflow"]
 
@@ -44,6 +44,10 @@ class Question:
     def messages(self) -> tuple[Message, ...]:
         """The prompt as it is sent."""
         return (Message("user", self.prompt),) if isinstance(self.prompt, str) else self.prompt
+
+    def request(self, key: str) -> Request:
+        """The call for this question. `key` tells it from other calls with the same prompt."""
+        return Request(self.messages, key, self.max_tokens, self.pattern, self.schema, self.raw)
 
     @property
     def text(self) -> str:

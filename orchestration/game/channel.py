@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from minddial.agents.models.protocol import Models, ModelSpec, Reply, Request, StopRun
+from minddial.agents.models.protocol import Models, ModelSpec, Reply, StopRun
 from minddial.agents.parsing.replies import own_words, reasoning_in, without_thoughts
 from minddial.agents.player import believe
 from minddial.agents.turn import Mind, Question, Turn, Unusable
@@ -41,14 +41,7 @@ class SeatChannel:
         place = len(self._asked)
         key = f"{self._key}/{question.name}/{self._asked.count(question.name)}"
         self._asked.append(question.name)
-        request = Request(
-            question.messages,
-            key,
-            question.max_tokens,
-            question.pattern,
-            question.schema,
-            question.raw,
-        )
+        request = question.request(key)
         listener = _Listener(self._view, self._emit, self._streams and question.spoken)
         reply = await self._pool.model(model).complete(request, listener)
         by = f"{model.backend}:{model.name}"
