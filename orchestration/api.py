@@ -15,6 +15,8 @@ from .game.arguments import AnyTask, CellArguments, require_types, task_from
 from .game.blocking import run_blocking
 from .records.game import Game
 from .running.evaluation import Resources
+from .scorecard.experiment import prepare_scorecard
+from .scorecard.suite import names_the_suite
 from .single_game import play_game
 
 
@@ -83,7 +85,7 @@ def evaluate(
 
     Args:
         task: As for `play`, or a grid: its TOML file, a dict with the same keys, or the name
-            of one that comes with MindDial.
+            of one that comes with MindDial. `"tom"` is the scorecard for `agent`.
         seats, agent, seed, max_turns, data, options: As for `play`.
         games: The number of scenarios for each cell. By default it is 100, or all of `data`.
         concurrency: The most model calls in flight, and the most games at a time.
@@ -108,7 +110,9 @@ def evaluate(
     require_types(budget_tokens=budget_tokens, budget_money=budget_money, prices=prices)
     resources = Resources(concurrency, engine, workers)
     arguments = CellArguments(task, seats, agent, seed, max_turns, data, options)
-    experiment = prepare(arguments, games, out, Budget(budget_tokens, budget_money, prices or {}))
+    budget = Budget(budget_tokens, budget_money, prices or {})
+    load = prepare_scorecard if names_the_suite(task) else prepare
+    experiment = load(arguments, games, out, budget)
     if dry_run:
         from .experiments.dry_run import estimate  # It brings SciPy, which is slow to import.
 

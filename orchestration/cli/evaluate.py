@@ -31,7 +31,8 @@ def add(commands: Commands) -> None:
         "Play many games, or those that a run still lacks.\n\n"
         "In place of TASK, give FILE.toml for a grid of set-ups. A grid's run goes to\n"
         "runs/FILE, so the same command resumes it. --agent replaces its speakers.\n"
-        "The paper's two grids run by name: levels, and minds-by-speakers."
+        "The paper's two grids run by name: levels, and minds-by-speakers.\n\n"
+        "`minddial eval tom --agent SPEC` gives one scorecard over all built-in tasks."
     )
     add = parser.add_argument
     add("--games", type=positive, metavar="N", help="how many (default 100, or all of --data)")
@@ -54,10 +55,15 @@ def run(args: Namespace) -> Result:
     from ..display.text import printable
     from ..experiments.experiment import prepare
     from ..running.evaluation import Resources
+    from ..scorecard.experiment import prepare_scorecard
+    from ..scorecard.suite import names_the_suite
 
     resources = Resources(args.concurrency, args.engine, args.workers)
     budget = Budget(args.budget_tokens, args.budget_money, dict(args.price))
-    experiment = prepare(cell_arguments(args), args.games, args.out, budget)
+    arguments = cell_arguments(args)
+    is_suite = names_the_suite(arguments.task)
+    load = prepare_scorecard if is_suite else prepare
+    experiment = load(arguments, args.games, args.out, budget)
     for note in experiment.notes:
         print(printable(note), file=sys.stderr)
     if args.dry_run:
@@ -66,7 +72,7 @@ def run(args: Namespace) -> Result:
         stopped = _play(evaluation, resources, experiment.is_priced)
     result, counts = experiment.result(evaluation), evaluation.counts()
     if not args.json and (evaluation.scored or not stopped):
-        _show(experiment, evaluation, in_full=not stopped)
+        _show(experiment, evaluation, in_full=not stopped, is_suite=is_suite)
     if not stopped and counts["games"] == counts["asked"]:
         return result
     problem = str(stopped or evaluation.last_error)
@@ -118,7 +124,9 @@ def _play(evaluation: "Evaluation", resources: "Resources", priced: bool) -> Min
     return None
 
 
-def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> None:
+def _show(
+    experiment: "Experiment", evaluation: "Evaluation", in_full: bool, is_suite: bool
+) -> None:
     from ..display.text import make_console, safe
     from ..reports.tables import WARNING
     from ..terminal.results import show_summary, spending
@@ -127,6 +135,11 @@ def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> 
     if not experiment.is_grid:
         (loaded,), (summary,) = experiment.cells, evaluation.summaries.values()
         show_summary(console, f"{loaded.task.name}: {' v '.join(loaded.cell.seats)}", summary)
+    elif in_full and is_suite:
+        from ..reports.formats import show
+        from ..scorecard.report import Scorecard
+
+        show(console, Scorecard(evaluation.folder).tables)
     elif in_full:
         from ..reports import build_report
         from ..reports.formats import show
@@ -135,7 +148,7 @@ def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> 
         tasks = build_report(evaluation.folder).tasks
         show(console, [results(title, cells) for title, cells in tasks.items()])
         console.print()
-    warnings = experiment.warnings(evaluation)
+    warnings = [] if is_suite else experiment.warnings(evaluation)
     if (counts := evaluation.counts())["abandoned"]:
         warnings.append(
             "{abandoned} of {asked} games were abandoned, and are not scored.".format(**counts)
@@ -146,5 +159,6 @@ def _show(experiment: "Experiment", evaluation: "Evaluation", in_full: bool) -> 
     if evaluation.pool.spent.calls:
         lines.insert(0, f"Spent just now: {spending(evaluation.pool.spent, experiment.is_priced)}")
     folder = shlex.quote(str(evaluation.folder))
-    lines.append(f"All tables and plots: minddial report {folder} --plots plots")
+    if not is_suite:
+        lines.append(f"All tables and plots: minddial report {folder} --plots plots")
     console.print(*(safe(line, "dim") for line in lines), sep="\n", soft_wrap=True)

@@ -29,6 +29,7 @@ def add(commands: Commands) -> None:
     )
     add("--out", type=Path, metavar="FILE", help="write to a file instead of standard output")
     add("--plots", type=Path, metavar="DIR", help="write each plot there, as PNG and PDF")
+    add("--full", action="store_true", help="for a scorecard, every table of its cells")
     add_prices(parser)
 
 
@@ -38,6 +39,8 @@ def run(args: Namespace) -> Result:
     from ..display.text import make_console
     from ..reports import build_report, render
     from ..reports.formats import show
+    from ..scorecard.report import Scorecard
+    from ..scorecard.suite import is_scorecard
     from ..study.folder import is_study
     from ..study.report import StudyReport
 
@@ -47,15 +50,18 @@ def run(args: Namespace) -> Result:
             f"Cannot tell a format from {args.out}. End its name in one of "
             f"{', '.join(_FORMATS)}, or add --format."
         )
-    report: Report | StudyReport
-    if not any(map(is_study, args.runs)):
+    report: Report | StudyReport | Scorecard
+    in_full = args.full or args.baseline or args.plots or args.price or len(args.runs) > 1
+    if is_scorecard(args.runs[0]) and not in_full:
+        report = Scorecard(args.runs[0])
+    elif not any(map(is_study, args.runs)):
         report = build_report(args.runs, args.baseline, dict(args.price))
     elif len(args.runs) > 1 or args.plots or args.price:
         raise InputError("A study has its own report: give its folder alone, and no plot or price.")
     else:
         report = StudyReport(args.runs[0], args.baseline)
     result = report.as_json()
-    if args.plots and not isinstance(report, StudyReport):
+    if args.plots and not isinstance(report, StudyReport | Scorecard):
         result["plots"] = _write_plots(report, args.plots)
     if form == "text" and not args.out and not args.json:
         show(make_console(), report.tables)

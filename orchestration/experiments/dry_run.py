@@ -85,6 +85,13 @@ class _Stored:
 
 
 async def estimate(experiment: Experiment) -> DryRun:
+    cells: dict[str, Forecast] = {}
+    for part in experiment.parts:
+        cells |= await _forecasts(part)
+    return DryRun(cells, _notes(experiment, cells))
+
+
+async def _forecasts(experiment: Experiment) -> dict[str, Forecast]:
     stored, cells = _stored(experiment), {}
     prices = experiment.budget.prices
     for loaded in experiment.cells:
@@ -95,12 +102,13 @@ async def estimate(experiment: Experiment) -> DryRun:
         ]
         # One move more than the turns, for the action that closes a game.
         usual = None if isinstance(loaded.task, World) else (loaded.cell.max_turns or 0) // 2 + 1
+        usual = experiment.moves or usual
         expected = _cost((move for g in games for move in g[:usual]), missing / len(games), prices)
         longest = _cost((move for g in games for move in g), missing / len(games), prices)
         if measured := held.games >= _ENOUGH_TO_MEASURE:
             expected = _cost([held.usage], missing / held.games, prices)
         cells[loaded.cell.label] = Forecast(missing, expected, longest, measured)
-    return DryRun(cells, _notes(experiment, cells))
+    return cells
 
 
 def _stored(experiment: Experiment) -> dict[str, _Stored]:

@@ -39,6 +39,13 @@ class Experiment:
     is_grid: bool
     notes: Sequence[str] = ()
     """What the user should know of the defaults that were filled in."""
+    moves: int | None = None
+    """How many moves a dry run should expect of a game, where its task is no guide."""
+
+    @property
+    def parts(self) -> Sequence["Experiment"]:
+        """One experiment for each run that this one plays."""
+        return [self]
 
     @property
     def is_priced(self) -> bool:
@@ -126,6 +133,11 @@ def prepare(
         cell, task = arguments.cell(), arguments.task_object
         loaded = LoadedCell(cell, task, Defaults.of(folder), arguments.objects)
         experiment = Experiment([loaded], games, budget, folder, is_grid=False, notes=loaded.notes)
+    require_playable(experiment)
+    return experiment
+
+
+def require_playable(experiment: Experiment) -> None:
     for loaded in experiment.cells:
         loaded.count(experiment.games)
         for seating in loaded.seatings:
@@ -133,7 +145,6 @@ def prepare(
                 raise InputError("eval has no seat for a person. Use `minddial play`, or a study.")
             for model in called_models(seating):
                 experiment.budget.require_price(model.name)
-    return experiment
 
 
 def called_models(seating: Seating) -> list[ModelSpec]:

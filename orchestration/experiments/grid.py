@@ -147,6 +147,11 @@ def _mind_keys(speaker: SeatSpec, mind: SeatSpec) -> dict[str, str]:
     return {"mind": mind.speaker} | {f"mind.{key}": value for key, value in mind.keys.items()}
 
 
+def spec_label(spec: SeatSpec) -> str:
+    """A short name for a player that is fit for a folder, like `gpt-4o-first`."""
+    return _slug(_said(spec))
+
+
 def _said(spec: SeatSpec) -> str:
     words = [_short(spec.speaker)]
     for key, value in sorted(spec.keys.items()):

@@ -54,6 +54,8 @@ class ReadyGame:
     """The seats of people, who may try a move as often as they like."""
     past: Sequence[Stored] = ()
     """Events to play on from, for a fork or a resumed game."""
+    watchers: Sequence[Observer] = ()
+    """Observers that belong to this game alone. Like any observer, they see every secret."""
 
 
 async def referee_game(
@@ -69,7 +71,8 @@ async def referee_game(
     error that would spoil every other game too is raised.
     """
     recorder = Recorder()
-    referee = Referee(ready, pool, [recorder, *observers], streams and not ready.people)
+    observers = [recorder, *ready.watchers, *observers]
+    referee = Referee(ready, pool, observers, streams and not ready.people)
     seats = [SeatActor(player) for player in ready.players]
     runtime = SingleThreadedAgentRuntime()
     await runtime.register_agent_instance(RefereeActor(referee), _REFEREE)

@@ -51,6 +51,6 @@ def _unwritable(path: Path, error: OSError) -> MindDialError:
 def _is_part_of_a_run(path: Path) -> bool:
     if path.parent.name == "participants":
         return path.suffix == ".json" and (path.parent.parent / "study.json").exists()
-    if path.name == "study.json":
+    if path.name in ("study.json", "suite.json"):
         return path.with_name("run.json").exists()
     return path.name in _RUN_FILES and path.exists()

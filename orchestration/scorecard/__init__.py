@@ -1,0 +1,1 @@
+"""One scorecard for a model: `minddial eval tom`."""
