@@ -39,7 +39,7 @@ def test_relative_links_and_anchors_resolve(page):
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_the_table_of_public_names_is_what_the_package_exports(package):
-    table = text_of(ROOT / "docs" / "records.md").partition(f"| In `{package}` |")[2]
+    table = text_of(ROOT / "docs" / "python.md").partition(f"| In `{package}` |")[2]
     first_column = re.findall(r"^\|([^|]*)", table.partition("\n\n")[0], re.MULTILINE)
     module = import_module(package)
     assert sorted(re.findall(r"`(\w+)`", "".join(first_column))) == sorted(module.__all__)
