@@ -15,11 +15,11 @@ Option `schema`: the path of the official `schema.json`, to draw scenarios from 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from random import Random
 
-from .. import ActionForm, Beliefs, Dialogue, Metric, Score, Slot, State, Table, Task
+from .. import ActionForm, Beliefs, Dialogue, Metric, Score, Slot, State, Table, Task, fold
 from . import scenarios
 from .corpus import read_dialogues, read_schema
 from .disclosure import max_new_values
@@ -38,6 +38,7 @@ class MutualFriend(Task[Scenario]):
     schema: Path | None = None
 
     name = "mutualfriend"
+    player_version = 2
     published = PUBLISHED
     downloads = DOWNLOADS
     metrics = (
@@ -54,6 +55,12 @@ class MutualFriend(Task[Scenario]):
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return read_schema(Path(self.schema or Path(__file__).with_name("vocabulary.json")))
+
+    @cached_property
+    def _reader(self) -> FriendReader:
+        return FriendReader(
+            {name: {fold(v): v for v in values} for name, values in self._vocabulary}
+        )
 
     def generate(self, rng: Random) -> Scenario:
         return scenarios.generate(self._vocabulary, rng)
@@ -72,12 +79,14 @@ class MutualFriend(Task[Scenario]):
 
     def slots(self, table: Table) -> Sequence[Slot]:
         question = "Who is the mutual friend?"
-        return [
-            Slot(name, table.column(name), open=True, question=question) for name in table.columns
-        ]
+        return [self._slot(table, name, open=True, question=question) for name in table.columns]
+
+    def _slot(self, table: Table, name: str, open: bool = False, question: str = "") -> Slot:
+        parse = partial(self._reader.value, table, name)
+        return Slot(name, table.column(name), open, question=question, parse=parse)
 
     def actions(self, table: Table) -> Sequence[ActionForm]:
-        slots = [Slot(name, table.column(name)) for name in table.columns]
+        slots = [self._slot(table, name) for name in table.columns]
         return [ActionForm("select", "select the mutual friend", slots, table.rows, hidden=True)]
 
     def ending(self, state: State[Scenario]) -> str | None:
@@ -105,7 +114,7 @@ class MutualFriend(Task[Scenario]):
         return scenarios.redraw(scenario, seat, rng)
 
     def reader(self) -> FriendReader:
-        return FriendReader()
+        return self._reader
 
     def tracker(self) -> FriendTracker:
         return FriendTracker()

@@ -1,12 +1,11 @@
 """How the planner ranks its own rows, from whatever beliefs it is handed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf, log, prod
 from random import Random
 
 from ... import Belief, Beliefs, Estimate, Posterior, Slot, View, fold
-from ..reader.evidence import Heard
 from ..scenarios import Row
 from ..tracker.facts import StatedFacts, pool_sizes
 from .exchange import Exchange
@@ -45,7 +44,7 @@ class Candidates:
             [_lifts(slot, belief.slots.get(slot.name, Estimate()), pool) for belief in held]
             for slot, pool in zip(view.slots, pool_sizes(table), strict=True)
         ]
-        rows = StatedFacts(table, [Heard(0, 0, exchange.heard)], 0).posterior()
+        rows = StatedFacts(table).after(exchange.heard.claims, 0).posterior()
         rows = rows.update(
             lambda row: prod(by[v] for v, column in zip(row, lifts, strict=True) for by in column)
         )
@@ -54,6 +53,8 @@ class Candidates:
     def found(self) -> Row | None:
         """The mutual friend, if there is good reason to select one."""
         chances, exchange = self.rows.probabilities, self.exchange
+        if exchange.doubtful:
+            return None
         positive = [claim for claim in exchange.heard.claims if claim.positive]
         whole = [c for c in positive if len(c.terms) == len(self.view.slots) and c.sure > 0.5]
         plausible = [
@@ -102,11 +103,6 @@ class Candidates:
     def most_telling(self, row: Row) -> int:
         """The column of `row` whose value is most worth asking about alone."""
         return max(range(len(row)), key=lambda column: self._gains(column)[row[column]])
-
-    def likeliest(self, column: int) -> Sequence[str]:
-        """A column's values, the likeliest first."""
-        chances = self.rows.marginal(lambda row: row[column]).probabilities
-        return sorted(chances, key=lambda value: -chances[value])
 
     def _gains(self, column: int) -> Mapping[str, float]:
         """By value, the information in hearing whether the partner has it."""

@@ -1,16 +1,40 @@
 """All that the planner takes from the dialogue itself: the last exchange, and who has selected."""
 
-import re
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
-from ... import View
-from ..reader import FriendReader, english
+from ... import Follower, Played, Table, View
+from ...english import any_of, words
+from ..reader import FriendReader, Listener
+from ..reader import game_words as game
+from ..reader.bare_answers import DOUBTFUL
 from ..reader.evidence import Reading, SpeechAct, Statement
-from ..reader.spelling import split
 from ..scenarios import Row
 
-_GUESSED = re.compile(r"\b(?:(?:gonna|to|i'?ll|just|a|random) guess|guessed)\b", re.I)
+_GUESSED = any_of("(?:to|i will|just|a|random) guess|guessed")
 """Words that speak of a selection made at random."""
+
+
+def _selects(table: Table, text: str) -> bool:
+    """Whether a move says that its seat selects, or has no words, which comes to that."""
+    plain = " ".join(word.text for word in words(text))
+    if not text or _GUESSED.search(plain):
+        return True
+    return (
+        "let us" not in plain
+        and _speaks_of_selecting(text)
+        and FriendReader().utterance(table, text).settles
+    )
+
+
+def _noted(
+    before: tuple[Table, frozenset[int]], _: int, played: Played
+) -> tuple[Table, frozenset[int]]:
+    table, seats = before
+    return table, seats | {played.seat} if _selects(table, played.utterance) else seats
+
+
+_selectors = Follower(lambda table: (table, frozenset[int]()), _noted, attrgetter("table"))
 
 
 @dataclass(frozen=True)
@@ -38,23 +62,21 @@ class Exchange:
     """The planner's own selection."""
 
     @classmethod
-    def of(cls, view: View, reader: FriendReader) -> "Exchange":
+    def of(cls, view: View) -> "Exchange":
         recent = view.history[-2:]
         own = " ".join(played.utterance for played in recent if played.seat == view.seat)
         text = " ".join(played.utterance for played in recent if played.seat != view.seat)
-        readings = {one.seat: one.reading for one in reader.dialogue(replace(view, history=recent))}
+        listener, readings = Listener.of(view.table), {}
+        for played in recent:
+            listener = listener.after(played)
+            readings |= {played.seat: listener.last} if played.utterance else {}
         said = readings.get(view.seat, Reading())
         whole = [c for c in said.claims if c.positive and len(c.terms) == len(view.slots)]
-        goes_on = any(word.text in english.PERSONAL for word in split(text))
+        goes_on = any(word.text in game.PERSONAL for word in words(text))
         last = [claim for claim in said.claims if claim.positive and goes_on][-1:]
-        theirs = [played.utterance for played in view.history if played.seat != view.seat]
-        selections = [
-            not words
-            or bool(_GUESSED.search(words))
-            or (_speaks_of_selecting(words) and reader.utterance(view.table, words).settles)
-            for words in theirs
-        ]
-        actions = [p.action for p in view.history if p.seat == view.seat and p.action]
+        theirs = [played.utterance for played in recent if played.seat != view.seat]
+        # The partner's selections are hidden, so any action that can be seen is the planner's.
+        action = next(filter(None, map(attrgetter("action"), reversed(view.history))), None)
         return cls(
             text=text,
             heard=readings.get(view.others[0], Reading()),
@@ -64,9 +86,9 @@ class Exchange:
             doubted=any(t.column is None for claim in said.claims for t in claim.terms),
             announced=said.settles,
             spoke_of_selecting=_speaks_of_selecting(own),
-            just_selected=any(selections[-1:]),
-            partner_selected=any(selections),
-            selected=tuple(actions[-1].values[n] for n in view.table.columns) if actions else None,
+            just_selected=any(_selects(view.table, one) for one in theirs[-1:]),
+            partner_selected=view.others[0] in _selectors(view)[1],
+            selected=tuple(action.values[name] for name in view.table.columns) if action else None,
         )
 
     @property
@@ -74,7 +96,18 @@ class Exchange:
         """The claims that want an answer. What is said beside a question mostly answers one."""
         positive = [claim for claim in self.heard.claims if claim.positive]
         asked = [claim for claim in positive if claim.stance is SpeechAct.ASKS]
-        return asked or [claim for claim in positive if not claim.reply]
+        claims = asked or [claim for claim in positive if not claim.reply]
+        return [replace(c, terms=(*c.about, *c.terms)) if c.personal else c for c in claims]
+
+    @property
+    def doubtful(self) -> bool:
+        """The partner may have said yes to the friend who was `raised`, but not clearly."""
+        yeses = [
+            claim.sure
+            for claim in self.heard.claims
+            if claim.positive and self.raised and len(claim.terms) == len(self.raised)
+        ]
+        return bool(yeses) and 0.5 < max(yeses) <= DOUBTFUL
 
     @property
     def idle(self) -> bool:
@@ -98,4 +131,4 @@ class Exchange:
 
 
 def _speaks_of_selecting(text: str) -> bool:
-    return any(word.text in english.SETTLE for word in split(text))
+    return any(word.text in game.SETTLE for word in words(text))

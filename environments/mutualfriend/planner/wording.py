@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import Enum
 from random import Random
 
-from ..reader import english
-from ..reader.evidence import Remark
+from ...english import SmallTalk
+from ..reader import game_words as game
+from ..reader.evidence import Aside, Remark
 
 Cell = tuple[str, str]
 """A column's name and a value."""
@@ -21,6 +22,7 @@ class Manner(Enum):
     )  # fmt: skip
     REPEAT = ("So, do you know {}?", "Let me ask again: do you have {}?")
     SIMPLIFY = ("Let's keep it easy: do you know {}?", "A quick question, then: do you have {}?")
+    CONFIRM = ("Please check each value: do you have {}?", "Please look again: do you have {}?")
     CHECK = ("Did you select {}?", "Did you pick {}?")
     PICK = ("I'm picking {}.", "I'm selecting {}.", "I choose {}.")
     PROPOSE = ("Please select {}. Then I'll do the same.",)
@@ -32,21 +34,22 @@ class Manner(Enum):
 
 
 # Nothing here may read as a yes, a no or a value.
-REMARKS = {
-    Remark.GREETING: ("Hi!", "Hello!", "Hi there!"),
-    Remark.HOW_ARE_YOU: ("Doing well, thanks!", "Very well, thanks for asking!"),
-    Remark.WHO_ARE_YOU: ("I'm a program, and glad to be your partner.",),
-    Remark.ARE_YOU_THERE: ("I'm here!", "Still here!"),
-    Remark.HOW_TO_PLAY: (
+REMARKS: dict[Remark, tuple[str, ...]] = {
+    SmallTalk.GREETING: ("Hi!", "Hello!", "Hi there!"),
+    SmallTalk.HOW_ARE_YOU: ("Doing well, thanks!", "Very well, thanks for asking!"),
+    SmallTalk.WHO_ARE_YOU: ("I'm a program, and glad to be your partner.",),
+    SmallTalk.ARE_YOU_THERE: ("I'm here!", "Still here!"),
+    SmallTalk.HOW_TO_PLAY: (
         "Our lists share a friend. Answer my questions or ask your own, until we know who.",
     ),
-    Remark.ARE_YOU_SURE: ("Please check it against your list.",),
-    Remark.TELL_ALL: ("Let's go friend by friend.",),
-    Remark.SAY_AGAIN: ("Sorry, that was a mouthful.",),
-    Remark.PAUSE: ("Take your time.",),
-    Remark.THANKS: ("You're welcome!",),
-    Remark.COMPLAINT: ("Sorry about that.", "Sorry, we'll get there."),
-    Remark.OFF_TOPIC: ("Sorry, my table is silent on that.",),
+    SmallTalk.ARE_YOU_SURE: ("Please check it against your list.",),
+    Aside.TELL_ALL: ("Let's go friend by friend.",),
+    SmallTalk.SAY_AGAIN: ("Sorry, that was a mouthful.",),
+    SmallTalk.PAUSE: ("Take your time.",),
+    SmallTalk.THANKS: ("You're welcome!",),
+    SmallTalk.GOODBYE: ("Before you go, let's find our friend.",),
+    SmallTalk.COMPLAINT: ("Sorry about that.", "Sorry, we'll get there."),
+    Aside.OFF_TOPIC: ("Sorry, my table is silent on that.",),
 }
 _PUZZLED = ("Sorry, I missed your answer.", "Hmm, I may have missed your answer.")
 _MISTAKEN = ("Ah, my bad.", "Okay, let's keep looking.")
@@ -82,12 +85,23 @@ class MessagePlan:
     has: tuple[Cell, ...] = ()
     counts: tuple[int, ...] = ()
     """How many friends have each value in `has`, if that is told."""
+    apart: bool = False
+    """No one friend has all the values in `has`."""
+    matches: tuple[tuple[Cell, ...], ...] = ()
+    """Of several friends who were asked about, those whom it has."""
+    none_of_those: bool = False
     lacks: tuple[str, ...] = ()
     doubts: bool = False
     """What it lacks may be no value at all."""
     asks_back: bool = False
     lists: tuple[Cell, ...] = ()
     """Values of one column, to offer."""
+    group: tuple[Cell, ...] = ()
+    """The values in `lists` are those of the friends who have these."""
+    size: int = 0
+    """How many friends are in the `group`."""
+    cut: bool = False
+    """There are more values than `lists` holds."""
     friend: tuple[Cell, ...] = ()
     """A friend, in whole or in part."""
     manner: Manner = Manner.ASK
@@ -95,7 +109,7 @@ class MessagePlan:
 
 def worded(plan: MessagePlan, rng: Random) -> str:
     openers = (
-        (plan.remark, REMARKS.get(plan.remark or Remark.GREETING, ())),
+        (plan.remark, REMARKS.get(plan.remark or SmallTalk.GREETING, ())),
         (plan.puzzled, _PUZZLED),
         (plan.mistaken, _MISTAKEN),
         (plan.objects, ("Hold on!",)),
@@ -106,9 +120,11 @@ def worded(plan: MessagePlan, rng: Random) -> str:
     sentences.append(_answer(plan, rng))
     if plan.asks_back:
         sentences.append(_BACK[-1])
-    if plan.lists:
+    if plan.group:
+        sentences.append(f"{_of_group(plan, rng)}. {rng.choice(_BACK)}")
+    elif plan.lists:
         values = _listed([spoken(cell) for cell in plan.lists], "and")
-        sentences.append(f"I have {values}. {rng.choice(_BACK)}")
+        sentences.append(f"I have {values}{', among others' * plan.cut}. {rng.choice(_BACK)}")
     if plan.friend:
         sentences.append(rng.choice(plan.manner.value).format(_described(plan.friend, rng)))
     return " ".join(filter(None, sentences)).replace("..", ".")
@@ -117,9 +133,22 @@ def worded(plan: MessagePlan, rng: Random) -> str:
 def _answer(plan: MessagePlan, rng: Random) -> str:
     if plan.fitting is not None:
         return f"I have {plan.fitting} like that." if plan.fitting else rng.choice(_APART)
+    if plan.none_of_those:
+        return (
+            f"No, none of those. I have no {_listed(plan.lacks, 'or')}."
+            if plan.lacks
+            else "No, none of those."
+        )
+    if plan.matches:
+        friends = " ".join(
+            f"I {'also ' * bool(n)}have {_described(m, rng)}." for n, m in enumerate(plan.matches)
+        )
+        return f"{friends} I have no {_listed(plan.lacks, 'or')}." if plan.lacks else friends
     counted = [f"{n} {_such(cell, n, rng)}" for n, cell in zip(plan.counts, plan.has, strict=False)]
     has = _listed(counted or [spoken(cell) for cell in plan.has], "and")
     lacks = _listed(plan.lacks, "or")
+    if has and plan.apart:
+        return f"I have {has} in different friends, and no {lacks}."
     if has:
         return f"I have {has}, but no {lacks}." if lacks else f"I have {has}."
     if plan.doubts:
@@ -127,18 +156,31 @@ def _answer(plan: MessagePlan, rng: Random) -> str:
     return rng.choice(_DENY).format(lacks) if lacks else ""
 
 
+def _of_group(plan: MessagePlan, rng: Random) -> str:
+    """Words like "My friends who went to Yale like Chess and Darts"."""
+    one, column = plan.size == 1, plan.lists[0][0]
+    named_first = sorted(plan.group, key=lambda cell: game.kind_of(cell[0]) != "name")
+    who = " and ".join(_such(cell, plan.size, rng) for cell in named_first)
+    values = (column, _listed([spoken(cell) for cell in plan.lists], "and"))
+    if game.kind_of(column) == "name":
+        deed = f"{'is' if one else 'are'} named {values[1]}"
+    else:
+        deed = _deed(values, plan.size, rng)
+    return f"My {'friend' if one else 'friends'} {who} {deed}{', among others' * plan.cut}"
+
+
 def spoken(cell: Cell) -> str:
-    return cell[1].lower() if english.kind_of(cell[0]) in english.CLOSED else cell[1]
+    return cell[1].lower() if game.kind_of(cell[0]) in game.CLOSED else cell[1]
 
 
 def _such(cell: Cell, count: int, rng: Random) -> str:
-    if english.kind_of(cell[0]) == "name":
+    if game.kind_of(cell[0]) == "name":
         return f"named {cell[1]}"
     return f"who {_deed(cell, count, rng)}"
 
 
 def _deed(cell: Cell, count: int, rng: Random) -> str:
-    kind, s = english.kind_of(cell[0]), "s" if count == 1 else ""
+    kind, s = game.kind_of(cell[0]), "s" if count == 1 else ""
     if kind == "time":
         return f"prefer{s} the {spoken(cell)}"
     if kind == "location":
@@ -149,7 +191,7 @@ def _deed(cell: Cell, count: int, rng: Random) -> str:
 
 
 def _described(friend: Sequence[Cell], rng: Random) -> str:
-    kinds = {english.kind_of(cell[0]): cell for cell in friend}
+    kinds = {game.kind_of(cell[0]): cell for cell in friend}
     name = kinds.get("name")
     time = kinds.get("time") if "location" in kinds else None
     deeds = [

@@ -1,230 +1,195 @@
-"""Cutting an utterance into clauses, each with at most one stance."""
+"""Cuts English clauses further, until each has one stance and at most one count."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
+from typing import cast
 
-from . import english
+from ... import english
+from ...english import VALUE, Clause, Mention, Word
+from . import game_words as game
 from .evidence import NamedValue
 from .linking import Span
-from .spelling import TypedWord, mended
 
-VALUE = "<value>"
-_STOPS = frozenset(".?!;")
-_PAUSES = frozenset(",():")
-_REFUSALS = english.NO | {"no", "none", "nobody", "noone", "zero", "0"}
-_RELATIVES = frozenset(("who", "that", "which", "and", "whose", "they", "he", "she"))
-_QUESTIONS = frozenset(
-    (("how", "about"), ("what", "about"), ("how", "many"), ("u", "have"), ("u", "got"))
-) | {("who", "else")}
-_OPEN_QUESTIONS = ("what", "whats", "where", "wheres", "how", "hows", "why")
+_ANSWERS = frozenset(("yes", "nope", "no", "none", "nobody", "noone", "zero", "0"))
+_RELATIVES = frozenset(("who", "that", "which", "whose", "they", "he", "she"))
+_ECHO = frozenset((VALUE, "and", "or"))
 _TURNS = frozenset(((VALUE, "?"), ("have", VALUE), ("got", VALUE), ("do", "have")))
 """After a denied value these begin something new: "no chess darts?", "no chess have darts"."""
-_GROUP_ENDS = frozenset(("are", "people", "ppl", "friends", "ones", "guys", *english.CUES_AFTER))
+_GROUP_ENDS = game.GROUP.union(game.CUES_AFTER, ("are",))
 """After these, "all" speaks of a group: "my chess players all like the morning"."""
-# Negations that deny nothing.
-_IDIOMS = frozenset(
-    pair
-    for first, seconds in {
-        "no": "problem worries idea clue way kidding rush",
-        "not": "sure bad certain",
-        "why": "not",
-        "or": "not",
-        "if": "not no",
-        "dont": "worry understand mind care",
-        "cant": "wait believe tell",
-        "all": "right good set",
-        "at": "all",
-        "one": "sec second moment minute more",
-        "thanks": "alot",
-    }.items()
-    for pair in ((first, second) for second in seconds.split())
+_NO_COUNTS = english.any_of(
+    "all (?:right|good|set)|at all|thanks a ?lot|how many|(?:one|1) (?:sec|second|moment|minute|more)",
+    "(?:the|that|this|which|other|@) (?:one|1)(?! of)(?<!@ 1)|at least \\w+|(?:comes?|shows?) up \\w+",
 )
+_ROUGHLY = frozenset(("about", "around", "like", "maybe", "than", "another", "other", "more"))
+_INSTEAD = (("rather", "than"), ("instead", "of"))
+_ITEM_NUMBER = re.compile(r"^\W*\d+(?=[.)] )", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
-    """A word, or a whole value, whose `text` is then `VALUE`."""
+@dataclass(frozen=True)
+class FriendClause(Clause):
+    """A clause whose values are terms, and which may count friends."""
 
-    text: str
-    start: int
-    end: int
-    term: NamedValue | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Clause:
-    text: str
-    tokens: tuple[Token, ...]
-    opens: bool
+    opens: bool = False
     """It starts a sentence."""
-    queried: bool
-    """A question mark ends it."""
-
-    @cached_property
-    def words(self) -> tuple[str, ...]:
-        return tuple(token.text for token in self.tokens)
 
     @cached_property
     def terms(self) -> tuple[NamedValue, ...]:
-        return tuple(token.term for token in self.tokens if token.term)
-
-    def holds(self, words: Collection[str]) -> bool:
-        return any(token.text in words for token in self.tokens)
+        """The values that it names."""
+        return tuple(cast(NamedValue, mention.keys[0]) for mention in self.mentions)
 
     def says(self, *phrases: str) -> bool:
-        text = f" {' '.join(self.words)} "
-        return any(f" {phrase} " in text for phrase in phrases)
+        """Whether any of these phrases, in plain spelling, is in the clause."""
+        return any(f" {phrase} " in f" {self.text} " for phrase in phrases)
 
     @cached_property
-    def negated(self) -> bool:
-        return (
-            self.holds(english.NEGATIONS | english.NO)
-            or self.says("rule out", "rules out", "ruled out", "is out", "are out", "eliminate")
-            or self.words == ("n",)
-        )
+    def lacks(self) -> bool:
+        """Whether it denies having something."""
+        return self.negated or self.holds(game.NEGATIONS - english.word_class("negations"))
 
     @property
-    def hedges(self) -> bool:
-        """It denies a quantity, and so grants that there are some."""
-        return self.negated and (
-            self.holds(("many", "alot", "lot")) or self.says("not all", "not only", "not everyone")
+    def grants_some(self) -> bool:
+        """Whether it denies a quantity, as "not many" does."""
+        return self.lacks and (
+            self.holds(("many", "alot", "lot")) or self.says("not all", "not everyone")
         )
 
     @cached_property
     def inquires(self) -> bool:
-        """Its words make it a question, with or without a question mark."""
-        words = self.words
-        opener = any(_asks(words, at) for at in range(len(words))) or (
-            len(words) > 1 and words[0] in _OPEN_QUESTIONS
-        )
-        return opener or (self.holds(english.ANY) and not self.negated)
+        """Whether its words make it a question, with or without a question mark."""
+        if self.question and (not self.queried or replace(self, queried=False).question):
+            return True
+        wonders = self.supposes and self.holds(game.LISTENER)
+        return not self.lacks and (wonders or self.holds(game.ANY) or self.says("who else"))
 
     @property
     def asks(self) -> bool:
+        """Whether it is a question."""
         return self.queried or self.inquires
+
+    @cached_property
+    def _counter(self) -> int | None:
+        """The index of the word that says how many friends are meant."""
+        idioms = {at for span in self.matches(_NO_COUNTS) for at in span}
+        counting = (n for n, w in enumerate(self.plain) if w in game.SHARES or w in game.NUMBERS)
+        return next((at for at in counting if at not in idioms), None)
 
     def share(self, rows: int) -> float | None:
         """The part of the speaker's friends that a count in the clause speaks of."""
-        words = self.words
-        if self.says("how many"):
+        if self._counter is None:
             return None
-        for at, word in enumerate(words):
-            before = words[at - 1] if at else ""
-            if word in english.SHARES:
-                usual = english.SHARES[word]
-                if self.hedges:
-                    return 0.6 if usual == 1 else 0.2
-                return 0.85 if before in ("almost", "nearly") else usual
-            pronoun = word == "one" and before in ("the", "that", "this", "which", "other", VALUE)
-            if word in english.NUMBERS and not pronoun and before != "least":
-                return min(1.0, english.NUMBERS[word] / rows)
-        return None
+        word, before = self.plain[self._counter], ("", *self.plain)[self._counter]
+        if word in game.NUMBERS:
+            return min(1.0, game.NUMBERS[word] / rows)
+        if self.grants_some:
+            return 0.6 if game.SHARES[word] == 1 else 0.2
+        return 0.85 if before in ("almost", "nearly") else game.SHARES[word]
+
+    def count(self, rows: int) -> int | None:
+        """The number of friends, if it is given exactly. "One of mine" leaves room for more."""
+        if self._counter is None or self.holds(_ROUGHLY - {"like"}):
+            return None
+        word, before = self.plain[self._counter], ("", *self.plain)[self._counter]
+        if before in _ROUGHLY or (word == "one" and before not in ("only", "just", "exactly")):
+            return None
+        if word in game.SHARES:
+            return rows if self.share(rows) == 1 else None
+        return None if english.number(word) is None else game.NUMBERS[word]
 
 
-def tokens(words: Sequence[TypedWord], spans: Sequence[Span]) -> list[Token]:
-    """The words with each value as one token, slips mended and idioms taken out."""
-    starts = {span.start: span for span in spans}
-    result: list[Token] = []
-    at = 0
-    while at < len(words):
-        word = words[at]
-        text = mended(word.text)
-        pair = (text, words[at + 1].text if at + 1 < len(words) and at + 1 not in starts else "")
-        before = result[-1].text if result else ""
-        if text == "n" and before == VALUE and (at + 1 in starts or pair[1].isalnum()):
-            text = "and"
-        elif text == "1" and before in ("the", "that", "this"):
-            text = "one"
-        if span := starts.get(at):
-            result.append(Token(VALUE, word.start, words[span.end - 1].end, span.term))
-            at = span.end
-        elif pair == ("never", "mind"):
-            result.append(Token("nevermind", word.start, words[at + 1].end))
-            at += 2
-        elif pair in _IDIOMS or (text in english.TOPICS and pair[1] == ":"):
-            at += 2
-        elif pair in (("no", "one"), ("not", "one"), ("no", "1"), ("don", "t")):
-            result.append(Token("dont" if text == "don" else "nobody", word.start, word.end))
-            at += 2
-        else:
-            result.append(Token(text, word.start, word.end))
-            at += 1
-    return result
+def clauses(text: str, words: Sequence[Word], spans: Sequence[Span]) -> list[FriendClause]:
+    """The clauses of a text, in which `spans` of its `words` are values."""
+    mentions = tuple(
+        Mention(words[span.start].start, words[span.end - 1].end, (span.term,))
+        for span in sorted(spans, key=lambda span: span.start)
+    )
+    numbering = {match.end() for match in _ITEM_NUMBER.finditer(text) if "\n" in text}
+    found: list[FriendClause] = []
+    for whole in english.clauses(text, mentions):
+        line = tuple(word for word in _tidied(whole.words) if word.end not in numbering)
+        for part in _parts(replace(whole, words=line)):
+            opens = not found or found[-1].sentence != part.sentence
+            found.append(
+                FriendClause(text, part.words, part.link, part.sentence, part.queried, opens)
+            )
+    return found
 
 
-def clauses(text: str, line: Sequence[Token]) -> Iterator[Clause]:
-    words = [token.text for token in line]
-    start, opens = 0, True
-    for at, word in enumerate([*words, "."]):
-        ends = word in _STOPS or word in _PAUSES
-        if start < at and (ends or _begins(words, at, words[start:at])):
-            typed = text[line[start].start : line[at - 1].end]
-            yield Clause(typed, tuple(line[start:at]), opens, word == "?")
-            start, opens = at, False
-        if ends:
-            start, opens = at + 1, opens or word in _STOPS
+def _tidied(words: Sequence[Word]) -> Iterator[Word]:
+    """The words with this game's typos mended, and without labels like "Hobby:"."""
+    texts = ["", *(word.text for word in words), ""]
+    for before, word, after in zip(texts, words, texts[2:], strict=False):
+        if (word.text in game.TOPICS and after == ":") or (
+            before in game.TOPICS and word.text == ":"
+        ):
+            continue
+        if (word.text, after) in _INSTEAD or (before, word.text) in _INSTEAD:
+            yield from [word._replace(text="not")] if (word.text, after) in _INSTEAD else ()
+        elif word.text in ("no", "not") and after in ("one", "1"):
+            yield word._replace(text="nobody")
+        elif word.text != "x" and not (before in ("no", "not") and word.text in ("one", "1")):
+            yield word if word.mention or word.mark else word._replace(text=game.meant(word.text))
 
 
-def _asks(words: Sequence[str], at: int) -> bool:
-    """Whether a question begins at `words[at]`: "do you", "did any", "how about"."""
-    first, second = (*words[at : at + 2], "")[:2]
-    before = words[at - 1] if at else ""
-    if first in english.AUXILIARIES and second in english.YOU and before not in english.SUBJECTS:
-        return True
-    if first in english.AUXILIARIES and before not in english.NEGATIONS | english.SUBJECTS:
-        if second in english.ANY and before not in english.YOU:
-            return True
-        opens = first in ("is", "does", "do", "are", "could")
-        return at == 0 and opens and second not in ("have", "not")
-    return (first, second) in _QUESTIONS and before not in english.AUXILIARIES
+def _parts(clause: Clause) -> Iterator[Clause]:
+    """Cuts a clause at its commas, and where a new stance or count begins."""
+    words = [*clause.plain, "?" if clause.queried else "."]
+    start = 0
+    for at, word in enumerate(clause.plain):
+        pause = word in (",", ":")
+        if start < at and (pause or _begins(words, at, words[start:at])):
+            yield clause.part(start, at)
+            start = at
+        start += pause
+    if start < len(clause.words):
+        yield clause.part(start)
 
 
 def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
     """Whether a new clause begins at `words[at]`, though no punctuation says so."""
-    word, before = words[at], words[at - 1]
-    after = words[at + 1] if at + 1 < len(words) else "."
-    valued = VALUE in clause
-    negated = any(one in english.NEGATIONS for one in clause)
-    if word in ("but", "except", "besides", "however", "although", "so"):
-        return word != "so" or before not in ("think", "believe")
-    if _asks(words, at):
-        return before not in english.WH and not any(one in english.WH for one in clause[:2])
-    if clause[0] in english.NO | english.YES and len(clause) == 1:
-        echoes = clause[0] in english.YES and word == VALUE
-        return word not in ("on", "to", "for") and not echoes
-    if word in english.YES | _REFUSALS and after == "to":
+    word, before, after = words[at], words[at - 1], words[at + 1]
+    valued, refused = VALUE in clause, list(clause) == ["no"]
+    negated = not game.NEGATIONS.isdisjoint(clause)
+    if (word in _ANSWERS and after == "to") or (refused and word == "i"):
+        return True
+    if (before, word, after) == ("not", "do", "you"):
         return True
     if negated and before == VALUE and (word, after) in _TURNS:
         return True
     if _tallied(words, at - len(clause)):
         return word == VALUE
-    if valued and (word == "neither" or ("rest" in (word, after) and before != "the")):
+    others = word in ("neither", "another") or "rest" in (word, after) or after == "other"
+    if valued and others and before != "the" and word in ("neither", "another", "rest", "the"):
         return True
-    if word in ("i", "ive", "im", "mine", "my", "theres"):
-        fronted = set(clause) <= {VALUE, "and", "or", "but"} and _ends_bare(words, at)
-        answered = list(clause) == ["no"] and word != "my"
-        inside = before in ("of", "on", "in", "for", "from", "do", "that", "to", "is", "are", "as")
-        inside |= word == "my" and before in ("all", "both")
-        return (valued or negated or answered) and not (inside or fronted)
-    if word in english.ANY:
-        return (valued or list(clause) == ["no"]) and before not in english.HAVE | {"or", "with"}
+    if word in ("mine", "my"):
+        fronted = _ECHO.issuperset(clause) and _ends_bare(words, at)
+        inside = before in english.word_class("prepositions", "auxiliaries")
+        inside |= before in ("that", "all", "both", "match", "matches")
+        return (valued or (negated and not (refused and word == "my"))) and not (inside or fronted)
+    if word in game.ANY:
+        inside = before in game.HAVE | {"or", "with"} or before in english.word_class("auxiliaries")
+        return (valued or refused) and not inside
     if word in ("just", "only"):
-        return negated or (valued and before != "is" and not _ends_bare(words, at))
-    if word in _REFUSALS or word == "not" or word in english.YES:
+        return before != "not" and (
+            negated or (valued and before != "is" and not _ends_bare(words, at))
+        )
+    if word in _ANSWERS or word == "not":
         # "chess no tom yes" answers after each value, and "yes chess no tom" before.
-        echo = set(clause) <= {VALUE, "and", "or", "but"}
-        if echo and (after != VALUE or words[-1] in _REFUSALS | english.YES):
+        if _ECHO.issuperset(clause) and (after != VALUE or words[-2] in _ANSWERS):
             return False
-        return valued and before not in ("is", "are", "a", "does", "do")
+        return valued and before not in english.word_class("auxiliaries") | {"a"}
     if word == VALUE and len(clause) > 1 and clause[0] == VALUE:
-        return before in _REFUSALS | english.YES
-    if word == "all" and clause.count(VALUE) == 1 and before in _GROUP_ENDS:
-        return False
-    if word in english.NUMBERS or word in english.SHARES:
-        counted = valued or list(clause) == ["no"]
-        return counted and before not in _RELATIVES - {"and"} and not _ends_bare(words, at)
+        return before in _ANSWERS
+    if word == "all" and valued and (before in _GROUP_ENDS or before == VALUE):
+        return before == VALUE and clause.count(VALUE) == 1
+    if word in game.NUMBERS or word in game.SHARES:
+        pronoun = word == "one" and before in ("the", "other", VALUE)
+        return (valued or refused) and not (
+            before in _RELATIVES or pronoun or _ends_bare(words, at)
+        )
     return False
 
 
@@ -235,10 +200,5 @@ def _tallied(words: Sequence[str], at: int) -> bool:
 
 
 def _ends_bare(words: Sequence[str], at: int) -> bool:
-    """Whether no value follows before the next punctuation."""
-    for word in words[at : at + 12]:
-        if word == VALUE:
-            return False
-        if word in _STOPS or word in _PAUSES or word == "but":
-            break
-    return True
+    """Whether no value follows before the next comma."""
+    return VALUE not in takewhile(lambda word: word not in (",", ":"), words[at : at + 12])

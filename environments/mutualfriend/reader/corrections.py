@@ -3,34 +3,51 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from . import english
-from .clauses import VALUE, Clause
+from ...english import VALUE
+from .clauses import FriendClause
 from .evidence import SpeechAct, Statement
 from .replies import Context
 
+_WITHDRAWS = ("never mind", "scratch", "ignore", "disregard", "take that back", "take it back")
+
 
 def second_thoughts(
-    yes: Clause | None, noes: Sequence[Clause], clauses: Sequence[Clause], context: Context
+    yes: FriendClause | None,
+    noes: Sequence[FriendClause],
+    clauses: Sequence[FriendClause],
+    context: Context,
 ) -> list[Statement]:
     """Reads "wait, I do" and "never mind" as being about the speaker's own last message."""
-    if not (context.resumes and any(c.holds(english.SECOND_THOUGHTS) for c in clauses)):
+    rethinks = any(
+        c.corrects or c.holds(("wait", "actually", "wrong", "disregard")) for c in clauses
+    )
+    if not (context.resumes and rethinks):
         return []
     last = context.previous[-1]
     if yes:
-        return [replace(last, stance=SpeechAct.HAS, words=yes.text, share=None, sure=1.0)]
+        return [
+            replace(last, stance=SpeechAct.HAS, words=yes.typed, share=None, count=None, sure=1.0)
+        ]
     if noes and last.stance is not SpeechAct.ASKS:
-        return [replace(last, stance=SpeechAct.LACKS, words=noes[0].text, share=None, sure=1.0)]
-    withdrawals = [clause for clause in clauses if clause.holds(english.WITHDRAWALS)]
-    return [Statement(SpeechAct.RETRACTS, last.terms, clause.text) for clause in withdrawals[:1]]
+        return [
+            replace(
+                last, stance=SpeechAct.LACKS, words=noes[0].typed, share=None, count=None, sure=1.0
+            )
+        ]
+    withdrawals = [clause for clause in clauses if clause.says(*_WITHDRAWS)]
+    return [Statement(SpeechAct.RETRACTS, last.terms, clause.typed) for clause in withdrawals[:1]]
 
 
-def corrects(clause: Clause, clauses: Sequence[Clause]) -> bool:
+def corrects(clause: FriendClause, clauses: Sequence[FriendClause]) -> bool:
     """Whether a clause with values puts right what its speaker said before."""
     at = clauses.index(clause)
     around = [clause, *(c for c in clauses[max(0, at - 1) : at + 2] if not c.terms)]
-    words = {word for near in around for word in near.words}
+    words = {word for near in around for word in near.plain}
     terse = "sorry" in words and words <= {"sorry", VALUE, "oh", "wait"}
-    return terse or bool(words & english.CORRECTIONS) or any(c.says("i mean") for c in around)
+    starred = clause.utterance.count("*") == 1 and len(clauses) == 1
+    # "Wait, I have Tom" adds a friend, and takes none back.
+    admits = any(c.corrects and not c.says("wait", "my bad", "my mistake", "lied") for c in around)
+    return terse or starred or admits
 
 
 def corrected(

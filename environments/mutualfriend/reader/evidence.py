@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ... import fold
+from ...english import SmallTalk
+
+GUESSED = 0.6
+"""How sure an unknown value is whose column was found only by elimination."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +58,14 @@ class Statement:
     """The friend under discussion, whom words like "does he ski?" are probably about."""
     sole: tuple[NamedValue, ...] = ()
     """The speaker has no other friend with these values, as "my Tom skis" implies."""
+    count: int | None = None
+    """The exact number of friends who fit, where one was given."""
+    told: bool = False
+    """It asks, but was worded as a fact: "I have Tom. Do you?"."""
+    implied: bool = False
+    """The reader inferred it, and the speaker did not say it."""
+    personal: bool = False
+    """A word like "he" shows that it really is `about` the friend under discussion."""
 
     @property
     def key(self) -> frozenset[tuple[str, ...]]:
@@ -65,28 +77,24 @@ class Statement:
 
     @property
     def vague(self) -> bool:
-        """It states only words of no known column, which may be no values at all."""
-        return self.stance is SpeechAct.HAS and all(term.column is None for term in self.terms)
+        """It states only words of no evident column, which may be no values at all."""
+        return self.stance is SpeechAct.HAS and all(
+            term.column is None or (not term.own and term.sure <= GUESSED) for term in self.terms
+        )
 
     def fits(self, row: Sequence[str]) -> bool:
         return all(term.fits(row) for term in self.terms)
 
 
-class Remark(Enum):
-    """Talk that is about no friend, but deserves a word in return."""
+class Aside(Enum):
+    """A request or a question that names no friend and no column."""
 
-    GREETING = "greeting"
-    HOW_ARE_YOU = "how are you"
-    WHO_ARE_YOU = "who are you"
-    ARE_YOU_THERE = "are you there"
-    HOW_TO_PLAY = "how to play"
     TELL_ALL = "tell all"
-    ARE_YOU_SURE = "are you sure"
-    SAY_AGAIN = "say again"
-    PAUSE = "pause"
-    THANKS = "thanks"
-    COMPLAINT = "complaint"
     OFF_TOPIC = "off topic"
+
+
+Remark = SmallTalk | Aside
+"""Talk that is about no friend, but deserves a word in return."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +106,8 @@ class Reading:
     """A bare yes or no. `claims` spell it out, if the question is known."""
     topics: tuple[int, ...] = ()
     """The columns whose values are asked for, as in "which schools do you have?"."""
+    among: tuple[NamedValue, ...] = ()
+    """An open question is about the friends who have these values, and no others."""
     asks_commonest: bool = False
     """Of the `topics`, the value that most friends have is asked for."""
     asks_total: bool = False

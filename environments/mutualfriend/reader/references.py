@@ -3,25 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from . import english
-from .clauses import VALUE, Clause
+from ...english import VALUE
+from ...english import words as plain_words
+from . import game_words as game
+from .clauses import FriendClause
 from .evidence import NamedValue, SpeechAct, Statement
 from .replies import Context
-from .spelling import split
 
 _NOUNS = {
     word: kind
-    for word, kind in english.TOPICS.items()
-    if word in (*english.KINDS, "college", "university", "degree", "job", "employer", "place")
+    for word, kind in game.TOPICS.items()
+    if word in (*game.KINDS, "college", "university", "degree", "job", "employer", "place")
 }
 _SAME = frozenset(("same", "right", "correct", "match", "matches"))
 _OTHER = frozenset(("different", "wrong", "another", "other", "off"))
 _LINKS = frozenset(("the", "a", "is", "are", "and", *_NOUNS))
 _BACK = ("previous one", "previous friend", "one before", "earlier one", "one earlier")
-_ASSENT = english.YES | english.HAVE | _SAME
+_ASSENT = game.HAVE | _SAME | {"yes"}
 
 
-def by_column(clauses: Sequence[Clause], context: Context) -> list[Statement]:
+def by_column(clauses: Sequence[FriendClause], context: Context) -> list[Statement]:
     """Reads "same school, different major" and "everything but the hobby"."""
     if len(context.question) != 1 or context.answered:
         return []
@@ -31,15 +32,15 @@ def by_column(clauses: Sequence[Clause], context: Context) -> list[Statement]:
     for index, clause in enumerate(clauses):
         before = clauses[index - 1] if index else None
         sweeps = before is not None and not before.terms and _sweeping(before)
-        excepts = clause.words[0] in ("but", "except") and before is not None and not before.negated
+        excepts = clause.link in ("but", "except") and before is not None and not before.lacks
         if clause.terms or clause.asks:
             continue
         for kind, same in _verdicts(clause, excepts):
             if kind in terms:
-                verdicts[terms[kind]] = (same, clause.text)
+                verdicts[terms[kind]] = (same, clause.typed)
                 rest = clause.says("and everything") if same else sweeps and excepts
                 for term in asked.terms if rest else ():
-                    verdicts.setdefault(term, (True, clause.text))
+                    verdicts.setdefault(term, (True, clause.typed))
     if len(verdicts) == len(asked.terms) and all(same for same, _ in verdicts.values()):
         return [Statement(SpeechAct.HAS, asked.terms, verdicts[asked.terms[0]][1], reply=True)]
     claims = [
@@ -49,20 +50,20 @@ def by_column(clauses: Sequence[Clause], context: Context) -> list[Statement]:
     ]
     denials = [words for same, words in verdicts.values() if not same]
     if len(asked.terms) > len(claims):
-        denials += [c.text for c in clauses if claims and c.holds(("just", "only"))]
+        denials += [c.typed for c in clauses if claims and c.holds(("just", "only"))]
     return [
         *claims,
         *(Statement(SpeechAct.LACKS, asked.terms, text, reply=True) for text in denials[:1]),
     ]
 
 
-def _sweeping(clause: Clause) -> bool:
-    return clause.holds(english.YES | {"all", "everything"})
+def _sweeping(clause: FriendClause) -> bool:
+    return clause.holds(("yes", "all", "everything"))
 
 
-def _verdicts(clause: Clause, excepts: bool) -> Iterator[tuple[str, bool]]:
+def _verdicts(clause: FriendClause, excepts: bool) -> Iterator[tuple[str, bool]]:
     """Each kind of attribute that a clause names, and whether it is said to agree."""
-    words = clause.words
+    words = clause.plain
     for at, word in enumerate(words):
         if word not in _NOUNS:
             continue
@@ -71,21 +72,21 @@ def _verdicts(clause: Clause, excepts: bool) -> Iterator[tuple[str, bool]]:
         # In "name right school wrong" each verdict follows its noun.
         near = (after, before) if words[0] in _LINKS else (before, after)
         if judged := next((w for w in near if w in _SAME | _OTHER), None):
-            yield _NOUNS[word], judged in _SAME and not clause.holds(english.NEGATIONS)
+            yield _NOUNS[word], judged in _SAME and not clause.lacks
         elif not after and before in ("just", "only"):
             yield _NOUNS[word], True
-        elif not after and (before == "not" or (excepts and before == words[0])):
+        elif not after and (before == "not" or (excepts and not before)):
             yield _NOUNS[word], False
-        elif not after and words[0] in english.YES | english.NO | {"no"}:
-            yield _NOUNS[word], words[0] in english.YES
+        elif not after and words[0] in ("yes", "nope", "no"):
+            yield _NOUNS[word], words[0] == "yes"
 
 
-def recalled(clauses: Sequence[Clause], context: Context) -> list[Statement] | None:
+def recalled(clauses: Sequence[FriendClause], context: Context) -> list[Statement] | None:
     """Reads "wait, I do have the Tom one" as a late yes. None if nothing points back."""
-    if not any(clause.holds(_ASSENT) and not clause.negated for clause in clauses):
+    if not any(clause.holds(_ASSENT) and not clause.lacks for clause in clauses):
         return None
     for clause in clauses:
-        if clause.negated or clause.asks:
+        if clause.lacks or clause.asks:
             continue
         if clause.says(*_BACK) and not clause.terms:
             meant = list(context.earlier)
@@ -97,9 +98,12 @@ def recalled(clauses: Sequence[Clause], context: Context) -> list[Statement] | N
         else:
             continue
         return [
-            *(Statement(SpeechAct.LACKS, c.terms, clause.text, sure=0.3) for c in context.question),
             *(
-                Statement(SpeechAct.HAS, c.terms, clause.text, sure=0.8, reply=True)
+                Statement(SpeechAct.LACKS, c.terms, clause.typed, sure=0.3)
+                for c in context.question
+            ),
+            *(
+                Statement(SpeechAct.HAS, c.terms, clause.typed, sure=0.8, reply=True)
                 for c in meant[-1:]
             ),
         ]
@@ -108,7 +112,7 @@ def recalled(clauses: Sequence[Clause], context: Context) -> list[Statement] | N
 
 def narrowed(claim: Statement, context: Context) -> Statement:
     """After a yes, "all morning" and "none of them ski" speak only of those who were asked for."""
-    words = {word.text for word in split(claim.words)}
+    words = {word.text for word in plain_words(claim.words)}
     sweeping = claim.share == 1 if claim.positive else "them" in words
     if not sweeping or len(context.question) != 1 or words & {"my", "mine", "friends"}:
         return claim
@@ -116,17 +120,17 @@ def narrowed(claim: Statement, context: Context) -> Statement:
     if any(term.column in (None, *(old.column for old in group)) for term in claim.terms):
         return claim
     sole = group if claim.positive else ()
-    return replace(claim, terms=(*group, *claim.terms), share=None, sole=sole)
+    return replace(claim, terms=(*group, *claim.terms), share=None, count=None, sole=sole)
 
 
 def presumed(
-    said: Sequence[Statement], clauses: Sequence[Clause], context: Context
+    said: Sequence[Statement], clauses: Sequence[FriendClause], context: Context
 ) -> Iterator[Statement]:
     """Whoever answers "mine likes darts" has somebody much like the friend who was asked about."""
     likened = any(
         clause.terms
-        and not (clause.negated or clause.asks or clause.says("of mine", "mine are", "mine all"))
-        and clause.holds(("mine", "he", "she", "hes", "shes"))
+        and not (clause.lacks or clause.asks or clause.says("of mine", "mine are", "mine all"))
+        and clause.holds(("mine", "he", "she"))
         for clause in clauses
     )
     named = [term for claim in said for term in claim.terms]

@@ -3,38 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from . import english
-from .clauses import VALUE, Clause
+from ...english import VALUE, ordinal, words
+from . import game_words as game
+from .bare_answers import DOUBTFUL, sureness
+from .clauses import FriendClause
 from .evidence import NamedValue, SpeechAct, Statement
 
-FINDS = (
-    "thats it", "thats the one", "that is it", "that is the one", "thats him", "thats her",
-    "thats them", "thats our", "must be", "has to be", "found it", "found them", "found him",
-    "found her", "found our", "a match", "bingo", "is our", "going with", "go with that",
-    "is the one", "gotta be", "winner",
-)  # fmt: skip
-_AGREEMENTS = (
-    "me too", "same here", "so do i", "i do", "mine too", "mine do", "as well", "have that",
-    "got that", "got one", "have one", "have him", "have her", "got him", "got her", "thats right",
-    "have those", "have them", "have both", "have some", "some do", "have it", "got it too",
-    "that matches", "sure do", "he does", "she does", "they do", "he is", "she is", "uh huh",
-    "of course", "know him", "know her", "know them", "mine does", "it is", "he did", "she did",
-    "think so", "sounds right", "looks right", "you got it", "you have it", "try it", "try that",
-    "try him", "try her", "thats mine", "got them", "believe so", "surely do", "certainly do",
-    "spot on", "sounds good", "nailed it", "you bet", "for sure", "rings a bell", "the same",
-)  # fmt: skip
-_LONE_AGREEMENTS = (
-    "same", "both", "some", "match", "sure", "mhm", "check", "right", "true", "perfect", "totally",
-)  # fmt: skip
-_NEAR_MISSES = frozenset(("close", "almost", "nearly"))
-_EXCLAIMING = _NEAR_MISSES | {"so", "very", "pretty", "oh", "ooh", "ah", "aw", "ugh", "thats"}
-_ORDINALS = {"first": 0, "former": 0, "second": 1, "third": 2, "last": -1, "latter": -1}
-_POINTING = frozenset().union(
-    _ORDINALS, english.COUNTING, english.YES, english.NO, english.NEGATIONS, ("the", "to", "but")
-)
-_NOT_THIS_ONE = ("to", "should", "can", "we", "someone", "somebody", "random", "randomly", "before")
-_BESIDE_THE_POINT = ("what", "if", "let", "total", "already", "earlier")
-_NON_ANSWERS = ("dont know", "dont get", "not yet", "not easy", "not good", "not going")
+_POINTING = game.COUNTING | game.NEGATIONS | {"the", "to"}
 _EVERY_ONE = ("to both", "of those", "of these", "neither", "of that", "either of", "no to all")
 _THE_REST = ("the rest", "the others", "the other", "else")
 _SLIGHT = 0.3
@@ -67,44 +42,12 @@ class Context:
 
     def closed(self, term: NamedValue) -> bool:
         """Whether the term is a time or a place, of which nearly everybody has every value."""
-        return term.column is not None and self.kinds[term.column] in english.CLOSED
+        return term.column is not None and self.kinds[term.column] in game.CLOSED
 
 
-def bare_answer(clause: Clause) -> bool | None:
-    """Whether a clause with no values says yes or no."""
-    if clause.says(*_NON_ANSWERS) and not clause.holds(english.ANY | {"them", "him", "her"}):
-        return None
-    if clause.holds(("hate", "dislike")):
-        return None
-    missed = clause.holds(_NEAR_MISSES) and _EXCLAIMING.issuperset(clause.words)
-    if (missed and not clause.asks) or (clause.negated and clause.says("ring a bell", "any bells")):
-        return False
-    # A negation about something else, like "my screen is not loading", answers nothing.
-    strange = [word.isalpha() and word not in english.CHAT for word in clause.words]
-    if sum(strange) > 1 or (clause.words[0] in ("my", "the") and any(strange[1:2])):
-        return None
-    if clause.negated:
-        return None if clause.queried and len(clause.words) > 1 else False
-    if clause.holds(english.YES) and not (clause.says("see ya") or clause.asks):
-        return True
-    if clause.words in (("i", "wish"), ("i", "wish", "i", "did")):
-        return False
-    words = clause.words
-    if clause.asks or words[0] in english.WH or clause.holds(_BESIDE_THE_POINT):
-        return None
-    # "I have 9 friends" is the length of the list.
-    if words[-1] == "friends" and english.NUMBERS.get(words[-2:][0], 0) > 4:
-        return None
-    some = clause.share(1) or clause.says("have someone", "have a friend", "know someone")
-    counts = some and len(words) <= 10 and english.COUNTING.issuperset(words)
-    lone = len(clause.words) == 1 and clause.holds(_LONE_AGREEMENTS)
-    picked = clause.holds(english.SETTLE) and not clause.holds(_NOT_THIS_ONE)
-    return True if counts or lone or picked or clause.says(*_AGREEMENTS, *FINDS) else None
-
-
-def turns_away(clause: Clause, context: Context) -> bool:
+def turns_away(clause: FriendClause, context: Context) -> bool:
     """Whether "no darts?", after a question about chess, is "no, darts?" without its comma."""
-    if clause.words != ("no", VALUE) or not context.question or context.answered:
+    if clause.plain != ("no", VALUE) or not context.question or context.answered:
         return False
     (term,) = clause.terms
     if context.asked(term) or any(term.key in claim.key for claim in context.crossed):
@@ -115,19 +58,20 @@ def turns_away(clause: Clause, context: Context) -> bool:
     )
 
 
-def pointed_at(clause: Clause, context: Context) -> list[Statement]:
+def pointed_at(clause: FriendClause, context: Context) -> list[Statement]:
     """Reads "just the last one" and "no to the first" against a list that was asked."""
-    places = [_ORDINALS[word] for word in clause.words if word in _ORDINALS]
+    places = [place for word in clause.plain if (place := ordinal(word)) is not None]
+    others_point = all(word in _POINTING or ordinal(word) is not None for word in clause.plain)
     listed = context.question
-    if len(listed) < 2 or not places or not _POINTING.issuperset(clause.words):
+    if len(listed) < 2 or not places or not others_point:
         return []
     meant = [listed[place] for place in places if place < len(listed)]
-    stance = SpeechAct.LACKS if clause.negated else SpeechAct.HAS
-    others = listed if clause.holds(("just", "only")) and not clause.negated else ()
+    stance = SpeechAct.LACKS if clause.lacks else SpeechAct.HAS
+    others = listed if clause.holds(("just", "only")) and not clause.lacks else ()
     return [
-        *(Statement(stance, claim.terms, clause.text) for claim in meant),
+        *(Statement(stance, claim.terms, clause.typed) for claim in meant),
         *(
-            Statement(SpeechAct.LACKS, claim.terms, clause.text)
+            Statement(SpeechAct.LACKS, claim.terms, clause.typed)
             for claim in others
             if claim not in meant
         ),
@@ -167,7 +111,7 @@ def as_replies(claims: Sequence[Statement], refuses: bool, context: Context) -> 
     return result
 
 
-def apart(clause: Clause, claims: Sequence[Statement], context: Context) -> list[Statement]:
+def apart(clause: FriendClause, claims: Sequence[Statement], context: Context) -> list[Statement]:
     """Reads "I have them, but not together"."""
     earlier = [claim for claim in claims if claim.stance is not SpeechAct.ASKS]
     joint = next((claim for claim in earlier if len(claim.terms) > 1), None)
@@ -177,20 +121,20 @@ def apart(clause: Clause, claims: Sequence[Statement], context: Context) -> list
     if not source:
         return list(claims)
     denied = {claim.key for claim in claims if not claim.positive}
-    words, sure = (joint.words, 1.0) if joint else (clause.text, 0.7)
+    typed, sure = (joint.words, 1.0) if joint else (clause.typed, 0.7)
     return [
         *(
-            Statement(SpeechAct.HAS, (term,), words, sure=sure, reply=True)
+            Statement(SpeechAct.HAS, (term,), typed, sure=sure, reply=True)
             for term in source.terms
             if frozenset([term.key]) not in denied
         ),
-        Statement(SpeechAct.LACKS, source.terms, clause.text, reply=True),
+        Statement(SpeechAct.LACKS, source.terms, clause.typed, reply=True),
         *(claim for claim in claims if claim is not joint),
     ]
 
 
 def passed_over(
-    said: Sequence[Statement], clauses: Sequence[Clause], context: Context
+    said: Sequence[Statement], clauses: Sequence[FriendClause], context: Context
 ) -> Iterator[Statement]:
     """Reads "only Tom" and "Tom, but not the rest" as denying what else was asked."""
     named = {term.key for claim in said for term in claim.terms}
@@ -198,7 +142,7 @@ def passed_over(
     others = [term for term in asked if term.key not in named]
     if len(others) == len(asked):
         return
-    rest = [clause for clause in clauses if clause.negated and clause.says(*_THE_REST)]
+    rest = [clause for clause in clauses if clause.lacks and clause.says(*_THE_REST)]
     only = [
         clause
         for clause in clauses
@@ -208,22 +152,23 @@ def passed_over(
     for clause in (rest or only)[:1]:
         for term in others:
             sure = _SLIGHT if context.closed(term) else 0.8
-            yield Statement(SpeechAct.LACKS, (term,), clause.text, sure=sure, reply=True)
+            yield Statement(SpeechAct.LACKS, (term,), clause.typed, sure=sure, reply=True)
 
 
 def affirmed(
-    yes: Clause, said: Sequence[Statement], clauses: Sequence[Clause], context: Context
+    yes: FriendClause, said: Sequence[Statement], clauses: Sequence[FriendClause], context: Context
 ) -> Iterator[Statement]:
     """The claims that a bare yes makes, unless the rest of the utterance takes it back."""
     replies = [claim for claim in said if claim.reply]
-    differs = any(c.holds(("but", "though", "tho", "except")) and not c.asks for c in clauses)
+    differs = any(c.link in ("but", "except", "though") and not c.asks for c in clauses)
+    differs |= words(yes.utterance)[-1].text == "though"
     if (differs and len(clauses) > 1) or any(not claim.positive for claim in replies):
         # "Yes, but he likes chess" agrees with every value that it does not replace.
         named = [term for claim in said for term in claim.terms]
         replaced = {term.column for term in named if not context.asked(term)}
         for term in (term for claim in context.question for term in claim.terms):
             if term.column not in replaced and all(term.key != one.key for one in named):
-                yield Statement(SpeechAct.HAS, (term,), yes.text, sure=0.6, reply=True)
+                yield Statement(SpeechAct.HAS, (term,), yes.typed, sure=0.6, reply=True)
         return
     several = len(context.question) > 1
     each = yes.holds(("both", "all"))
@@ -231,13 +176,17 @@ def affirmed(
         if any(reply.key >= claim.key for reply in replies) or (replies and several):
             continue
         sure = _SLIGHT if replies else 0.4 if several and not each else 1.0
-        sure *= 0.6 if context.crossed else 1.0
-        share = None if several else yes.share(context.rows)
-        yield Statement(SpeechAct.HAS, claim.terms, yes.text, share, sure, True, claim.about)
+        sure *= min(DOUBTFUL if context.crossed else 1.0, sureness(yes, clauses))
+        share, count = (
+            (None, None) if several else (yes.share(context.rows), yes.count(context.rows))
+        )
+        yield Statement(
+            SpeechAct.HAS, claim.terms, yes.typed, share, sure, True, claim.about, count=count
+        )
 
 
 def refused(
-    noes: Sequence[Clause], said: Sequence[Statement], context: Context
+    noes: Sequence[FriendClause], said: Sequence[Statement], context: Context
 ) -> Iterator[Statement]:
     """The claims that a bare no makes."""
     named = {term.key for claim in said for term in claim.terms}
@@ -247,7 +196,12 @@ def refused(
             continue
         sure = 1.0 if sweeping or not context.crossed else 0.7
         sure = sure if sweeping or claim in context.question else _SLIGHT
-        yield Statement(SpeechAct.LACKS, claim.terms, noes[0].text, None, sure, True, claim.about)
-        for term in claim.terms if sweeping and len(claim.terms) > 1 else ():
+        sure *= 1.0 if any(no.certainty == 1 for no in noes) else DOUBTFUL
+        yield Statement(SpeechAct.LACKS, claim.terms, noes[0].typed, None, sure, True, claim.about)
+        # After several friends, "none of those" denies the friends and not each of their values.
+        each = sweeping and len(context.question) == 1 and len(claim.terms) > 1
+        for term in claim.terms if each else ():
             if term.key not in named and not context.closed(term):
-                yield Statement(SpeechAct.LACKS, (term,), noes[0].text, sure=0.8, reply=True)
+                yield Statement(
+                    SpeechAct.LACKS, (term,), noes[0].typed, sure=0.8, reply=True, implied=True
+                )

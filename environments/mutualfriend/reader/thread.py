@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from . import english
+from ...english import words as plain_words
+from . import game_words as game
 from .evidence import NamedValue, Reading, SpeechAct, Statement
 from .replies import Context
-from .spelling import mended, split
 
 _FRESH = frozenset().union(
-    english.HAVE, english.ANY, english.SHARES, english.NEGATIONS - {"not", "doesnt", "isnt"},
+    game.HAVE, game.ANY, game.SHARES, game.NEGATIONS - {"not"},
     ("about", "friend", "friends", "someone", "somebody", "people", "many", "some", "are"),
 )  # fmt: skip
 """Words that turn to the whole table again, and away from the friend under discussion."""
-_SOLE = english.PERSONAL | {"both"}
+_SOLE = game.PERSONAL | {"both"}
 MAX_CROSSED = 6
 MAX_EARLIER = 10
 
@@ -26,6 +26,12 @@ class Thread:
         self._subject: tuple[NamedValue, ...] = ()
         self._holders: set[int] = set()
         """The seats that have said they have such a friend."""
+
+    def __copy__(self) -> "Thread":
+        twin = Thread(self._contexts[0].kinds, self._contexts[0].rows)
+        twin._contexts, twin._subject = list(self._contexts), self._subject
+        twin._holders = self._holders
+        return twin
 
     def context(self, seat: int) -> Context:
         """What the next utterance of `seat` is read against."""
@@ -64,7 +70,9 @@ class Thread:
         if own_words and self._continues(claim, seat):
             # "Both ski" and "he skis" leave the speaker no other friend of that kind.
             every = claim.stance is SpeechAct.HAS and not _SOLE.isdisjoint(_words(claim))
-            claim = replace(claim, about=self._subject, sole=self._subject if every else ())
+            personal = not game.PERSONAL.isdisjoint(_words(claim))
+            sole = self._subject if every else ()
+            claim = replace(claim, about=self._subject, sole=sole, personal=personal)
         subject = {term.key for term in self._subject}
         if not claim.positive:
             if claim.key <= subject and not claim.about:
@@ -87,19 +95,19 @@ class Thread:
             return False
         words = _words(claim)
         if (
-            english.PERSONAL.intersection(words)
+            game.PERSONAL.intersection(words)
             or words[:1] == ["both"]
             or words[:2] == ["they", "both"]
         ):
             return True
         if _FRESH.intersection(words) or not words:
             return False
-        verb_first = words[0] in english.CUES_BEFORE or words[0] in ("prefers", "who")
+        verb_first = words[0] in game.CUES_BEFORE or words[0] in ("prefers", "who")
         return len(self._holders) == 2 or (verb_first and seat in self._holders)
 
 
 def _words(claim: Statement) -> list[str]:
-    return [mended(word.text) for word in split(claim.words)]
+    return [game.meant(word.text) for word in plain_words(claim.words)]
 
 
 def _open(claims: tuple[Statement, ...]) -> tuple[Statement, ...]:

@@ -4,33 +4,36 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from . import english
-from .evidence import NamedValue
+from ...english import Word, word_class
+from ...english.lists import EVERYDAY
+from . import game_words as game
+from .evidence import GUESSED, NamedValue
+from .game_words import kind_shown, meant
 from .lexicon import Lexicon
 from .linking import Span, cue, names_something
-from .spelling import TypedWord, kind_shown, mended
 
 MAX_WORDS = 12
-_OPENERS = (english.BEFORE_VALUE - {"is", "are"}).union(
-    english.GREETINGS,
-    english.SETTLE,
+_OPENERS = (game.BEFORE_VALUE - {"is", "are"}).union(
+    game.GREETINGS,
+    game.SETTLE,
     ("a", "an", "to", "on", "ok", "okay", "so", "then", "hmm", "sorry", "someone", "friend"),
 )
-_CLOSERS = english.AFTER_VALUE.union(
-    english.HAVE, english.SUBJECTS, english.AUXILIARIES, english.ANY, english.YOU, english.NO,
+_CLOSERS = game.AFTER_VALUE.union(
+    game.HAVE, game.SPEAKER, word_class("auxiliaries"), game.ANY, game.LISTENER,
     ("then", "maybe", "sorry", "lol", "how", "what", "also", "only", "just", "from", "prefers"),
 )  # fmt: skip
 _OF_FRIENDS = frozenset().union(
-    english.SHARES, english.NUMBERS, english.TOPICS, english.HAVE,
+    game.SHARES, game.NUMBERS, game.TOPICS, game.HAVE,
     ("friend", "friends", "mine", "yours", "he", "she", "they", "who", "rest"),
 )  # fmt: skip
-_SELF = frozenset(("i", "im", "am", "we", "you", "u"))
+_COMMENTS = ("was", "such", "what", "thats")
+_SELF = frozenset(("i", "am", "we", "you"))
 
 
 def find_unknown(
     known: Lexicon,
     text: str,
-    words: Sequence[TypedWord],
+    words: Sequence[Word],
     linked: Sequence[Span],
     heard: Sequence[NamedValue],
     topic: int | None,
@@ -44,11 +47,13 @@ def find_unknown(
     for start, end in _chunks(text, words, taken):
         typed = text[words[start].start : words[end - 1].end]
         last = words[end - 1].text
-        plural = end - start == 1 and last not in english.SHAPES and kind_shown(last) == "name"
+        plural = end - start == 1 and last not in game.SHAPES and kind_shown(last) == "name"
         term = NamedValue(typed, None, (typed[:-1].rstrip("'’") if plural else typed,), False, 0.8)
         if earlier := next((old for old in heard if old.key == term.key and not old.own), None):
             spans.append(Span(start, end, replace(term, column=earlier.column)))
-        elif _is_value(known, words, start, end, taken):
+        elif _is_value(known, words, start, end, taken) or (
+            topic is not None and _item(words, start, end)
+        ):
             column = _column(known, words, start, end)
             spans.append(
                 Span(start, end, replace(term, column=topic if column is None else column))
@@ -56,46 +61,49 @@ def find_unknown(
     return _by_elimination(known, words, spans, linked)
 
 
-def _is_value(
-    known: Lexicon, words: Sequence[TypedWord], start: int, end: int, taken: set[int]
-) -> bool:
+def _item(words: Sequence[Word], start: int, end: int) -> bool:
+    """Whether words stand between the commas of a list."""
+    return 0 < start < end < len(words) and words[start - 1].text == words[end].text == ","
+
+
+def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken: set[int]) -> bool:
     """Whether unknown words stand where a value would, and are not just talk."""
     inside = [word for word in words[start:end] if not word.mark]
-    if inside[0].text in english.NAME_PARTS and inside[-1].text in english.CLOSED["time"]:
+    if inside[0].text in game.NAME_PARTS and inside[-1].text in game.CLOSED["time"]:
         return False
-    if len(inside) > MAX_WORDS or all(w.text in english.GENERIC | english.GLUE for w in inside):
+    if len(inside) > MAX_WORDS or all(w.text in game.GENERIC | game.GLUE for w in inside):
         return False
-    plain = english.EVERYDAY | english.NAME_PARTS | english.GLUE
+    plain = EVERYDAY | game.NAME_PARTS | game.GLUE
     rare = any(
         w.capital or kind_shown(w.text) or not {w.text, w.text.removesuffix("s")} & plain
         for w in inside
     )
-    earlier = [mended(word.text) for word in words[max(0, start - 3) : start]]
+    earlier = [meant(word.text) for word in words[max(0, start - 3) : start]]
     if cued := cue(words, start, end):
         # "I like turtles" is about no friend.
-        personal = any(a in _SELF and b in english.CUES_BEFORE for a, b in pairwise(earlier))
+        personal = any(a in _SELF and b in game.CUES_BEFORE for a, b in pairwise(earlier))
         return not personal and (rare or cued in known.kinds)
     if not rare or inside[0].capital:
         return rare
-    comments = earlier[-2:-1] in (["was"], ["such"], ["what"], ["thats"]) and earlier[-1] == "a"
+    comments = earlier[-1:] == ["a"] and words[max(0, start - 2)].text in _COMMENTS
     if _exclaimed(words, start, end) or (comments and not kind_shown(inside[0].text)):
         return False
     if len(inside) == 1 and not kind_shown(inside[0].text) and _inflected(inside[0].text):
         return False
     opened = not start or words[start - 1].mark or start - 1 in taken or earlier[-1] in _OPENERS
-    if not opened and earlier[-1] in ("is", "are", "the", "my", "your", "its", "be"):
+    if not opened and earlier[-1] in ("is", "are", "the", "my", "your", "be"):
         opened = bool(taken) or any(word.text in _OF_FRIENDS for word in words)
     opened |= end in taken or (len(inside) == 1 and kind_shown(inside[0].text) == "name")
     closed = end == len(words) or words[end].mark or end in taken
-    return opened and (closed or mended(words[end].text) in _CLOSERS)
+    return opened and (closed or meant(words[end].text) in _CLOSERS)
 
 
-def _exclaimed(words: Sequence[TypedWord], start: int, end: int) -> bool:
+def _exclaimed(words: Sequence[Word], start: int, end: int) -> bool:
     """Whether unknown words only colour a yes or a greeting, as in "duh yes" and "hi matey"."""
-    rest = [mended(word.text) for word in (*words[:start], *words[end:])]
-    beside = [mended(word.text) for word in (*words[:start][-1:], *words[end : end + 1])]
+    rest = [meant(word.text) for word in (*words[:start], *words[end:])]
+    beside = [meant(word.text) for word in (*words[:start][-1:], *words[end : end + 1])]
     shaped = any(kind_shown(word.text) for word in words[start:end])
-    cry = english.YES | english.GREETINGS
+    cry = game.GREETINGS | {"yes"}
     return not shaped and not cry.isdisjoint(beside) and set(rest) <= cry | {"!", ".", ",", "lol"}
 
 
@@ -103,11 +111,11 @@ def _inflected(word: str) -> bool:
     """Whether a word is a form of some word of the talk, like "guessed" or "sadly"."""
     roots = {word.removesuffix(ending) for ending in ("ed", "d", "ly", "ing", "s")}
     base = word.removesuffix("est")
-    superlative = base != word and {base, base[:-1], base + "e"} & english.EVERYDAY
-    return bool(superlative) or any(len(root) > 4 and root in english.CHAT for root in roots)
+    superlative = base != word and {base, base[:-1], base + "e"} & EVERYDAY
+    return bool(superlative) or any(len(root) > 4 and root in game.TALK for root in roots)
 
 
-def _chunks(text: str, words: Sequence[TypedWord], taken: set[int]) -> Iterator[tuple[int, int]]:
+def _chunks(text: str, words: Sequence[Word], taken: set[int]) -> Iterator[tuple[int, int]]:
     def named(at: int) -> bool:
         return 0 <= at < len(words) and at not in taken and names_something(words[at])
 
@@ -115,7 +123,7 @@ def _chunks(text: str, words: Sequence[TypedWord], taken: set[int]) -> Iterator[
         if at >= len(words) or at in taken:
             return False
         word = words[at].text
-        if word in english.NAME_PARTS:
+        if word in game.NAME_PARTS:
             return named(at) or named(at + 1) or (word.endswith("ing") and named(at - 1))
         introduced = at > 0 and words[at - 1].text in ("named", "called")
         return named(at) or (introduced and word in ("bob", "alice", "will", "guy", "hope"))
@@ -131,7 +139,7 @@ def _chunks(text: str, words: Sequence[TypedWord], taken: set[int]) -> Iterator[
 
 
 def _continues(
-    text: str, words: Sequence[TypedWord], start: int, end: int, here: bool, after: bool
+    text: str, words: Sequence[Word], start: int, end: int, here: bool, after: bool
 ) -> int:
     """How many more words belong to the name in `words[start:end]`."""
     # A first name is a whole value, so "kathryn footbag" holds two.
@@ -143,22 +151,29 @@ def _continues(
     if not after:
         return 0
     joint, following = text[words[end].start : words[end].end], words[end + 1]
-    school = any(english.SHAPES.get(word.text) == "school" for word in words[start:end])
+    school = any(game.SHAPES.get(word.text) == "school" for word in words[start:end])
+    # "University of Texas, Austin" is one name, and "Elm College, Data Science" is two.
+    campus = not kind_shown(words[end - 1].text) or words[max(start, end - 2)].text == "state"
+    campus &= not {kind_shown(word.text) for word in words[end + 1 : end + 3]} - {None, "name"}
     joins = (
         joint in ("-", "&", "of", "/")
-        or (school and joint in ("at", "and", ",", "in") and following.capital)
+        or (
+            school
+            and following.capital
+            and (joint in ("at", "in") or (campus and joint in ("and", ",")))
+        )
         or (joint == "," and following.text in ("inc", "llc", "ltd"))
     )
     return 2 if joins else 0
 
 
-def _institution(words: Sequence[TypedWord], at: int) -> bool:
+def _institution(words: Sequence[Word], at: int) -> bool:
     """Whether the words from `at` on make a school or a company of the first name before."""
     ahead = {kind_shown(word.text) for word in words[at : at + 2]}
     return words[at].capital or bool(ahead & {"school", "company"} or cue(words, at - 1, at))
 
 
-def _column(known: Lexicon, words: Sequence[TypedWord], start: int, end: int) -> int | None:
+def _column(known: Lexicon, words: Sequence[Word], start: int, end: int) -> int | None:
     shapes = [kind_shown(word.text) for word in reversed(words[start:end])]
     shapes = [kind for kind in shapes if kind != "name" or end - start == 1]
     before = words[start - 1].text if start else ""
@@ -177,10 +192,10 @@ def _column(known: Lexicon, words: Sequence[TypedWord], start: int, end: int) ->
 
 
 def _by_elimination(
-    known: Lexicon, words: Sequence[TypedWord], spans: list[Span], linked: Sequence[Span]
+    known: Lexicon, words: Sequence[Word], spans: list[Span], linked: Sequence[Span]
 ) -> list[Span]:
     """Gives a column to names that can only belong to one, or that are listed with its values."""
-    wide = {column for column, kind in enumerate(known.kinds) if kind not in english.CLOSED}
+    wide = {column for column, kind in enumerate(known.kinds) if kind not in game.CLOSED}
     unplaced = [span for span in spans if span.term.column is None]
     placed = [span.term.column for span in (*spans, *linked) if span.term.column in wide]
     listed = len(placed) + len(unplaced) > len(wide) or any(word.text == "or" for word in words)
@@ -192,7 +207,7 @@ def _by_elimination(
         return spans
     (column,) = wide
     return [
-        replace(span, term=replace(span.term, column=column, sure=0.6))
+        replace(span, term=replace(span.term, column=column, sure=GUESSED))
         if span in unplaced
         else span
         for span in spans

@@ -1,12 +1,13 @@
 """Inference: what one seat's claims say about its table, and so about the mutual friend."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from math import exp, log, prod
 
 from ... import Posterior, Table
-from ..reader import english
-from ..reader.evidence import Heard, NamedValue, SpeechAct, Statement
+from ..reader import game_words as game
+from ..reader.evidence import NamedValue, SpeechAct, Statement
 from ..scenarios import Row
 
 SLIP = 0.04
@@ -43,21 +44,25 @@ class Fact:
 
 def pool_sizes(table: Table) -> tuple[int, ...]:
     """How many values each column's cells were drawn from."""
-    closed = [english.CLOSED.get(english.kind_of(name) or "", ()) for name in table.columns]
+    closed = [game.CLOSED.get(game.kind_of(name) or "", ()) for name in table.columns]
     return tuple(len(values) or 2 * len(table.rows) for values in closed)
 
 
 class StatedFacts:
     """One seat's claims, gathered by what they are about, so that nothing counts twice."""
 
-    def __init__(self, table: Table, heard: Iterable[Heard], seat: int) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
         self._pools = pool_sizes(table)
         self.facts: dict[frozenset[tuple[str, ...]], Fact] = {}
-        for one in heard:
-            if one.seat == seat:
-                for claim in one.reading.claims:
-                    self._add(claim, one.move)
+
+    def after(self, claims: Iterable[Statement], move: int) -> "StatedFacts":
+        """The facts once the seat has made these claims too. This object stays as it is."""
+        later = copy(self)
+        later.facts = dict(self.facts)
+        for claim in claims:
+            later._add(claim, move)
+        return later
 
     def _add(self, claim: Statement, move: int) -> None:
         if claim.stance is SpeechAct.RETRACTS:
@@ -75,11 +80,11 @@ class StatedFacts:
             # Whoever has no chess player at all has taken back "Tom plays chess".
             for key, fact in self.facts.items():
                 if key > claim.key and fact.odds > 1:
-                    fact.odds **= FADE * (1 - claim.sure)
+                    self.facts[key] = replace(fact, odds=fact.odds ** (FADE * (1 - claim.sure)))
 
     def _note(self, terms: tuple[NamedValue, ...], claim: Statement, move: int) -> None:
         key = frozenset(term.key for term in terms)
-        fact = self.facts.setdefault(key, Fact(terms, key, move))
+        fact = self.facts[key] = replace(self.facts.get(key) or Fact(terms, key, move))
         if len(terms) == len(self._pools) and claim.positive:
             # Few wrong rows are hit by a slip, unless it is a careless "yes".
             trust = 1 / SLIP if claim.reply else 4 / SLIP

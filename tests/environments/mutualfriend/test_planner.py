@@ -125,7 +125,7 @@ def test_its_wording_varies(answer):
 
 def test_its_small_talk_is_never_read_as_an_answer(task, after):
     for phrase in (phrase for phrases in REMARKS.values() for phrase in phrases):
-        reading = task.reader().dialogue(after("A: Any Chess?", phrase))[-1].reading
+        reading = task.reader().last(after("A: Any Chess?", phrase))
         assert (reading.claims, reading.answer, reading.settles) == ((), None, False), phrase
 
 

@@ -15,7 +15,7 @@ ONE = "A: Any Chess?"
 
 @pytest.fixture
 def read(task, after):
-    return lambda *lines: task.reader().dialogue(after(*lines))[-1].reading
+    return lambda *lines: task.reader().last(after(*lines))
 
 
 def written(reading):

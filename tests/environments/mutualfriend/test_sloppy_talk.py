@@ -20,7 +20,7 @@ def read(task, after):
         return {
             SIGNS[claim.stance.value]
             + "&".join(("" if t.own else "~") + t.values[0].split()[0] for t in claim.terms)
-            for claim in task.reader().dialogue(after(*lines))[-1].reading.claims
+            for claim in task.reader().last(after(*lines)).claims
             if claim.sure > sure
         }
 
@@ -106,7 +106,7 @@ def test_mine_presumes_a_friend_like_the_one_asked_about(read):
     ],
 )
 def test_all_of_a_group_is_not_all_of_the_table(task, after, lines):
-    claims = task.reader().dialogue(after(*lines))[-1].reading.claims
+    claims = task.reader().last(after(*lines)).claims
     assert [claim.share for claim in claims if len(claim.terms) == 2] == [None]
     assert all(claim.share is None for claim in claims)
 
@@ -121,7 +121,7 @@ def test_the_speakers_own_life_is_no_evidence(read, text):
 
 
 def test_one_studies_at_a_school(task, after):
-    (claim,) = task.reader().dialogue(after("anyone who studied at yarrow?"))[-1].reading.claims
+    (claim,) = task.reader().last(after("anyone who studied at yarrow?")).claims
     assert claim.terms[0].column == 1
 
 

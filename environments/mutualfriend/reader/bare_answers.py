@@ -1,0 +1,72 @@
+"""Reads a clause with no values as a yes or a no about a friend."""
+
+from collections.abc import Sequence
+
+from ... import english
+from . import game_words as game
+from .clauses import FriendClause
+
+DOUBTFUL = 0.6
+"""How sure an answer is that was hedged."""
+FINDS = english.any_of(
+    "(?:that|it) is (?:it|the (?:one|1)|him|her|them|our)|must be|has to be|got to (?:be|b)",
+    "found (?:it|them|him|her|our|the)|an? (?:exact |perfect )?match|bingo|is our|is the one",
+    "going with|go with that|winner",
+)
+_HAS_THAT = english.any_of(
+    r"(?:have|got|know|see) (?:that|those|them|him|her|it|one|both|some|someone|such a|a friend)",
+    r"(?:have|got|know|see) (?:this|the) (?:exact |very |same )*(?:friend|person|entry|row|guy)",
+    r"(?<!what )(?:matches|is on my|is in my|is one of mine|is mine)|try (?:it|that|him|her)",
+    r"(?:i|mine|he|she|they|some) (?:do|does|did)(?= too| as well| actually|$)|the same$|^some$",
+)
+_OF_HAVING = game.HAVE.union(
+    game.ANY, game.GROUP, game.CUES_BEFORE,
+    ["find", "finding", "seeing", "match", "matches", "matching", "fit", "fits", "list", "table", "mine", "friend", "person", "nobody", "noone", "none", "one", "nothing", "such", "here", "there", "side", "familiar", "luck", "zero", "0", "him", "her", "them", "either", "it", "that", "those", "recognize", "entry", "row"],
+)  # fmt: skip
+_NON_ANSWERS = english.any_of(
+    "not (?:know$|get|yet|easy|good|going|want|need|understand|remember|care)|hate|dislike"
+)
+_NOT_THIS_ONE = ("to", "should", "can", "we", "someone", "somebody", "random", "randomly", "before")
+_BESIDE_THE_POINT = ("what", "which", "where", "let", "total", "already", "earlier", "will")
+
+
+def bare_answer(clause: FriendClause) -> bool | None:
+    """Whether a clause with no values says that the speaker has the friend who was asked about."""
+    if clause.supposes or clause.certainty < 0.5 or (clause.inquires and not clause.lacks):
+        return None
+    if _NON_ANSWERS.search(clause.text) and not clause.holds(game.ANY | {"them", "him", "her"}):
+        return None
+    said = english.answer([clause])
+    if said.yes is False or (said.yes and said.confidence > 0.5 and not clause.lacks):
+        return said.yes
+    # A negation about something else, like "my screen is not loading", answers nothing.
+    strange = [word.isalpha() and word not in game.TALK for word in clause.plain]
+    if sum(strange) > 1 + len(strange) // 8 or (
+        clause.plain[0] in ("my", "the") and any(strange[1:2])
+    ):
+        return None
+    if clause.lacks:
+        wonders = clause.asks and len(clause.words) > 1
+        return False if clause.holds(_OF_HAVING) and not wonders else None
+    words = clause.plain
+    # "I have 9 friends" is the length of the list.
+    total = words[-1] == "friends" and game.NUMBERS.get(words[-2:][0], 0) > 4
+    counts = clause.share(1) and len(words) <= 10 and game.COUNTING.issuperset(words)
+    if clause.asks or total or (clause.holds(_BESIDE_THE_POINT) and not counts):
+        return None
+    picked = clause.holds(game.SETTLE) and not clause.holds(_NOT_THIS_ONE)
+    found = _HAS_THAT.search(clause.text) or FINDS.search(clause.text)
+    return True if counts or picked or found else None
+
+
+def sureness(yes: FriendClause, clauses: Sequence[FriendClause]) -> float:
+    """How far a yes can be trusted, given the other clauses with no values."""
+    bare = [clause for clause in clauses if not clause.terms]
+    later = [clause for clause in bare if clause.words[0].start >= yes.words[0].start]
+    around = [
+        c for c in bare if c.sentence == yes.sentence or (c in later and not FINDS.search(c.text))
+    ]
+    # "Got it" as often means "I understand".
+    hedged = yes.text == "got it" or any(clause.certainty < 1 for clause in around)
+    stalls = english.SmallTalk.PAUSE in english.small_talk(later)
+    return DOUBTFUL if hedged or stalls else 1.0
