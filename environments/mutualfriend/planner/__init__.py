@@ -116,7 +116,7 @@ def _within_budget(plan: MessagePlan, table: Table, exchange: Exchange, rng: Ran
 
 
 def _shortened(plan: MessagePlan, lone: bool) -> MessagePlan:
-    """The plan less the value that it can best spare. A `lone` question needs no value said back."""
+    """The plan less the value that it can best spare. A `lone` question need not be repeated."""
     if len(plan.lists) > (2 if plan.has or plan.matches else 1):
         return replace(plan, lists=plan.lists[:-1], cut=True)
     if len(plan.has) == 1 and plan.counts and lone and not (plan.lacks or plan.asks_back):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ... import Table
 from ...english import SmallTalk
+from ..reader import FriendReader
 from ..reader import game_words as game
 from ..reader.evidence import NamedValue, Statement
 from ..scenarios import Row
@@ -22,6 +23,7 @@ def answering(table: Table, exchange: Exchange) -> MessagePlan:
     heard, claims = exchange.heard, exchange.put_forward
     # A partner who has a value that this table lacks should hear so, asked or not.
     unknown = [t for claim in heard.claims if claim.positive for t in claim.terms if not t.own]
+    unknown = [term for term in unknown if not _may_be_own(table, term)]
     lacks = dict.fromkeys(_echo(table, term) for term in unknown)
     plan = MessagePlan(
         remark=None if heard.remark is SmallTalk.GREETING and exchange.spoke else heard.remark,
@@ -49,6 +51,14 @@ def answering(table: Table, exchange: Exchange) -> MessagePlan:
     ]
     together = any(all(term.fits(row) for term in wide) for row in table.rows)
     return replace(plan, has=has, apart=not together)
+
+
+def _may_be_own(table: Table, term: NamedValue) -> bool:
+    """Whether casual words that were taken for an unknown value would name an own one if denied."""
+    if not term.words.islower():
+        return False
+    denial = FriendReader().utterance(table, f"no {term.words}")
+    return any(one.own for claim in denial.claims for one in claim.terms)
 
 
 def _echo(table: Table, term: NamedValue) -> str:

@@ -19,10 +19,11 @@ _HAS_THAT = english.any_of(
     r"(?<!what )(?:matches|is on my|is in my|is one of mine|is mine)|try (?:it|that|him|her)",
     r"(?:i|mine|he|she|they|some) (?:do|does|did)(?= too| as well| actually|$)|the same$|^some$",
 )
-_OF_HAVING = game.HAVE.union(
-    game.ANY, game.GROUP, game.CUES_BEFORE,
-    ["find", "finding", "seeing", "match", "matches", "matching", "fit", "fits", "list", "table", "mine", "friend", "person", "nobody", "noone", "none", "one", "nothing", "such", "here", "there", "side", "familiar", "luck", "zero", "0", "him", "her", "them", "either", "it", "that", "those", "recognize", "entry", "row"],
-)  # fmt: skip
+_OF_HAVING = english.any_of(
+    *sorted(game.HAVE.union(game.ANY, game.GROUP, game.CUES_BEFORE)),
+    r"find\w*|seeing|match\w*|fits?|list|table|mine|friend|person|nobody|noone|none|one|nothing",
+    "such|here|there|side|familiar|luck|zero|0|him|her|them|either|it|that|those|recognize|entry",
+)
 _NON_ANSWERS = english.any_of(
     "not (?:know$|get|yet|easy|good|going|want|need|understand|remember|care)|hate|dislike"
 )
@@ -47,7 +48,7 @@ def bare_answer(clause: FriendClause) -> bool | None:
         return None
     if clause.lacks:
         wonders = clause.asks and len(clause.words) > 1
-        return False if clause.holds(_OF_HAVING) and not wonders else None
+        return False if _OF_HAVING.search(clause.text) and not wonders else None
     words = clause.plain
     # "I have 9 friends" is the length of the list.
     total = words[-1] == "friends" and game.NUMBERS.get(words[-2:][0], 0) > 4

@@ -21,8 +21,10 @@ _TURNS = frozenset(((VALUE, "?"), ("have", VALUE), ("got", VALUE), ("do", "have"
 _GROUP_ENDS = game.GROUP.union(game.CUES_AFTER, ("are",))
 """After these, "all" speaks of a group: "my chess players all like the morning"."""
 _NO_COUNTS = english.any_of(
-    "all (?:right|good|set)|at all|thanks a ?lot|how many|(?:one|1) (?:sec|second|moment|minute|more)",
-    "(?:the|that|this|which|other|@) (?:one|1)(?! of)(?<!@ 1)|at least \\w+|(?:comes?|shows?) up \\w+",
+    "all (?:right|good|set)|at all|thanks a ?lot|how many",
+    "(?:one|1) (?:sec|second|moment|minute|more)",
+    "(?:the|that|this|which|other|@) (?:one|1)(?! of)(?<!@ 1)",
+    "at least \\w+|(?:comes?|shows?) up \\w+",
 )
 _ROUGHLY = frozenset(("about", "around", "like", "maybe", "than", "another", "other", "more"))
 _INSTEAD = (("rather", "than"), ("instead", "of"))

@@ -125,8 +125,8 @@ AFTER_VALUE = frozenset().union(
 """Words that often stand just before a value in talk about friends, and just after one."""
 TALK = frozenset().union(
     CHAT, NEGATIONS, SETTLE, NUMBERS, SHARES, TOPICS, CUES_BEFORE, CUES_AFTER, GROUP,
-    _set("prefer prefers preferred preferring preference preferences pref prefs interested n w x y"),
-    _set("together separately separate combo combination combined mhm alice bob alumnus b"),
+    _set("prefer prefers preferred preferring preference preferences pref prefs interested"),
+    _set("together separately separate combo combination combined mhm alice bob alumnus b n w x y"),
     _set("correction betcha ding ditto incorrect jackpot likewise zip exact frequent frequently"),
 ) - _set("college university inside")  # fmt: skip
 """Words of the talk itself. They are a value only where they spell a whole one."""

@@ -42,7 +42,7 @@ def link(
     chosen = best_matches(ranked(m) for m in known.vocabulary.matches(words) if not _idle(m, words))
     taken = {at for tied in chosen for at in range(tied[0].start, tied[0].end)}
     # Whoever copies two values letter for letter means "Julia", and has not mistyped "Julie".
-    copied = sum(_typed(text, words, tied[0]) == _entry(tied[0]).value for tied in chosen)
+    copied = sum(_copies(_typed(text, words, tied[0]), _entry(tied[0]), known) for tied in chosen)
     careful = copied >= 2 and text[:1].isupper() and text[-1:] in ".?!"
     # "computer science" is neither Computer Engineering nor Political Science.
     for left, right in permutations([tied[0] for tied in chosen if not tied[0].whole], 2):
@@ -64,6 +64,11 @@ def link(
         term = NamedValue(typed, entry.column, values, own[0].own, match.confidence)
         spans.append(Span(match.start, match.end, term))
     return spans
+
+
+def _copies(typed: str, entry: KnownValue, known: Lexicon) -> bool:
+    closed = known.kinds[entry.column] in game.CLOSED
+    return typed == entry.value or (closed and typed == entry.value.lower())
 
 
 def _entry(match: Match) -> KnownValue:

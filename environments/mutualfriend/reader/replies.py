@@ -124,7 +124,7 @@ def apart(clause: FriendClause, claims: Sequence[Statement], context: Context) -
     typed, sure = (joint.words, 1.0) if joint else (clause.typed, 0.7)
     return [
         *(
-            Statement(SpeechAct.HAS, (term,), typed, sure=sure, reply=True)
+            Statement(SpeechAct.HAS, (term,), typed, sure=sure, reply=True, implied=not joint)
             for term in source.terms
             if frozenset([term.key]) not in denied
         ),
@@ -152,7 +152,9 @@ def passed_over(
     for clause in (rest or only)[:1]:
         for term in others:
             sure = _SLIGHT if context.closed(term) else 0.8
-            yield Statement(SpeechAct.LACKS, (term,), clause.typed, sure=sure, reply=True)
+            yield Statement(
+                SpeechAct.LACKS, (term,), clause.typed, sure=sure, reply=True, implied=not joint
+            )
 
 
 def affirmed(

@@ -15,7 +15,8 @@ from .replies import Context
 
 _EXCEPTIONS = ("except", "besides", "but")
 _ONE_OF_THEM = any_of(
-    r"^(?:and |with )?(?:the )?(?:one|1|another|other|first|second|third)(?! (?:who|that|of m\w+|friend))",
+    r"^(?:and |with )?(?:the )?(?:one|1|another|other|first|second|third)"
+    r"(?! (?:who|that|of m\w+|friend))",
     r"^(?:and )?(?:both|they|each)|^(?:and )?\w+ of (?:them|those|whom|which)",
 )
 _JOINERS = frozenset((",", "and", "or", "nor", "/", "+", "a", "an", "the", "either", "also"))
