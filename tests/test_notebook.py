@@ -16,6 +16,6 @@ def test_the_tour_shows_a_game_a_report_and_beliefs(tmp_path, monkeypatch):
     game, report, rows, accuracy = (output["data"] for output in outputs)
     assert "They found 8 of their 8 things." in game["text/html"]
     assert "<img" in game["text/html"]
-    assert "| Cell | Games |" in report["text/markdown"]
-    assert "<th>truth</th>" in rows["text/html"] or "<th>correct</th>" in rows["text/html"]
+    assert "house: differences from planner" in report["text/markdown"]
+    assert "<th>truth</th>" in rows["text/html"]
     assert "<th>order</th>" in accuracy["text/html"]

@@ -13,7 +13,7 @@ from ..records.events import Ended, Event, Moved
 from .text import safe
 from .transcript import event_lines, outcome_lines, transcript_table
 
-_FRAME = '<pre style="white-space: pre-wrap; line-height: 1.35">{code}</pre>'
+_FRAME = '<pre style="white-space: pre-wrap; font: 13px/1.35 monospace">{code}</pre>'
 
 
 def game_html(title: str, views: Sequence[View], events: Iterable[Event], svg: str) -> str:

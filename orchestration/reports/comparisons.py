@@ -69,8 +69,11 @@ def mindless_twins(cell: CellResults, cells: Sequence[CellResults]) -> list[Cell
 
 
 def _without_mind(player: Mapping[str, JsonValue], twin: Mapping[str, JsonValue]) -> bool:
-    # A player whose only model was its mind has no prompts once that is gone.
-    lost = ("level", "mind") if "prompts" in twin else ("level", "mind", "prompts")
+    # Settings that only the mind brought are gone too, such as prompts or the general player
+    # version. They are known by their first word. A planner keeps its own player version.
+    brought = {"prompts", "reader", "general"}
+    brought |= set() if twin.get("speaker") == "planner" else {"player"}
+    lost = {"level", "mind"} | (brought - {name.split()[0] for name in twin})
     kept = {name: value for name, value in player.items() if name.split()[0] not in lost}
     return kept | {"level": Level.NONE.value} == twin
 

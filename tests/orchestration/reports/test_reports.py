@@ -218,3 +218,9 @@ def test_a_report_holds_no_games_in_memory(digits):
             tracemalloc.stop()
 
     assert peak(300) - peak(30) < 270 * 1000
+
+
+def test_a_cell_is_compared_with_its_twin_though_only_its_mind_has_a_version():
+    result = evaluate({"tasks": ["house"], "levels": ["none", "both"], "games": 2}, workers=1)
+    differences = build_report(result["run"]).as_json()["differences"]
+    assert {one["baseline"] for one in differences} == {"house_planner_none"}
