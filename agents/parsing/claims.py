@@ -37,13 +37,15 @@ class ClaimForm:
     def of(cls, view: View, vocabulary: Mapping[str, Sequence[str]]) -> "ClaimForm":
         """The form for a view, given the values of each column that its seat knows of."""
         slots, columns = {slot.name: slot for slot in view.slots}, []
+        # Where the answer is a row, other columns belong to other scenarios and not to other seats.
+        own, answer_is_a_row = view.table.columns, set(slots) == set(view.table.columns)
         for name, values in vocabulary.items():
-            if _are_sentences(values):
+            if _are_sentences(values) or (answer_is_a_row and name not in own):
                 continue
             slot = slots.get(name, Slot(name))
             many = len(values) > _MOST_LISTED
-            if many and not are_numbers(values) and name in view.table.columns:
-                values = sorted(set(filter(None, view.table.column(name))))
+            if many and not are_numbers(values):
+                values = sorted(set(filter(None, view.table.column(name)))) if name in own else ()
             is_open = many or slot.open or not values or are_numbers(values)
             columns.append(Slot(name, values, is_open, synonyms=slot.synonyms, parse=slot.parse))
         return cls(tuple(columns), view.slots, view.names)

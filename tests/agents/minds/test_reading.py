@@ -11,7 +11,7 @@ from minddial.agents.seating import Seating
 from minddial.agents.turn import Unusable
 from minddial.environments import ActionForm, Claim, InputError, Move, Score, Slot, Table, Task
 from minddial.orchestration import Run, beliefs, evaluate, play
-from support.games import events
+from support.games import Friends, events, opening
 from support.server import Fail, FakeServer, Say, last_message
 
 PETS = ("cat", "dog", "fish")
@@ -177,3 +177,11 @@ def test_a_malformed_or_contradictory_claim_spoils_its_answer(written):
     sound = {"kind": "has", "row": {"pet": "dog"}}
     with pytest.raises(Unusable):
         FORM.read(json.dumps({"claims": [sound, written]}), "words")
+
+
+def test_a_friend_is_read_in_this_scenarios_columns_and_may_have_values_that_the_seat_lacks():
+    view = opening(Friends())
+    form = ClaimForm.of(view, {"name": ["Jane", "Tom"], "school": ["Yale"]})
+    assert [column.name for column in form.columns] == ["name"]
+    reply = json.dumps({"claims": [{"kind": "has", "row": {"name": "Zebedee"}}]})
+    assert form.read(reply, "words") == (Claim("has", {"name": "Zebedee"}),)
