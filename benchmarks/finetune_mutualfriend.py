@@ -1,54 +1,85 @@
-"""Do beliefs help a fine-tuned MutualFriend speaker?
+"""Does a fine-tuned MutualFriend speaker win, tell the truth, and answer questions?
 
-    python benchmarks/finetune_mutualfriend.py TEACHER_RUN RUN_WITH_BELIEFS RUN_WITHOUT
+    python benchmarks/finetune_mutualfriend.py RUN [CONTROL_RUN] --teacher TEACHER_RUN ...
 
-The two runs are self-play on the same scenarios. It refuses any that the teacher played.
+The runs are self-play on the same scenarios. It refuses any that a teacher played.
+A question is answered if the next move truly says that its seat has or lacks values that were
+asked about, and states nothing false.
 """
 
 import argparse
 import json
-
-import numpy as np
-from scipy import stats
+from itertools import pairwise
+from statistics import fmean
 
 from minddial.orchestration import Run
-from minddial.orchestration.records.statistics import difference, mean_sample
+from minddial.orchestration.records.events import Moved
+from minddial.orchestration.records.statistics import difference, interval, pooled_sample
 
 
-def outcomes(run):
+def games_of(run):
     """By scenario."""
-    return {json.dumps(game.scenario, sort_keys=True): game.outcome for game in Run(run).games()}
+    return {json.dumps(game.scenario, sort_keys=True): game for game in Run(run).games()}
+
+
+def claims_by_move(game):
+    return [event.claims or () for event in game.events if isinstance(event, Moved)]
+
+
+def won(game):
+    return [game.outcome.score.success]
+
+
+def true_statements(game):
+    return [c.true for claims in claims_by_move(game) for c in claims if c.true is not None]
+
+
+def answered_questions(game):
+    answered = []
+    for said, reply in pairwise(claims_by_move(game)):
+        if asked := {cell for c in said if c.kind == "asks" for cell in c.values.items()}:
+            to_the_point = any(c.true and asked & set(c.values.items()) for c in reply)
+            answered.append(to_the_point and not any(c.true is False for c in reply))
+    return answered
+
+
+def percentage(games, verdicts_of):
+    verdicts = map(verdicts_of, games)
+    return pooled_sample([(sum(each), len(each)) for each in verdicts], percent=True)
+
+
+def written(sample):
+    return "{:.1f} ({:.1f}–{:.1f})".format(sample.value, *interval(sample)) if sample else "n/a"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    for name in ("teacher", "with_beliefs", "without"):
-        parser.add_argument(name)
+    parser.add_argument("runs", nargs="+")
+    parser.add_argument("--teacher", nargs="+", required=True)
     args = parser.parse_args()
-    arms = {"with beliefs": outcomes(args.with_beliefs), "without": outcomes(args.without)}
-    scenarios = sorted(arms["with beliefs"])
-    if scenarios != sorted(arms["without"]):
-        parser.error("The two runs have different scenarios. Give both one --seed and --games.")
-    if seen := outcomes(args.teacher).keys() & set(scenarios):
-        parser.error(f"The teacher played {len(seen)} of these scenarios. Choose another --seed.")
+    arms = {run: games_of(run) for run in args.runs}
+    scenarios = sorted(arms[args.runs[0]])
+    if any(sorted(arm) != scenarios for arm in arms.values()):
+        parser.error("The runs have different scenarios. Give them one --seed and --games.")
+    if seen := {scenario for run in args.teacher for scenario in games_of(run)} & set(scenarios):
+        parser.error(f"A teacher played {len(seen)} of these scenarios. Choose another --seed.")
 
-    print(f"| {len(scenarios)} scenarios | C (95% Wilson interval) | T | C_T | max_new_values |")
-    print("|---|---|---|---|---|")
-    samples = []
-    for name, arm in arms.items():
-        ends = [arm[scenario] for scenario in scenarios]
-        wins = np.array([100.0 * end.score.success for end in ends])
-        low, high = stats.binomtest(int((wins > 0).sum()), len(wins)).proportion_ci(method="wilson")
-        turns = np.mean([end.turns for end in ends])
-        told = max(end.score.measures["max_new_values"] for end in ends)
-        print(
-            f"| {name} | {wins.mean():.1f} ({100 * low:.1f}–{100 * high:.1f}) | {turns:.2f} "
-            f"| {wins.mean() / turns:.2f} | {told:g} |"
-        )
-        samples.append(mean_sample(np.arange(len(wins)), wins, percent=True))
-    gap = difference(*samples)
-    low, high = gap.interval
-    print(f"\nPaired difference in C: {gap.value:+.1f} (95% interval {low:+.1f} to {high:+.1f})")
+    print(
+        f"| {len(scenarios)} scenarios | C | True statements | Questions answered | T | max_new_values |"
+    )
+    print("|---|---|---|---|---|---|")
+    wins = []
+    for run, arm in arms.items():
+        games = [arm[scenario] for scenario in scenarios]
+        rates = [percentage(games, f) for f in (won, true_statements, answered_questions)]
+        turns = fmean(game.outcome.turns for game in games)
+        told = max(game.outcome.score.measures["max_new_values"] for game in games)
+        print(f"| {run} | {' | '.join(map(written, rates))} | {turns:.2f} | {told:g} |")
+        wins.append(rates[0])
+    for run, control in zip(args.runs[1:], wins[1:], strict=True):
+        gap = difference(wins[0], control)
+        low, high = gap.interval
+        print(f"\nPaired difference in C from {run}: {gap.value:+.1f} ({low:+.1f} to {high:+.1f})")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def changed(one, other):
 @pytest.mark.slow
 def test_both_stages_lower_a_real_models_loss_and_the_result_takes_a_seat():
     evaluate(Friends(), games=1, out="run")
-    recipe = ROOT / "examples" / "finetuning" / "mutualfriend.toml"
+    recipe = ROOT / "examples" / "finetuning" / "mutualfriend_compact.toml"
     # Each step reads the whole game, so that the steps' losses can be compared.
     settings = {"epochs": 2, "batch_size": 64, "layers": 6, "validation": 0}
     result = finetune(Friends(), "run", "model", recipe=recipe, **settings)

@@ -1,5 +1,6 @@
 """Repeats and forks as preference pairs."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -81,3 +82,10 @@ def test_trl_trains_on_the_file(repeats):
     assert rejected.strip().startswith("Hello.")
     # Before the first step the model is its own reference, so the loss is ln 2.
     assert trainer.train().training_loss == pytest.approx(0.693, abs=0.01)
+
+
+def test_the_manuals_examples_run():
+    page = (ROOT / "docs" / "training.md").read_text(encoding="utf-8")
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, {})
+    assert "Nice weather today." in Path("pairs.jsonl").read_text()
