@@ -66,7 +66,7 @@ class Exchange:
         recent = view.history[-2:]
         own = " ".join(played.utterance for played in recent if played.seat == view.seat)
         text = " ".join(played.utterance for played in recent if played.seat != view.seat)
-        listener, readings = Listener.of(view.table), {}
+        listener, readings = Listener.of(view.table), dict[int, Reading]()
         for played in recent:
             listener = listener.after(played)
             readings |= {played.seat: listener.last} if played.utterance else {}

@@ -152,9 +152,7 @@ def passed_over(
     for clause in (rest or only)[:1]:
         for term in others:
             sure = _SLIGHT if context.closed(term) else 0.8
-            yield Statement(
-                SpeechAct.LACKS, (term,), clause.typed, sure=sure, reply=True, implied=not joint
-            )
+            yield Statement(SpeechAct.LACKS, (term,), clause.typed, sure=sure, reply=True)
 
 
 def affirmed(

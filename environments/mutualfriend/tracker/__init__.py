@@ -150,7 +150,7 @@ def _named(
     """The first of each column's weighted values, unless together they make a denied friend."""
     left = [list(column) for column in ranked]
     while True:
-        columns = {(fold(column[0][0]),): n for n, column in enumerate(left) if column}
+        columns: dict[tuple[str, ...], int] = {(fold(c[0][0]),): n for n, c in enumerate(left) if c}
         denied = next((key for key in denials if key <= columns.keys()), None)
         if denied is None:
             return [column[0][0] if column else None for column in left]
