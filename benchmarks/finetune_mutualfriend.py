@@ -64,9 +64,8 @@ def main():
     if seen := {scenario for run in args.teacher for scenario in games_of(run)} & set(scenarios):
         parser.error(f"A teacher played {len(seen)} of these scenarios. Choose another --seed.")
 
-    print(
-        f"| {len(scenarios)} scenarios | C | True statements | Questions answered | T | max_new_values |"
-    )
+    print(f"{len(scenarios)} scenarios, with 95% intervals\n")
+    print("| Run | C | True statements | Questions answered | T | max_new_values |")
     print("|---|---|---|---|---|---|")
     wins = []
     for run, arm in arms.items():

@@ -1,9 +1,12 @@
+import os
 import signal
 
 import pytest
 from hypothesis import settings
 
 from support.data import DATA, MISSING
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # TRL's trainers would send a usage report.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

@@ -9,10 +9,14 @@ prints the paired differences. Run it again with the same folder to go on from t
 
 import argparse
 import json
+import os
 import time
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+
+# TRL's trainers send a usage report to the Hugging Face Hub, unless this is set before the imports.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import numpy as np
 import torch
