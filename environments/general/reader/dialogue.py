@@ -15,6 +15,7 @@ from ...task import Task
 from ...view import View
 from ..per_task import per_task
 from .lexicon import TaskLexicon, listing
+from .rows import values_named
 from .schema import Schema, are_numbers
 from .utterance import ClaimContext, read_utterance
 
@@ -68,12 +69,14 @@ class GeneralReader:
                 break
         lexicon = self.lexicon(view)
         read: list[tuple[int, tuple[Claim, ...]]] = []
+        named: list[tuple[int, Mapping[str, str]]] = []
         for one in reversed(window):
             claims = one.claims
             if claims is None:
-                context = _context(one.seat, view.names, read)
+                context = _context(one.seat, view.names, read, named)
                 claims = read_utterance(lexicon, one.utterance, context)
             read.append((one.seat, (*claims, *_formal(one, lexicon))))
+            named.append((one.seat, values_named(lexicon, one.utterance)))
         return claims or ()
 
     def read(self, view: View, utterance: str) -> tuple[Claim, ...]:
@@ -133,7 +136,10 @@ def _formal(played: Played, lexicon: TaskLexicon) -> tuple[Claim, ...]:
 
 
 def _context(
-    seat: int, names: tuple[str, ...], read: Sequence[tuple[int, tuple[Claim, ...]]]
+    seat: int,
+    names: tuple[str, ...],
+    read: Sequence[tuple[int, tuple[Claim, ...]]],
+    named: Sequence[tuple[int, Mapping[str, str]]],
 ) -> ClaimContext:
     """A short answer is about the last question or proposal since the seat spoke, if any."""
     last = max((at for at, (speaker, _) in enumerate(read) if speaker == seat), default=-1)
@@ -143,8 +149,8 @@ def _context(
     ]
     calling = [one for one in since if any(c.kind in ("asks", "proposes", "accepts") for c in one)]
     heard = (calling or [one for one in since if one] or [()])[-1]
-    by_weight = sorted(read, key=lambda said: said[0] == seat)
-    topic = {name: v for _, claims in by_weight for c in claims for name, v in c.values.items()}
+    own_last = sorted(named, key=lambda said: said[0] == seat)
+    topic = {column: value for _, values in own_last for column, value in values.items()}
     return ClaimContext(
         seat, names, heard, read[last][1] if last >= 0 else (), tuple(topic.items())
     )

@@ -1,9 +1,10 @@
 """Supplies what a speaker leaves out: the subject of "it is red", or of "and blue too"."""
 
+import re
 from collections.abc import Sequence
 
 from ...claims import Claim
-from ...english import Clause
+from ...english import Clause, any_of
 from .cues import CUES, cued, is_idle
 from .rows import NamedCell, Row
 from .schema import Schema
@@ -77,6 +78,7 @@ class Omissions:
     ) -> NamedCell | None:
         """The one key that a row leaves out. The first of several keys is a subject."""
         pronouns = [span[0] for span in clause.matches(CUES["anaphor"])]
+        pronouns += [span[0] for span in clause.matches(any_of(f"(?:my|our) {re.escape(key)}"))]
         topic, subject = self._topic.get(key), key == keys[0]
         in_sentence = self._named_in.get(key) == clause.sentence
         if topic and any(subject or at > first.last for at in pronouns):

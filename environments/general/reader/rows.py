@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice, product
 
 from ...english import Clause, word_class
@@ -57,6 +58,17 @@ def terms_in(clause: Clause) -> list[tuple[int, Term, float]]:
     ]
 
 
+@lru_cache(maxsize=4096)
+def values_named(lexicon: TaskLexicon, text: str) -> Mapping[str, str]:
+    """By column, the last value that an utterance names."""
+    return {
+        term.columns[0]: term.value
+        for clause in lexicon.clauses(text)
+        for _, term, _ in terms_in(clause)
+        if len(term.columns) == 1
+    }
+
+
 def rows_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ()) -> list[Row]:
     """The rows of a clause. A column that comes up again begins the next row.
 
@@ -66,7 +78,10 @@ def rows_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ()) -> 
     rows = [Row()]
     for cell in _listed(clause, _cells(lexicon, clause, asked)):
         cells = rows[-1].cells
-        if cell.column in cells and cells[cell.column].first >= 0:
+        # A carried cell gives way to a spoken one, unless that one begins a row of its own.
+        anew = len(rows) > 1 and len(cells) >= len(rows[-2].cells) > 2
+        anew &= clause.plain[cell.first - 1] not in word_class("prepositions")
+        if cell.column in cells and (cells[cell.column].first >= 0 or anew):
             moved = [cells.pop(old.column) for old in _after_joiner(clause, rows[-1], cell)]
             kept = [] if moved else list(cells.values())[: list(cells).index(cell.column)]
             rows.append(Row({old.column: old.carried() for old in kept}))

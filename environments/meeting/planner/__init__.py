@@ -23,7 +23,7 @@ from .wording import CHAT, ask_back, word
 MOST_NAMED = 3
 _SURE = 0.7
 """It proposes a time that is this likely to be the best."""
-_SHARED = 0.5
+_SHARED = 0.6
 """It proposes a time that is this likely, if everybody believes in it."""
 _CONTENT = 0.5
 """It accepts a time that is this likely to be the best, relative to its own favourite."""

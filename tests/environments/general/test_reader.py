@@ -107,6 +107,7 @@ STATEMENTS = """
     plans | Did you know that with plan b rent falls? => has B fall rent
     plans | I love air quality but fear rent => has air quality love; has fear rent
     plans | Since you fear rent, you should pick C. => proposes C
+    plans | A will rise rent will fall noise B will fall rent => has A fall noise and dust; has A rent rise; has B fall rent
     plans | I want rent to fall =>
     flags | the chef is vegan, the maid isn't vegan => has chef yes; has maid no
 """
@@ -159,6 +160,7 @@ REPLIES = """
     list | Do you have jam? | sure do => has jam
     plans | Let's go with B. | but B will rise rent => has B rent rise
     plans | I prefer B. | so A will fall rent => has A fall rent
+    plans | Tell me about plan C. | it will rise rent => has C rent rise
     number | What is your die? | 5 => has 5
     places | Where are the keys? | attic => has attic keys
     places | Where are the keys? | I last saw them in the hall. => has hall keys
