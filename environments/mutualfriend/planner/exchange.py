@@ -97,6 +97,8 @@ class Exchange:
         positive = [claim for claim in self.heard.claims if claim.positive]
         asked = [claim for claim in positive if claim.stance is SpeechAct.ASKS]
         claims = asked or [claim for claim in positive if not claim.reply]
+        # "Two of mine ski: one is Tom" wants an answer about Tom.
+        claims = [claim for claim in claims if not any(claim.key < c.key for c in claims)]
         return [replace(c, terms=(*c.about, *c.terms)) if c.personal else c for c in claims]
 
     @property

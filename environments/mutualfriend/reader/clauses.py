@@ -62,6 +62,8 @@ class FriendClause(Clause):
     @cached_property
     def inquires(self) -> bool:
         """Whether its words make it a question, with or without a question mark."""
+        if self.plain[0] == "who" and self.link in ("and", "or") and not self.opens:
+            return False
         if self.question and (not self.queried or replace(self, queried=False).question):
             return True
         wonders = self.supposes and self.holds(game.LISTENER)

@@ -18,7 +18,8 @@ _BY_PHRASE = {
     "time": english.any_of("time of day"),
 }
 COMMONEST = english.any_of(
-    r"most|commonest|common(?<!in common)|popular|frequent\w*|repeat\w*|duplicates?|a ?lot|often"
+    r"most|commonest|common(?<!in common)|popular|frequent\w*|repeat(?:s|ed)",
+    "duplicates?|a ?lot|often|more than once|twice",
 )
 
 

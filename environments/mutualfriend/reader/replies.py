@@ -190,7 +190,7 @@ def refused(
 ) -> Iterator[Statement]:
     """The claims that a bare no makes."""
     named = {term.key for claim in said for term in claim.terms}
-    sweeping = any(clause.says(*_EVERY_ONE) for clause in noes)
+    sweeping = any(clause.says(*_EVERY_ONE) and not clause.says("all of") for clause in noes)
     for claim in (*context.crossed, *context.question):
         if any(one.key == claim.key or (one.positive and one.key > claim.key) for one in said):
             continue

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ...english import Word, word_class
+from ...english import Word, likeness, split, word_class
 from ...english.lists import EVERYDAY
 from . import game_words as game
 from .evidence import GUESSED, NamedValue
@@ -17,6 +17,7 @@ _OPENERS = (game.BEFORE_VALUE - {"is", "are"}).union(
     game.GREETINGS,
     game.SETTLE,
     ("a", "an", "to", "on", "ok", "okay", "so", "then", "hmm", "sorry", "someone", "friend"),
+    ("does",),
 )
 _CLOSERS = game.AFTER_VALUE.union(
     game.HAVE, game.SPEAKER, word_class("auxiliaries"), game.ANY, game.LISTENER,
@@ -49,8 +50,10 @@ def find_unknown(
         last = words[end - 1].text
         plural = end - start == 1 and last not in game.SHAPES and kind_shown(last) == "name"
         term = NamedValue(typed, None, (typed[:-1].rstrip("'’") if plural else typed,), False, 0.8)
-        if earlier := next((old for old in heard if old.key == term.key and not old.own), None):
-            spans.append(Span(start, end, replace(term, column=earlier.column)))
+        if earlier := _heard_before(term, heard):
+            spans.append(
+                Span(start, end, replace(term, column=earlier.column, values=earlier.values))
+            )
         elif _is_value(known, words, start, end, taken) or (
             topic is not None and _item(words, start, end)
         ):
@@ -59,6 +62,23 @@ def find_unknown(
                 Span(start, end, replace(term, column=topic if column is None else column))
             )
     return _by_elimination(known, words, spans, linked)
+
+
+def _heard_before(term: NamedValue, heard: Sequence[NamedValue]) -> NamedValue | None:
+    """The unknown value of the last exchange that a term repeats, or types more casually."""
+    unknown = [old for old in heard if not old.own]
+    if same := next((old for old in unknown if old.key == term.key), None):
+        return replace(same, values=term.values)
+    typed = [word.text for word in split(term.words) if not word.mark]
+    if not term.words.islower() or (game.GENERIC | game.GLUE).issuperset(typed):
+        return None
+    fitting = {
+        old.key: old
+        for old in unknown
+        if not old.values[0].islower()
+        and all(any(likeness(t, w.text) >= 0.7 for w in split(old.values[0])) for t in typed)
+    }
+    return fitting.popitem()[1] if len(fitting) == 1 else None
 
 
 def _item(words: Sequence[Word], start: int, end: int) -> bool:

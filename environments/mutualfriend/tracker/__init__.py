@@ -93,7 +93,7 @@ class FriendTracker:
         )
         raised = [_raised(column, theirs, mine) for column in range(len(view.slots))]
         facts = [*theirs.facts.values(), *mine.facts.values()]
-        denials = [fact.key for fact in facts if fact.denied and len(fact.key) > 1]
+        denials = [fact.key for fact in facts if fact.denied and len(fact.key) == len(raised) > 1]
         beliefs = Beliefs()
         if level.has_first:
             rows = theirs.posterior()
@@ -147,7 +147,7 @@ def _in_column(column: int) -> Callable[[NamedValue], bool]:
 def _named(
     ranked: Sequence[Sequence[tuple[str, float]]], denials: Sequence[Key]
 ) -> list[str | None]:
-    """The first of each column's weighted values, unless together they make a denied friend."""
+    """The first of each column's weighted values, unless together they make a denied row."""
     left = [list(column) for column in ranked]
     while True:
         columns: dict[tuple[str, ...], int] = {(fold(c[0][0]),): n for n, c in enumerate(left) if c}
