@@ -23,6 +23,7 @@ from .view import View
 from .world import Perception, World
 
 if TYPE_CHECKING:
+    from . import english
     from .general import GeneralPlanner, GeneralReader, GeneralTracker, Heard
 
 # Imported on first use, so that the command line starts without NumPy and the word lists.
@@ -66,6 +67,7 @@ __all__ = [
     "View",
     "World",
     "curriculum",
+    "english",
     "fold",
     "load_task",
     "read_json",
@@ -75,6 +77,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
+    if name == "english":
+        return import_module(".english", __name__)
     if name not in _GENERAL:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(".general", __name__), name)

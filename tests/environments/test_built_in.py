@@ -49,7 +49,7 @@ def imports_in(path):
 
 @pytest.mark.parametrize("folder", [*BUILT_IN, "bargaining"])
 def test_imports_only_the_public_interface(folder):
-    allowed = {*environments.__all__, "english", folder}
+    allowed = {*environments.__all__, folder}
     if folder in ("casino", "dealornodeal"):
         allowed.add("bargaining")
     paths = list((ROOT / "environments" / folder).rglob("*.py"))
