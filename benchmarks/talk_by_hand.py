@@ -18,6 +18,7 @@ import re
 import sys
 from dataclasses import asdict
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -106,7 +107,7 @@ def print_readings(game):
     task, tracker, _ = parts(game["task"])
     reader, listener = task.reader() or GeneralReader(task), (game["seat"] + 1) % task.seats
     played = list(states(game))
-    for before, after in zip(played, played[1:], strict=False):
+    for before, after in pairwise(played):
         if not (utterance := after.history[-1].utterance):
             continue
         print(f"  {after.openings[before.seat].name}: {utterance}")
