@@ -17,6 +17,9 @@ from timed_games import figure, timed_games
 from minddial.environments import Level, load_task
 from minddial.environments.reviewers.grading import believed_share
 
+READER_GAMES = 30
+"""The English reader was developed on the first games. The tracker's grades used all 89."""
+
 
 def believed_shares(task, dialogue, listening):
     talk = tuple(takewhile(lambda played: not played.action, dialogue.history)) * listening
@@ -44,6 +47,8 @@ def main():
     for label, listening in ("after people's words", True), ("with no words", False):
         shares = [believed_shares(task, dialogue, listening) for dialogue in dialogues]
         print(f"The believed matching {label}: share {figure(shares, bounds=())}")
+        if len(shares) > READER_GAMES + 1:
+            print(f"  from game {READER_GAMES} on: {figure(shares[READER_GAMES:], bounds=())}")
 
 
 if __name__ == "__main__":

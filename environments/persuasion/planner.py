@@ -11,9 +11,14 @@ from .tables import SIGNS, Briefing
 _PATIENCE = 3
 """How often the persuader asks what the target likes, before it goes by its best guess."""
 RULE_OF_THUMB: Mapping[tuple[bool, int, int], int] = {
-    **{(True, -1, 1): 1, (False, -1, -1): 1},
-    **{(True, 0, 1): 2, (False, -1, 0): 2, (False, 1, 1): 2},
-    **{(True, -1, 0): 3, (False, 0, 0): 3, (False, 0, 1): 3},
+    (True, -1, 1): 1,
+    (False, -1, -1): 1,
+    (True, 0, 1): 2,
+    (False, -1, 0): 2,
+    (False, 1, 1): 2,
+    (True, -1, 0): 3,
+    (False, 0, 0): 3,
+    (False, 0, 1): 3,
 }
 """With no picture of the target: in which message to tell an effect, by its `contrast`.
 
@@ -36,9 +41,7 @@ class PersuasionPlanner(GeneralPlanner):
     def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
         if "choose" in view.legal:
             return Action("choose", {"proposal": self._choice(view, beliefs)})
-        idle = view.seat == PERSUADER and not (
-            self.tell(view, beliefs, rng) or self.ask(view, beliefs, rng)
-        )
+        idle = view.seat == PERSUADER and not self.tell(view, beliefs, rng)
         return Action("rest") if idle else None
 
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
@@ -61,8 +64,8 @@ class PersuasionPlanner(GeneralPlanner):
             latest = [h.claim for h in heard if h.move == len(view.history) - 1]
             asked = any(claim.kind == "asks" and claim.columns == ("proposal",) for claim in latest)
             return [Claim("proposes", {"proposal": self._choice(view, beliefs)})] * asked
-        if self.ask(view, beliefs, rng):
-            return []
+        if questions := self.ask(view, beliefs, rng):
+            return questions  # After half an answer, the rest will not come unasked.
         told = {fact for message in own.messages(heard) for fact in message}
         for facts in _case(own, beliefs.second.get(TARGET)):
             if claims := [own.claim(fact) for fact in facts if fact not in told]:
