@@ -26,6 +26,8 @@ COLUMNS = {
     "priority_top": ("Top item", 1),
     "priority_brier": ("Brier", 3),
     "deal_reading": ("Deal reading", 1),
+    "deal_agreed": ("Taken as agreed", 1),
+    "agreed_submitted": ("Of those, submitted", 1),
 }
 
 
@@ -37,16 +39,21 @@ def row(label, marks):
     return label, *cells
 
 
-def cross_validated(task, dialogues):
+def folds(task, dialogues):
+    """For each fold, a tracker that was fitted on the other folds, and the fold's dialogues."""
     for fold in range(FOLDS):
         weights = fit([one for at, one in enumerate(dialogues) if at % FOLDS != fold])
         tracker = replace(task.tracker(), reader=CampReader(weights))
-        yield from marks_of(task, tracker, dialogues[fold::FOLDS])
+        yield tracker, dialogues[fold::FOLDS]
 
 
 def differences(marks, others):
     return [
-        {name: (total - other[name][0], weight) for name, (total, weight) in one.items()}
+        {
+            name: (total - other[name][0], weight)
+            for name, (total, weight) in one.items()
+            if name in other
+        }
         for one, other in zip(marks, others, strict=True)
     ]
 
@@ -70,7 +77,8 @@ def main():
         rows.append(row("encoder minus bayes", differences(pooled, bayes)))
         rows.append(row("encoder without the word weights", marks_of(task, alone, dialogues)))
     if args.train:
-        marks = list(cross_validated(task, task.dialogues(args.train)))
+        parts = folds(task, task.dialogues(args.train))
+        marks = [one for tracker, some in parts for one in marks_of(task, tracker, some)]
         rows.append(row(f"bayes, {FOLDS}-fold on {len(marks)} training dialogues", marks))
     table((f"{len(dialogues)} dialogues", *(title for title, _ in COLUMNS.values())), rows)
 

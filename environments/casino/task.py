@@ -34,7 +34,7 @@ from .. import (
     Tracker,
     View,
 )
-from ..bargaining.reader import MeaningReader
+from ..bargaining.reader import BargainReader
 from ..bargaining.task.grading import grade_deal, grade_priorities
 from ..bargaining.task.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
 from ..bargaining.task.splits import SPLIT_QUESTION, Split, nash_split
@@ -57,6 +57,7 @@ class Casino(Task[Campsite]):
     talk_after_rejection: bool = False
 
     name = "casino"
+    player_version = 2
     metrics = METRICS
     questions = QUESTIONS
     published = PUBLISHED
@@ -148,7 +149,7 @@ class Casino(Task[Campsite]):
         return Campsite((kept, new) if seat else (new, kept))
 
     def reader(self) -> Reader:
-        return MeaningReader(lambda view: GOODS)
+        return BargainReader(lambda view: GOODS)
 
     def tracker(self) -> Tracker:
         return make_tracker()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..bargaining.reader import Evidence, SpokenLine, parse, ruled_evidence, stated
-from ..bargaining.reader.remarks import Importance, Preference
+from ..bargaining.reader.preferences import Importance, Preference
 from ..bargaining.reader.words import Goods
 from ..bargaining.task.splits import Counts, Values
 from .scenario import TOTAL, valuations
@@ -20,7 +20,7 @@ class ValueReader:
         counts, lines = goods.stock.counts, lines[-_CONTEXT:]
         offer, remarks = parse(goods, lines)
         own = [at for at, line in enumerate(lines[:-1]) if line.seat == lines[-1].seat]
-        earlier = [parse(goods, lines[max(at - 1, 0) : at + 1]) for at in own]
+        earlier = [parse(goods, lines[: at + 1]) for at in own]
         told = {(c.item, c.stance, c.points) for _, said in earlier for c in said.claims}
         claims = [c for c in remarks.claims if (c.item, c.stance, c.points) not in told]
         # A first offer shows what its maker wants. Later ones show what it will put up with.

@@ -28,7 +28,7 @@ from .. import (
     Task,
     Tracker,
 )
-from ..bargaining.reader import MeaningReader
+from ..bargaining.reader import BargainReader
 from ..bargaining.task.grading import grade_deal
 from ..bargaining.task.scoring import METRICS, QUESTIONS, RANDOM_SPLIT, expected, score_deal
 from ..bargaining.task.splits import SPLIT_QUESTION, Split, nash_split
@@ -43,6 +43,7 @@ class DealOrNoDeal(Task[Pool]):
     """Two players split books, hats and balls, and score only if both enter the same split."""
 
     name = "dealornodeal"
+    player_version = 2
     metrics = METRICS
     questions = QUESTIONS
     published = (
@@ -110,7 +111,7 @@ class DealOrNoDeal(Task[Pool]):
         return Pool(scenario.counts, (kept, new) if seat else (new, kept))
 
     def reader(self) -> Reader:
-        return MeaningReader(lambda view: knowledge(view).goods)
+        return BargainReader(lambda view: knowledge(view).goods)
 
     def tracker(self) -> Tracker:
         return make_tracker()

@@ -1,16 +1,18 @@
 """The `planner` speaker of a negotiation: share and ask priorities, trade, and close."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
 from ... import Action, Beliefs, Move, View
+from ...english import SmallTalk
 from ..reader import EvidenceReader
 from ..reader.questions import QuestionKind
 from ..task.splits import Counts
 from ..tracker.knowledge import SeatKnowledge
+from .replies import Replies
 from .situation import Situation, fits, situation, whole
-from .small_talk import SmallTalk
 from .trading import EVEN, Trader
 from .wording import Wording
 
@@ -44,7 +46,7 @@ class _Turn:
         """A split that is put on record and not taken ends the game."""
         self.trader = Trader(now)
         self.words = Wording(now.knowledge, rng, now.own.said)
-        self.owed = SmallTalk(now, self.words)
+        self.owed = Replies(now, self.words)
         self.say = self.words.say
 
     def answer(self, proposal: Counts) -> Move:
@@ -80,7 +82,10 @@ class _Turn:
         if any(n is not None for n in now.offered):
             return self._respond()
         if trader.last_chance:
-            return self._close("last", trader.last_offer())
+            leans = now.remarks.leans and standing
+            return self._close("last", leans or trader.last_offer())
+        if standing and now.remarks.leans and not (now.wishes or now.rejected):
+            return self._move(self.say("check yes", standing))
         if question := self._question():
             return self._move(*question)
         if not now.own.offers:
@@ -112,12 +117,18 @@ class _Turn:
     def _respond(self) -> Move:
         """The reply to an offer in words."""
         now, trader = self.now, self.trader
-        share = whole(now.offered)
+        share, standing = whole(now.offered), now.own.standing
+        if standing and fits(now.offered, standing) and not (trader.last_chance or now.wishes):
+            # To repeat an offer, or to ask about it, is not to accept it.
+            if now.remarks.leans:
+                return self._move(self.say("check yes", standing))
+            return self._move(self.say("affirm" if share else "covered", standing))
         if share and trader.content_with(share):
             if not now.remarks.agrees and (better := trader.better_for_both(share)):
                 return self._move(self.say("improve"), self._offer(better))
-            sure = now.clear and not trader.too_good(share)
-            if sure or trader.last_chance or share == now.own.standing:
+            # A partner who seems to ask for less of everything has probably been misread.
+            yields = standing and all(new >= old for new, old in zip(share, standing, strict=True))
+            if (now.clear and not (yields or trader.too_good(share))) or trader.last_chance:
                 return self._close("close", share)
             return self._move(self.say("confirm", share))
         if trader.last_chance:
@@ -129,9 +140,12 @@ class _Turn:
         if not share and (
             granted := trader.completion(trader.asked) or trader.completion(now.offered)
         ):
-            if granted == now.own.standing:
+            if granted == standing:
                 return self._move(self.say("covered", granted))
             return self._move(self.say("grant"), self.say("offer", granted))
+        wanted = tuple(now.changes.get(item) for item in range(len(now.offered)))
+        if now.changes and (granted := trader.completion(wanted)) and granted != standing:
+            return self._move(self.say("meet"), self.say("offer", granted))
         return self._counter(self.say("decline"), self._argument(now.offered))
 
     def _question(self) -> tuple[str, ...]:
@@ -150,17 +164,21 @@ class _Turn:
             and QuestionKind.LEAST not in now.own.asked
         ):
             news = ranking[-1] if ranking[0] in now.own.told else ranking[0]
-            return () if self.owed.heard_lowest else (self.owed.tell(news), self.say("ask least"))
+            told = self.owed.heard_lowest or self.words.has_said("noted")
+            return () if told else (self.owed.tell(news), self.say("ask least"))
         return ()
 
     def _unanswered(self, standing: Counts) -> Move:
         """The partner has talked past this seat's offer. That earns it no concession."""
         now = self.now
-        if now.remarks.questions or now.own.entered:
+        remarks = now.remarks
+        if remarks.questions or now.own.entered or set(remarks.chat) - {SmallTalk.GREETING}:
             return self._move(self.say("hold", standing))
-        repeats = now.own.offers.count(standing)
-        if not self.final or (repeats >= 3 and not self.hidden):
+        if not remarks.claims and (remarks.items or re.search(r"\d", now.heard)):
+            return self._move(self.say("lost"), self.say("hold", standing), self.say("ask offer"))
+        if not self.final:
             return self._close("submit", standing)
+        repeats = now.own.offers.count(standing)
         return self._move(self.say("hold", standing), self.say("ask offer") if repeats > 1 else "")
 
     def _counter(self, *preface: str) -> Move:

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 
 from ... import Belief, Beliefs, Posterior, View
 from ..reader import EvidenceReader, SpokenLine, parse, stated
-from ..reader.offers import read_offer
+from ..reader.offers import Partial, read_offer
+from ..reader.preferences import Importance
 from ..reader.questions import QuestionKind
-from ..reader.remarks import Importance, Remarks, read_remarks
-from ..task.splits import Counts, worth
-from ..tracker import SETTLED
-from ..tracker.knowledge import Hypothesis, Partial, SeatKnowledge, updated
+from ..reader.references import insists
+from ..reader.remarks import Remarks, read_remarks
+from ..task.splits import SETTLED, Counts, worth
+from ..tracker.knowledge import Hypothesis, SeatKnowledge, updated
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,8 @@ class Situation:
     """What the partner has just said, word for word and as read."""
     offered: Partial
     """What those words offer."""
+    changes: Mapping[int, int]
+    """The shares that they give as a change to this seat's offer, as in "one more book"."""
     clear: bool
     """They share out every item, and leave no doubt."""
     proposal: Counts | None
@@ -70,9 +73,9 @@ class Situation:
     @property
     def wishes(self) -> tuple[int, ...]:
         """The items that the partner has just asked for without a number."""
-        keen = [
-            c.item for c in self.remarks.claims if c.stance in (Importance.WANTED, Importance.MOST)
-        ]
+        named = [claim for claim in self.remarks.claims if not claim.implied]
+        claims = named or (() if self.remarks.agrees else self.remarks.claims)
+        keen = [c.item for c in claims if c.stance in (Importance.WANTED, Importance.MOST)]
         if self.remarks.questions <= {QuestionKind.OTHER}:
             keen += self.remarks.asked_about
         return tuple(item for item in dict.fromkeys(keen) if self.offered[item] is None)
@@ -84,12 +87,12 @@ def situation(
     goods, stock, own = knowledge.goods, knowledge.goods.stock, _record(view, knowledge)
     last = view.history[-1] if view.history and view.history[-1].seat != view.seat else None
     words, action = (last.utterance, last.action) if last else ("", None)
-    # A bare "food" or "I take 2" makes sense only as a reply.
+    # A bare "food", "I take 2" or "your first offer" makes sense only after this seat's own words.
     exchange = [
-        *(SpokenLine(view.seat, text) for text in own.said[-1:]),
-        SpokenLine(view.others[0], words),
+        *(SpokenLine(view.seat, text) for text in own.said),
+        SpokenLine(view.others[0], words, last.claims if last else None),
     ]
-    evidence, remarks = reader.read(goods, exchange), parse(goods, exchange)[1]
+    evidence, (terms, remarks) = reader.read(goods, exchange), parse(goods, exchange)
     offered = tuple(
         None if n is None else count - n
         for count, n in zip(stock.counts, (_likely(c, 0.5) for c in evidence.shares), strict=True)
@@ -97,6 +100,8 @@ def situation(
     if remarks.objects and own.standing and fits(offered, own.standing):
         offered = (None,) * len(offered)
     theirs = _shares(beliefs.second.get(view.others[0]), knowledge, 0.6)
+    if all(n is None for n in offered) and insists(goods, words):
+        offered = theirs
     posterior = _given(beliefs, knowledge)
     expected = whole(_shares(beliefs.first, knowledge, 0.0))
     if posterior is None:
@@ -112,6 +117,11 @@ def situation(
         heard=words,
         remarks=remarks,
         offered=offered,
+        changes={
+            item: share
+            for item, (term, share) in enumerate(zip(terms, offered, strict=True))
+            if term and term.changed and share is not None
+        },
         clear=all(_likely(chances, 0.8) is not None for chances in evidence.shares),
         proposal=stock.read(action.values).other if action and view.must_act else None,
         rejected=bool(action and action.name == "reject"),

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..reader.offers import Partial
 from ..task.splits import Counts
-from ..tracker.knowledge import ExpectedPayoffs, Partial
+from ..tracker.knowledge import ExpectedPayoffs
 from .situation import Situation
 
 # As fractions of the points for getting everything, which are 36 in CaSiNo.
@@ -63,7 +64,7 @@ class Trader:
             return self.fair
         last, fair = prospects.index(offers[-1]), prospects.index(self.fair)
         untried = self.fair not in offers and prospects.other[fair] >= prospects.other[last]
-        if untried and not now.wishes and now.progress <= 0.4:
+        if untried and not (now.wishes or now.changes) and now.progress <= 0.4:
             return self.fair
         # A partner who keeps asking for the same things wants them, whatever it has claimed.
         asked = [(item, n) for item, n in enumerate(self.asked) if n is not None]
@@ -77,7 +78,11 @@ class Trader:
         # Asking for more than last time would be no concession.
         ceiling = max(prospects.own[last], self.aim) + self.total / 36
         allowed = (prospects.own >= self.aim) & (prospects.own <= ceiling)
-        return prospects.best(allowed, pleasing) or self.fair
+        # Nor would giving less of the very thing that the partner has asked to have more of.
+        kept = allowed.copy()
+        for item in (*now.wishes, *(i for i, n in now.changes.items() if n < offers[-1][i])):
+            kept &= prospects.grid[:, item] <= offers[-1][item]
+        return prospects.best(kept, pleasing) or prospects.best(allowed, pleasing) or self.fair
 
     def last_offer(self) -> Counts:
         """What the partner is likeliest to take, of all that is not below the floor."""
@@ -150,6 +155,8 @@ class Trader:
     def accepts(self, share: Counts, final: bool) -> bool:
         """Whether to accept a formal proposal. If it is `final`, a rejection ends the game."""
         own, now = self.worth(share), self.now
+        if share == now.own.standing and own > now.knowledge.fallback:
+            return True
         if now.turns_left <= 0:
             return own > now.knowledge.fallback
         if final or self.last_chance:

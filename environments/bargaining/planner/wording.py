@@ -8,7 +8,8 @@ from importlib.resources import files
 from random import Random
 
 from ..reader.offers import read_offer
-from ..reader.remarks import Importance, read_remarks
+from ..reader.preferences import Importance
+from ..reader.remarks import read_remarks
 from ..task.splits import Counts
 from ..tracker.knowledge import SeatKnowledge
 
@@ -40,6 +41,14 @@ class Wording:
             verb = self.rng.choice(("get", "take"))
             about = f"I {verb} {own}, and you {verb} {other}"
         return _capital(phrase.format(about))
+
+    def has_said(self, kind: str) -> bool:
+        """Whether this seat has already used a phrase of a kind."""
+        return any(phrase.lower() in self.said for phrase in phrases()[kind])
+
+    def stock(self) -> str:
+        """How much there is to split."""
+        return self.say("stock", self._list(self.goods.stock.counts).replace("the ", "1 "))
 
     def stance(self, item: int) -> str:
         """How much an item matters: its place where there are reasons, and otherwise its points."""
@@ -82,10 +91,11 @@ class Wording:
             misleads = (
                 any(term and term.sure > 0.35 for term in read_offer(self.goods, text, item))
                 or any(
-                    claim.item != item or claim.stance is not fitting for claim in remarks.claims
+                    claim.item != item or claim.stance is not fitting
+                    for claim in remarks.claims
+                    if not claim.implied
                 )
-                or remarks.agrees
-                or remarks.refuses
+                or remarks.answer.yes is not None
                 or remarks.questions
                 or remarks.overdraws
             )

@@ -1,8 +1,9 @@
-"""Finding the amounts that a sentence names: "2 packs of food", "all the hats", "the rest"."""
+"""Finds the amounts that a sentence names: "2 packs of food", "all the hats", "the rest"."""
 
 import re
 from dataclasses import dataclass
 
+from ...english import any_of
 from .words import Goods, Sentence, plain
 
 _UNIT = (
@@ -11,7 +12,7 @@ _UNIT = (
 )
 _FILL = (
     rf"(?:(?:of|the|my|your|those|these|that|extra|additional|more|remaining|other|available|"
-    rf"drinking|whole|full|fire|{_UNIT}) )"
+    rf"less|fewer|drinking|whole|full|fire|{_UNIT}) )"
 )
 _NUMBER = r"\d{1,2}"
 _BEFORE = re.compile(
@@ -31,17 +32,19 @@ _REST = re.compile(
     r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@| of (?:my|your|the (?!item|s)))|"
     r"what(?:ever)? is left"
 )
+_STAYS = re.compile(r"(?:\w+ ){0,2}(?:same|unchanged|stays?|stands|remains?|as|like|fine|good)\b")
+_HALVED = re.compile(r"(?:split|share) (?:the |all the )?@(?! (?::|\d))")
 _BEFORE_ALL = re.compile(r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|and|up) |, )$")
 _NOTHING = re.compile(r"(?<=get )nothing|(?<=take )nothing|nothing(?= for (?:me|you))|nothing else")
 _BARE = re.compile(
     rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
-    rf"(?P<none>none))(?: (?:extra|more|of them|of it|of those|{_UNIT}))*"
+    rf"(?P<none>none))(?: (?:extra|more|less|fewer|of them|of it|of those|{_UNIT}))*"
     r"(?= (?:and|for|to|,|\?|if|but|then|so|i|me|you|on|ok|at|as|since|because|"
     r"instead|though|please)(?!\S)|$)"
 )
 _BEFORE_BARE = re.compile(
     r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|with|spare|and|least|just|only|up|"
-    r"do|about|other|use|offer|for|,) )$"
+    r"do|about|other|use|offer|for|in|add|,) )$"
 )
 
 
@@ -59,6 +62,8 @@ class Amount:
     """How likely it is that these words mean this count."""
     paired: bool = False
     """It is written like "food 2/1", where the speaker's own share comes first."""
+    step: int = 0
+    """1 if it may be on top of an earlier share, as in "one more", and -1 in "one fewer"."""
 
 
 def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]:
@@ -72,12 +77,12 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
     ) -> None:
         start, end = _place(match)
         if item is None or count <= counts[item]:
-            found.append(Amount(start, end, item, count, sure, paired))
+            found.append(Amount(start, end, item, count, sure, paired, _step(sentence, start, end)))
         taken.update(range(start, end))
 
     def free(pattern: re.Pattern[str]) -> list[re.Match[str]]:
-        whole = re.compile(rf"(?<!\S)(?:{pattern.pattern})(?!\S)")
-        return [m for m in whole.finditer(text) if taken.isdisjoint(range(*_place(m)))]
+        matches = any_of(pattern.pattern).finditer(text)
+        return [match for match in matches if taken.isdisjoint(range(*_place(match)))]
 
     # "food 2 water 1" puts its numbers last, and "2 food 1 water" first.
     trailing = free(_AFTER)
@@ -96,6 +101,10 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
         item = sentence[_place(match)[0]].item
         assert item is not None
         add(match, item, counts[item], 0.9)
+    for match in free(_HALVED):
+        item = sentence[_place(match)[1] - 1].item
+        if item is not None and counts[item] % 2 == 0:
+            add(match, item, counts[item] // 2, 0.9, paired=True)
     for match in free(_BEFORE):
         start, end = _place(match)
         word = sentence[end - 1]
@@ -105,6 +114,8 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
         count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
         add(match, word.item, count, sure)
     for match in free(_REST):
+        if _STAYS.match(text[match.end() + 1 :]):
+            continue
         if not match[0].startswith("everything") or _BEFORE_ALL.search(text[: match.start()]):
             add(match, None, 1, 0.9)
     for match in free(_NOTHING):
@@ -126,6 +137,20 @@ def _place(match: re.Match[str]) -> tuple[int, int]:
     return start, start + match[0].count(" ") + 1
 
 
+def _step(sentence: Sentence, start: int, end: int) -> int:
+    words, after = plain(sentence[start:end]), plain(sentence[end : end + 3])
+    before = plain(sentence[max(start - 3, 0) : start])
+    if re.search(r"\b(?:less|fewer)\b", words) or re.match(r"(?:less|fewer)\b(?! than)", after):
+        return -1
+    return int(
+        bool(re.search(r"\b(?:more|another)\b|^an (?:extra|additional)", words))
+        or bool(re.match(r"(?:for me )?(?:more(?! than)|too|as well|also|back|on top)\b", after))
+        or bool(
+            re.search(r"(?:(?:throw|toss)(?:ing)?(?: me)?(?: in)?|add|also \w+)(?: just)?$", before)
+        )
+    )
+
+
 def _count(
     goods: Goods, match: re.Match[str], item: int, plural: bool, listed_after: Amount | None
 ) -> tuple[int, float]:
@@ -133,7 +158,7 @@ def _count(
     total, word, words = goods.stock.counts[item], match["word"], match[0].split()
     if match["number"]:
         # "1 more food" is mostly on top of some share that these words do not give.
-        return int(match["number"]), 0.45 if "more" in words else 1.0
+        return int(match["number"]), 0.45 if {"more", "less", "fewer"} & set(words) else 1.0
     if word in ("all", "both"):
         return total, 1.0
     if word in ("no", "none"):

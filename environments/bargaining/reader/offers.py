@@ -1,4 +1,4 @@
-"""Reading an offer: who would get each amount that an utterance names."""
+"""Reads an offer: who would get each amount that an utterance names."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...english import word_class
 from .amounts import Amount, amounts
 from .words import Goods, Sentence, Span, plain, sentences
 
@@ -18,13 +19,12 @@ _GETS = _set("get take have keep accept settle claim")
 _WANTS = _set("need want like prefer use love request ask asking hoping looking")
 _GIVES = _set(
     "give offer spare trade part sacrifice provide share forgo forego concede relinquish without "
-    "exchange lose surrender leave hand allow let send grant"
+    "exchange lose surrender leave hand allow let send grant throw toss add"
 )
 _MODALS = _set("can could will would may to if let about should must shall rather just then and")
 _BEFORE_NOUNS = _set("a an the my your this that final last best new counter fair good")
-_CLAUSES = _set("but if unless because since so however though")
 _APPRAISED = re.compile(r"worth|matter|mean|have no|do not|is (?!all|mine|yours|for|fine|good|ok)")
-_DISMISSED = ("instead of", "rather than", "more than", "less than", "there is", "because of")
+_DISMISSED = ("instead of", "rather than", "more than", "less than", "because of")
 
 
 class OfferedShare(NamedTuple):
@@ -38,10 +38,14 @@ class OfferedShare(NamedTuple):
     span: Span
     implied: bool = False
     """The item is not named, but is left out of a list of what one side gets."""
+    changed: bool = False
+    """The words give it as a change to an earlier split."""
 
 
 Offer = tuple[OfferedShare | None, ...]
 """A term for each item, or None where the utterance leaves it open."""
+Partial = tuple[int | None, ...]
+"""One seat's share of each item, or None where that is open."""
 
 
 @dataclass(slots=True)
@@ -54,18 +58,37 @@ class _Lot:
     meant: float = 1.0
     """How likely it is that this is an offer at all: "I can't spare 2" is not."""
     start: int | None = None
+    verb: str = ""
+    """The word of giving or trading that opened it, if one did."""
     amounts: list[Amount] = field(default_factory=list)
 
 
 @lru_cache(maxsize=4096)
-def read_offer(goods: Goods, utterance: str, topic: int | None = None) -> Offer:
-    """The offer in an utterance. `topic` is the item that the one before it was about."""
+def read_offer(
+    goods: Goods,
+    utterance: str,
+    topic: int | None = None,
+    last: Partial = (),
+    counters: bool = False,
+) -> Offer:
+    """The offer in an utterance.
+
+    Args:
+        goods: What is being split.
+        utterance: The words to read.
+        topic: The item that the line before was about.
+        last: The speaker's share in the last split, which "one more" adds to.
+        counters: That split was the listener's.
+    """
     counts = goods.stock.counts
     terms: list[OfferedShare | None] = [None] * len(counts)
     rest: tuple[bool, float, Span] | None = None
     listed: dict[bool, dict[int, int]] = {True: {}, False: {}}
     for sentence in sentences(goods, utterance):
-        lots = _Scan(sentence, amounts(goods, sentence, topic)).lots()
+        found = amounts(goods, sentence, topic)
+        lots = _Scan(sentence, found).lots()
+        ones = sum(amount.count == 1 for amount in found) == len(found) == 2 == len(lots)
+        trades = ones and bool(re.search(r"\btrade\b", plain(sentence)))
         for lot in _sided(lots, counts):
             first = lot.amounts[0].start if lot.start is None else lot.start
             span = sentence[first].span[0], sentence[lot.amounts[-1].end - 1].span[1]
@@ -74,6 +97,17 @@ def read_offer(goods: Goods, utterance: str, topic: int | None = None) -> Offer:
                 if amount.item is None:
                     mine = bool(lot.mine) == bool(amount.count)
                     rest = (mine, lot.sure, span) if sure > 0.5 else rest
+                elif (
+                    last
+                    and (
+                        moved := _moved(
+                            amount, lot, last, counts, trades, counters and len(found) == 1
+                        )
+                    )
+                    is not None
+                ):
+                    term = OfferedShare(moved, 0.78, 0.0, span, changed=True)
+                    terms[amount.item] = _merged(terms[amount.item], term)
                 elif sure:
                     share = amount.count if lot.mine else counts[amount.item] - amount.count
                     term = OfferedShare(share, sure * lot.sure, sure * (1 - lot.sure), span)
@@ -87,6 +121,26 @@ def read_offer(goods: Goods, utterance: str, topic: int | None = None) -> Offer:
             mine, sure, span = rest
             terms[item] = OfferedShare(count if mine else 0, 0.95 * sure, 1 - sure, span)
     return _with_implied(terms, listed, counts)
+
+
+def _moved(
+    amount: Amount, lot: _Lot, last: Partial, counts: tuple[int, ...], trades: bool, asks: bool
+) -> int | None:
+    """The speaker's new share, if the amount is a change to its last one and not a total.
+
+    `trades` says that one thing is swapped for one other. `asks` says that the amount is all that
+    the speaker names in reply to the listener's offer.
+    """
+    if amount.item is None or (old := last[amount.item]) is None or not amount.sure:
+        return None
+    held = old if lot.mine else counts[amount.item] - old
+    # Nobody asks to be given what they have just been offered.
+    again = asks and lot.mine and lot.verb and held >= amount.count == 1
+    step = amount.step or int(trades or bool(again))
+    if not step or (amount.count > max(held, 1) and amount.sure == 1):
+        return None
+    share = old + amount.count * (step if lot.mine else -step)
+    return share if 0 <= share <= counts[amount.item] else None
 
 
 def _merged(old: OfferedShare | None, new: OfferedShare) -> OfferedShare:
@@ -146,7 +200,7 @@ class _Scan:
         self.lot = _Lot()
         self.subject: bool | None = None
         self.subject_at: int | None = None
-        self.negated = False
+        self.dismissed = False
 
     def lots(self) -> list[_Lot]:
         at = 0
@@ -163,11 +217,11 @@ class _Scan:
     ) -> None:
         if self.lot.amounts:
             self.done.append(self.lot)
-        self.lot = _Lot(mine, sure, meant, start)
+        self.lot = _Lot(mine, sure, meant, start, "" if self.lot.amounts else self.lot.verb)
 
     def _amount(self, amount: Amount) -> None:
         before = " ".join(self.words[max(amount.start - 2, 0) : amount.start])
-        if self.negated or before in _DISMISSED or before.endswith("not"):
+        if self.dismissed or self.sentence[amount.start].denied or before in _DISMISSED:
             return
         if amount.sure < 1 and _APPRAISED.match(" ".join(self.words[amount.end :])):
             return
@@ -225,10 +279,10 @@ class _Scan:
         start = at if self.subject_at is None else self.subject_at
         if word in ("i", "me", "you"):
             self._person(at, word != "you", before)
-        elif word in ("not", "never") and before not in ("why", "if") and after != "mind":
-            self.negated = True
-        elif word in _CLAUSES or (word == "," and self.negated):
-            self.negated = False
+        elif (before, word) == ("there", "is"):
+            self.dismissed = True
+        elif word in word_class("contrasts", "conditions", "reasons"):
+            self.dismissed = False
         elif word in ("exchange", "return", "trade") and before == "in":
             self._swap(after == "for")
             return at + 1 + (after == "for")
@@ -237,11 +291,13 @@ class _Scan:
         elif word in ("share", "side", "half") and before in ("my", "your"):
             self._open(before == "my", 0.95, start=at - 1)
         elif word in _GIVES and before not in _BEFORE_NOUNS:
-            self._open(self.subject is False, 0.93, start=start)
+            asks = self.subject is None and word in ("throw", "toss", "add")
+            self._open(self.subject is False or asks, 0.93, start=start)
+            self.lot.verb = word
         elif word in _GETS | _WANTS and not (word == "like" and before in ("sounds", "something")):
             self._verb(at, word, start)
         elif word in ("each", "both") and after in _GETS:
-            self.negated = True  # Equal shares of an odd number leave the split open.
+            self.dismissed = True  # Equal shares of an odd number leave the split open.
         elif word in ("split", "each"):
             self._open(None, 0.0, 0.7)
         return at + 1
@@ -252,7 +308,7 @@ class _Scan:
         elif before in ("from", "of", "with", "thanks"):
             return
         else:
-            self.negated = False
+            self.dismissed = False
             self._open(mine, 0.8, 0.9, at)
         self.subject = mine
         self.subject_at = at if self.lot.start is None else self.lot.start

@@ -1,95 +1,124 @@
-"""Reading what a sentence asks, with or without a question mark."""
+"""Reads what an utterance asks about the items or the split."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 
-from .words import Sentence, any_of, plain
+from ...english import any_of, small_talk
+from .words import Phrase
 
 
 class QuestionKind(StrEnum):
+    """What a question is about."""
+
     MOST = "most"
     SECOND = "second"
     LEAST = "least"
     RANKING = "ranking"
     ITEM = "item"
-    """How much an item that it names matters to the listener."""
+    """How much the items that it names matter to the listener."""
     WHY = "why"
     OFFER = "offer"
-    HEALTH = "health"
-    IDENTITY = "identity"
+    GAIN = "gain"
+    """How many points the listener would get from the split."""
+    STOCK = "stock"
+    """How much there is to split."""
+    CLOSING = "closing"
+    """How a deal is made."""
     OTHER = "other"
-    """Small talk."""
+    """Something that has nothing to do with the split."""
 
 
-ASKING = re.compile(
-    r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok|lol|wait) )"
-    r"(?:which|why|y (?=do|is|you)|y$|how|who|where|do you|is you|is this|tell me|"
-    r"(?:can|could|would|will) (?:you|i)|make (?:me )?an offer|you first|your (?:offer|turn))\b|"
-    r"(?:^|, |\b(?:and|so|but|hi|hey|hello|ok|lol|wait) )what\b(?! i (?:\w+ )?(?:need|want))|"
-    r"\bwhat (?:do|about|is|would) (?:you|your)\b|(?:^|, |\band )you \?$"
-)
 _CARES = (
-    "(?:need|want|like|prefer|priority|important|value|values|most|looking|interested|after|care)"
-    "(?! (?:about |to (?:go )?)?(?:camp|hik)| forward)"
+    "(?:need|want|like|prefer|priority|important|value|values|valuable|most|looking|interested|"
+    "after|care|hoping|short)(?! (?:about |to (?:go )?)?(?:camp|hik)| forward)"
 )
+_REQUESTS = any_of("make (?:me )?an offer|you (?:go )?first|^your (?:offer|turn)|^your priority")
 _KINDS = {
-    QuestionKind.HEALTH: any_of(
-        r"how (?:is )?you(?= \?| ,|$| doing| today)|how is it going",
-        "how is your (?:day|evening|morning)|what is up",
-    ),
-    QuestionKind.IDENTITY: any_of(
-        "(?:you|this) (?:an? )?(?:real|bot|robot|human|ai|person)", "who is (?:you|this)"
-    ),
     QuestionKind.WHY: any_of(
-        "(?:why|^y)(?! not| do not)|how come|reasons?|what for",
-        r"what (?:do )?you .* for(?<!looking for)(?<!hoping for)(?= \?|$)",
+        "why(?! not| do not)|how come|reasons?|what for",
+        r"what (?:do )?you .* for(?<!looking for)(?<!hoping for)$",
     ),
     QuestionKind.LEAST: any_of(
-        "(?<!at )least|lowest|without|not (?:you )?(?:need|want|care)",
-        "(?:what|which) .*(?:spare|give up|last)",
+        "(?<!at )least|lowest|without|not (?:you )?(?:need|want|care)|worthless|useless",
+        r"(?:what|which|anything) .*(?:spare|give up|last|part with|flexible|worth (?:nothing|0))",
     ),
     QuestionKind.SECOND: any_of("second|next|medium|middle|after that|what else do you"),
-    QuestionKind.RANKING: any_of("rank|ranking|order|your (?:points|values|list|table)"),
+    QuestionKind.RANKING: any_of(
+        r"rank|ranking|order|your (?:\w+ )?(?:points|values|valuations?|list|table|numbers)",
+        "(?:each|every|the|these) (?:items?|things?|1) (?:is )?worth|value (?:each|the items)",
+        "(?:everything|they|each|stuff) (?:is )?worth",
+    ),
     QuestionKind.OFFER: any_of(
         r"(?:your|any?) (?:\w+ )?(?:offer|proposal|ideas?|suggest\w+|counter)",
-        "you (?:propose|suggest|offer|offering|have in mind|thinking|first)",
-        "repeat|(?:how|what) .*(?:split|share)|what (?:do|would|will) i get",
-        "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points))",
+        "you (?:propose|suggest|offer|have in mind|thinking|(?:go )?first)",
+        "(?:how|what) .*split|what (?:do|would|will) i get|what is in it for me",
+        "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points|value|matter))",
     ),
     QuestionKind.MOST: any_of(
-        f"(?:what|which|anything|tell me).* (?:{_CARES}|matters?|worth)",
-        r"your (?:\w+ )?(?:priority|prefer|need|top)",
-        r"(?:what|how) about (?:you|yours)(?= \?|$)",
-        r"^(?:, |and )*(?:you|yours|(?:the )?most) \?",
-        rf"do you (?:\w+ ){{0,5}}(?:{_CARES})",
+        f"(?:what|which|anything|tell me|know|hear|share|curious).* (?:{_CARES}|matters?|worth)",
+        r"your (?:\w+ )?(?:priority|prefer|need|top|main|# 1|number 1)",
+        r"(?:what|how) about (?:you|yours)$|^(?:and )?(?:you|yours|(?:the )?most|what about)$",
+        rf"do you (?:\w+ ){{0,5}}(?:{_CARES})|what is yours",
+    ),
+}
+_ALONE = {
+    QuestionKind.GAIN: any_of(
+        "(?:how many points|how much|what) (?:do|would|will) you (?:score|make|earn)",
+        "how many points (?:do|would|will) you get",
+        r"(?:points|how much|what) (?:\w+ )?(?:that|this)(?: split| deal| offer)? "
+        "(?:be )?(?:worth|give you|get you|for you)",
+    ),
+    QuestionKind.STOCK: any_of(
+        r"how (?:many|much) .*(?:is there|in total|available|do i have)|what is i split"
+    ),
+    QuestionKind.CLOSING: any_of(
+        r"how (?:do|can|should) i (?:accept|submit|propose|select|finish|close|finali[sz]e)",
+        "what happens (?:if|now|next|when)|what (?:now|next)$",
     ),
 }
 _OF_ITEM = any_of(
-    f"{_CARES}|matters?|worth|points|feel|use", r"(?:^and|what about|how about) (?:the )?@(?= \?|$)"
+    f"{_CARES}|matters?|worth|points|feel|use|rank|good on|any good",
+    r"^(?:and |what about |how about )?(?:the )?@(?: (?:and|or) (?:the )?@)?$",
 )
-_OF_DEAL = any_of("deal|offer|fair|agree|works?|ok|sounds?|submit|right|that|think|thoughts|i")
+_OF_DEAL = any_of("deal|offer|fair|agree|works?|ok|sounds?|submit|right|that|think|thoughts|i|me")
 _PLACES = {QuestionKind.MOST, QuestionKind.SECOND, QuestionKind.LEAST, QuestionKind.RANKING}
 
 
-def read_questions(sentence: Sentence) -> tuple[frozenset[QuestionKind], tuple[int, ...]]:
-    """What a sentence asks, and the items that it asks about."""
-    text = plain(sentence)
-    start = ASKING.search(text)
-    if not (start or text.endswith("?") or "your priority" in text):
-        return frozenset(), ()
-    asking = text[start.start() :] if start else text
-    words = sentence[-len(asking.split()) :]
-    items = tuple(dict.fromkeys(word.item for word in words if word.item is not None))
-    kinds = {kind for kind, pattern in _KINDS.items() if pattern.search(asking)}
+def read_questions(said: Sequence[Phrase]) -> tuple[frozenset[QuestionKind], tuple[int, ...]]:
+    """What an utterance asks, and the items that it asks about."""
+    asking = [one for one in said if one.clause.question or _REQUESTS.search(one.text)]
+    found = [_question(phrase) for phrase in asking]
+    kinds = frozenset(kind for kinds, _ in found for kind in kinds)
+    if QuestionKind.MOST in kinds and re.search(r"(?i)priorities|preferences", _typed(asking)):
+        kinds = (
+            kinds
+            if re.search(r"(?i)\btop|main", _typed(asking))
+            else kinds | {QuestionKind.RANKING}
+        )
+    return kinds, tuple(item for _, items in found for item in items)
+
+
+def _typed(said: Sequence[Phrase]) -> str:
+    return " ".join(phrase.clause.typed for phrase in said)
+
+
+def _question(phrase: Phrase) -> tuple[set[QuestionKind], tuple[int, ...]]:
+    text, items = phrase.text, phrase.items
+    if alone := {kind for kind, pattern in _ALONE.items() if pattern.search(text)}:
+        return alone, ()
+    kinds = {kind for kind, pattern in _KINDS.items() if pattern.search(text)}
     if QuestionKind.WHY in kinds:
-        return frozenset(kinds - _PLACES), items
-    if items and re.search(r"\d|\ball\b", asking):
-        return frozenset(), items  # It is an offer.
-    if len(items) == 1 and _OF_ITEM.search(asking) and not re.search(r"\b(?:i|me)\b", asking):
-        kinds = kinds - _PLACES | {QuestionKind.ITEM}
-    if kinds & _PLACES - {QuestionKind.MOST} and not re.search(r"\b(?:most|top|highest)\b", asking):
+        return {QuestionKind.WHY}, items
+    valuing = re.search(r"\b(?:worth|points)\b", text)
+    if items and re.search(r"\d|\ball\b", text) and not valuing:
+        return set(), items  # It is an offer.
+    own = re.search(r"\b(?:i|me)\b", re.sub(r"^.*(?:tell me|know|ask|curious|wondering)", "", text))
+    if items and _OF_ITEM.search(text) and not own and len(items) < 3:
+        kinds = kinds - _PLACES - {QuestionKind.OFFER} | {QuestionKind.ITEM}
+    elif len(items) == 3 and valuing:
+        kinds = {QuestionKind.RANKING}
+    if kinds & _PLACES - {QuestionKind.MOST} and not re.search(r"\b(?:most|top|highest)\b", text):
         kinds.discard(QuestionKind.MOST)
-    evident = text.endswith("?") or re.match(r"(?:where|who|do you|is you) ", text)
-    if evident and not (kinds or _OF_DEAL.search(asking)) and len(words) > 3:
-        kinds = {QuestionKind.OTHER}
-    return frozenset(kinds), items
+    idle = not (kinds or items or _OF_DEAL.search(text) or small_talk([phrase.clause]))
+    return {QuestionKind.OTHER} if idle and len(phrase.words) > 2 else kinds, items

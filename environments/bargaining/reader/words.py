@@ -1,109 +1,48 @@
-"""Utterances as sentences of plain words, however people spelled them."""
+"""Puts the shared English reading into the form that the patterns of bargaining match.
+
+Numbers become digits, every item becomes `@`, and the forms of a key word become one word:
+"We're needing two waters" is "i is need 2 @".
+"""
 
 import re
-from collections.abc import Iterator
+import tomllib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from importlib.resources import files
+from itertools import pairwise
+from typing import NamedTuple, cast
 
-from rapidfuzz.distance import OSA
-
+from ... import english
+from ...english import VALUE, Clause, Mention, Vocabulary, Word
 from ..task.splits import Stock
 
 Span = tuple[int, int]
 """Where some words start and end in their utterance."""
 
-_WORD = re.compile(
-    r"\d{1,4}\s?/\s?\d{1,4}|\d{1,6}(?:st|nd|rd)\b|\d{1,6}|[^\W\d_]+(?:['’`][^\W\d_]+)?"
-    r"|[.!?]+|[,;:&+>=#%]|[\u2600-\u27bf\U0001f300-\U0001faff]"
-)
-_SAME = {
-    "i": "we ii",
-    "me": "us myself ourselves",
-    "my": "our",
-    "mine": "ours",
-    "you": "u ya yu yo yall y'all yourself yuo",
-    "your": "ur",
-    "yours": "urs your's",
-    "i will": "ill",
-    "i would": "id",
-    "i am": "im",
-    "i have": "ive",
-    "you will": "youll ull",
-    "you would": "youd",
-    "you are": "youre",
-    "do not": "dont doesnt doesn't didnt didn't dnt",
-    "can not": "cant can't cannot couldnt",
-    "will not": "wont won't",
-    "would not": "wouldnt",
-    "is not": "isnt arent aint ain't",
-    "that is": "thats",
-    "what is": "whats",
-    "it is": "its",
-    "lets": "let's",
-    "give me": "gimme",
-    "let me": "lemme",
-    "want to": "wanna",
-    "what": "wat wut wht",
-    "about": "bout abt",
-    "what about you": "wbu hbu",
-    "the": "teh da",
-    "and": "n & + plus nd adn",
-    "for": "fr",
-    "is": "= are r",
-    "ok": "okay k kk okey oki alright aight okie",
-    "yes": "yeah yea yep yup yah ye yess",
-    "no": "nope nah naah naw noo nooo",
-    "please": "pls plz",
-    "thanks": "thx ty thank",
-    "need": "needs needed needing ned nead neeed require requires",
-    "want": "wants wanted wanting wnat",
-    "get": "gets getting recieve receive receives receiving grab gte",
-    "take": "takes taking took tke",
-    "keep": "keeps keeping kept",
-    "have": "has having hav haev",
-    "give": "gives giving gave giv given",
-    "leave": "leaves leaving",
-    "offer": "offering offered",
-    "trade": "trading swap swapping",
-    "split": "splitting divide",
-    "priority": "priorities prio priorty prioritize prioritizing",
-    "prefer": "preference preferences preferred perfer",
-    "important": "imp importance importantly",
-    "reasonable": "resonable reasonble reasonible",
-    "everything": "everthing evrything",
-    "first": "1st",
-    "second": "2nd secondly secondary",
-    "third": "3rd",
-    "0": "zero",
-    "1": "one single",
-    "2": "two couple",
-    "3": "three",
-    "4": "four",
-    "5": "five",
-    "6": "six",
-    "7": "seven",
-    "8": "eight",
-    "9": "nine",
-    "10": "ten",
-}
-_PLAIN = {word: plain for plain, words in _SAME.items() for word in words.split()}
-_SUFFIXES = {"ll": "will", "d": "would", "m": "am", "re": "is", "ve": "have", "s": "is"}
-# Ordinary words that lie one slip of the finger from an item's name.
-_NOT_SLIPS = re.compile(
-    r"[ghm]oods?|foo[lt]s?|floods?|fond|ford|fold|words?|wool|woo|[lhcer]ater|wa[fgvd]er|waiter|"
-    r"wate?rs?ide|[lctnhr]ooks?|boo[tmns]s?|[bcefmrt]ats|[ctfwhm]alls?|b[eiu]lls?|bal[dme]|bail|"
-    r"h[iu]ts|hates?|[wtc]hats|heats|meat|mean|deals?|[dhrst]eals?"
+_WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+_FORMS = {form: word for word, forms in _WORDS["forms"].items() for form in forms.split()}
+_MENDED = _WORDS["typos"]["mended"].split()
+_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}
+_NEW_CLAUSE = english.any_of(
+    r"and(?= my | (?:the )?@ (?:is|are|the|least|last|second|next|comes?|matters?|not)\b)",
+    r"(?<=@ )(?:i|we|you)(?= (?:can|will|get|take|keep|have|need|want)\b)",
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Goods:
-    """A stock, and how people name its items."""
+    """A stock, and how people speak of its items."""
 
     stock: Stock
     names: tuple[tuple[str, ...], ...]
     """For each item, its lower-case names. The first is its name in the singular."""
+    ranks: tuple[tuple[str, int], ...] = ()
+    """Where the tables rank the items, the name and the points of each place, highest first."""
+    needs: tuple[re.Pattern[str], ...] = ()
+    """For each item, the words for being short of it, such as "thirsty"."""
+    sources: tuple[re.Pattern[str], ...] = ()
+    """For each item, the things that would do in its place, such as "sandwiches"."""
 
     def countable(self, item: int) -> bool:
         """Whether the item has a plural: "the hats" are all of them, where "water" is some."""
@@ -111,99 +50,158 @@ class Goods:
 
 
 class PlainWord(NamedTuple):
+    """A word as the patterns see it."""
+
     text: str
-    """In plain spelling. Every item is `@`."""
     span: Span
     item: int | None = None
     plural: bool = False
+    denied: bool = False
+    """A "not" or a "never" stands before it in its clause."""
 
 
 Sentence = tuple[PlainWord, ...]
 
 
+class Phrase(NamedTuple):
+    """A clause, with its words as the patterns see them."""
+
+    clause: Clause
+    words: Sentence
+
+    @property
+    def text(self) -> str:
+        return plain(self.words)
+
+    @property
+    def items(self) -> tuple[int, ...]:
+        """The items that it names, each once."""
+        return tuple(dict.fromkeys(word.item for word in self.words if word.item is not None))
+
+
+def plain(words: Sentence) -> str:
+    """The words with spaces between them."""
+    return " ".join(word.text for word in words)
+
+
+def span_of(words: Sentence) -> Span:
+    """Where the words stand in their utterance."""
+    return words[0].span[0], words[-1].span[1]
+
+
+def clauses(goods: Goods, utterance: str) -> tuple[Clause, ...]:
+    """The shared reader's clauses, with each item as one word."""
+    return english.clauses(utterance, _mentions(goods, utterance))
+
+
 @lru_cache(maxsize=4096)
 def sentences(goods: Goods, utterance: str) -> tuple[Sentence, ...]:
     """The sentences of an utterance. A question keeps its `?` as its last word."""
+    denied = {word for clause in _finer_clauses(goods, utterance) for word in _denied(clause)}
     found: list[list[PlainWord]] = [[]]
-    for word in _words(goods, utterance):
-        if word.text != ".":
-            found[-1].append(word)
-        if word.text in ".?":
+    for word, text in _respelled(utterance, english.words(utterance, _mentions(goods, utterance))):
+        if text != ".":
+            item = cast("int", word.mention.keys[0]) if word.mention else None
+            plural = item is not None and utterance[word.end - 1] in "sS"
+            found[-1].append(PlainWord(text, (word.start, word.end), item, plural, word in denied))
+        if text in ".?":
             found.append([])
     return tuple(tuple(sentence) for sentence in found if sentence)
 
 
-def plain(words: Sentence) -> str:
-    return " ".join(word.text for word in words)
+@lru_cache(maxsize=4096)
+def phrases(goods: Goods, utterance: str) -> tuple[Phrase, ...]:
+    """The parts of an utterance that each say one thing. A list of items stays together."""
+    words = [word for sentence in sentences(goods, utterance) for word in sentence]
+    found = []
+    for clause in _finer_clauses(goods, utterance):
+        start, end = clause.words[0].start, clause.words[-1].end
+        if inside := tuple(word for word in words if start <= word.span[0] < end):
+            found.append(Phrase(clause, inside))
+    return tuple(found)
 
 
-def any_of(*patterns: str) -> re.Pattern[str]:
-    """A pattern for whole words of a `plain` sentence."""
-    return re.compile(rf"(?<!\S)(?:{'|'.join(patterns)})(?!\S)")
+@lru_cache(maxsize=4096)
+def _finer_clauses(goods: Goods, utterance: str) -> tuple[Clause, ...]:
+    """Also parts "water most and food least", and "I don't need wood you can have it"."""
+    found = []
+    for clause in clauses(goods, utterance):
+        cuts = [match.start for match in clause.matches(_NEW_CLAUSE)]
+        cuts = [at for at in cuts if at > 1 and clause.plain[:at] != ("the", VALUE)]
+        found += [clause.part(start, end) for start, end in pairwise([0, *cuts, len(clause.words)])]
+    return tuple(found)
 
 
-def span_of(words: Sentence) -> Span:
-    return words[0].span[0], words[-1].span[1]
+def _denied(clause: Clause) -> Sequence[Word]:
+    first = next((at for at in clause.negations if clause.plain[at] in ("not", "never")), None)
+    return () if first is None else clause.words[first:]
 
 
-def _words(goods: Goods, utterance: str) -> Iterator[PlainWord]:
-    matches = list(_WORD.finditer(utterance))
-    texts = [re.sub("[’`]", "'", match[0].lower()) for match in matches]
-    joined = False
-    for match, text, following in zip(matches, texts, [*texts[1:], ""], strict=False):
-        if joined:
-            joined = False
-        elif following and (item := _named(goods, text + following)) is not None:
-            # "fire wood" and "basket balls" are one name; the second half alone would do too.
-            joined = _named(goods, following) == item
-            end = utterance.lower().find(following, match.end()) + len(following)
-            if joined:
-                yield PlainWord("@", (match.start(), end), item, following.endswith("s"))
-            else:
-                yield from _spell(goods, text, match.span())
-        else:
-            yield from _spell(goods, text, match.span())
+def _respelled(utterance: str, words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
+    """Each word that counts, with its text for the patterns."""
+    texts = ["", *(_form(word.text) for word in words), "", ""]
+    skipped = 0
+    for at, word in enumerate(words):
+        before, text, after, third = texts[at : at + 4]
+        if skipped:
+            skipped -= 1
+        elif text.isdecimal() and after == "/" and third.isdecimal():
+            yield word._replace(end=words[at + 2].end), f"{text}/{third}"
+            skipped = 2
+        elif (text, after) == ("let", "me") and words[at + 1].text == "us" and third != "have":
+            yield word, "lets"
+            skipped = 1
+        elif text == "4" and before == VALUE and after in ("me", "you") and _counted(texts[:at]):
+            yield word, "for"
+        elif not word.mark:
+            yield word, text
+        elif mark := _mark(utterance[word.start], before, text, after):
+            yield word, mark
 
 
-def _spell(goods: Goods, text: str, span: Span) -> Iterator[PlainWord]:
-    stem, _, suffix = text.partition("'")
-    if text in "👍👌🤝✅":
-        yield from (PlainWord(part, span) for part in (".", "ok", "."))
-    elif not text[0].isalnum() and text[0] not in ",:&+>=#%":
-        yield PlainWord("?" if "?" in text else "," if text == ";" else ".", span)
-    elif text in _PLAIN:
-        yield from (PlainWord(part, span) for part in _PLAIN[text].split())
-    elif text.endswith("n't"):
-        yield from (
-            PlainWord(part, span) for part in (*_PLAIN.get(text[:-3], text[:-3]).split(), "not")
-        )
-    elif (item := _meant(goods, stem)) is not None:
-        yield PlainWord("@", span, item, text.endswith("s"))
-    elif suffix in _SUFFIXES:
-        yield from (
-            PlainWord(part, span) for part in (*_PLAIN.get(stem, stem).split(), _SUFFIXES[suffix])
-        )
-    else:
-        yield PlainWord("".join(text.split()), span)
+def _counted(texts: Sequence[str]) -> bool:
+    return texts[-1].isdecimal() or texts[-1] in ("the", "all")
 
 
-def _named(goods: Goods, text: str) -> int | None:
-    stem = text.removesuffix("s")
-    return next((item for item, names in enumerate(goods.names) if stem in names), None)
+def _mark(typed: str, before: str, text: str, after: str) -> str:
+    """A punctuation mark as the patterns see it. A list on several lines is one sentence."""
+    if typed == "\n" and (before == ":" or after in ("-", ",", VALUE) or after.isdecimal()):
+        return "" if before == ":" else ","
+    if text == "," and typed in "-–—•" and (before in (VALUE, ":", ".") or after.isdecimal()):
+        return ""
+    if text in ("!", ";"):
+        return "." if text == "!" else ","
+    return text if text in (".", "?", ",", ":", ">", "#", "%", "is", "and") else ""
 
 
 @lru_cache(maxsize=8192)
-def _meant(goods: Goods, text: str) -> int | None:
-    """The item that `text` names, allowing for a slip of the finger."""
-    if (item := _named(goods, text)) is not None or _NOT_SLIPS.fullmatch(text):
-        return item
-    for item, names in enumerate(goods.names):
-        for name in (*names[:2], goods.stock.items[item]):
-            slips = 2 if len(name) > 7 else 1 if len(name) > 3 else 0
-            near = min(OSA.distance(form, name) for form in (text, text.removesuffix("s")))
-            if len(text) > 2 and text[0] == name[0] and near <= slips and text not in _COMMON:
-                return item
-    return None
+def _form(word: str) -> str:
+    if isinstance(count := english.number(word), int):
+        return str(abs(count))
+    known = _FORMS.get(word) or _ORDINALS.get(word)
+    return known or _FORMS.get(mended := english.typo_for(word, _MENDED) or word, mended)
 
 
-_COMMON = frozenset(("has", "boo", "all", "fireworks", "firework", "wooed", "hts", "foo"))
+@lru_cache(maxsize=16)
+def _vocabulary(names: tuple[tuple[str, ...], ...]) -> Vocabulary:
+    """Typos are allowed in an item's own name. Its other names must be spelled out."""
+    typed = {
+        item: [name for name in own if own[0].endswith(name)] for item, own in enumerate(names)
+    }
+    return Vocabulary(dict(typed), synonyms=dict(enumerate(names)))
+
+
+@lru_cache(maxsize=4096)
+def _mentions(goods: Goods, utterance: str) -> tuple[Mention, ...]:
+    """Where items are named. "Fire" is firewood only after a number, and "booked" is no book."""
+    found = []
+    for mention in _vocabulary(goods.names).find(utterance):
+        typed = "".join(word.text for word in english.split(utterance[slice(*mention[:2])]))
+        names = goods.names[cast("int", mention.keys[0])]
+        last = utterance[max(mention.start - 12, 0) : mention.start].lower().split()[-1:]
+        counted = bool(last) and english.number(last[0]) is not None
+        other_word = english.is_ordinary(typed) or re.search(r"(?:ing|ed|y|ie|ers?|fall)$", typed)
+        exact = typed.removesuffix("s") in names
+        if exact or not other_word or (counted and names[0].startswith(typed.removesuffix("s"))):
+            found.append(mention)
+    return tuple(found)

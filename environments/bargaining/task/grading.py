@@ -3,7 +3,8 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
-from ... import Beliefs, Played
+from ... import Belief, Beliefs, Played
+from .splits import SETTLED
 
 Marks = dict[str, tuple[float, float]]
 _WEIGHTS = (5, 4, 3, 2, 1)
@@ -15,7 +16,11 @@ def grade_deal(
     closing: str,
     by: Collection[int] = (0, 1),
 ) -> Marks:
-    """Whether the first split put on record was what the other seat thought its maker expected."""
+    """Marks the other seat's beliefs just before the first split is put on record.
+
+    `deal_reading` is whether it thought that the maker expected that split. `deal_agreed` is
+    whether it took some split as agreed, and `agreed_submitted` whether that was the one.
+    """
     turns = 0
     for played in history:
         if played.action and played.action.name == closing and played.seat in by:
@@ -23,9 +28,20 @@ def grade_deal(
             if held is None:
                 return {}
             mirrored = {i: "/".join(v.split("/")[::-1]) for i, v in played.action.values.items()}
-            return {"deal_reading": (100.0 * (held.values == mirrored), 1)}
+            marks: Marks = {"deal_reading": (100.0 * (held.values == mirrored), 1)}
+            return marks | _grade_agreement(beliefs[turns - 1][1 - played.seat].first, mirrored)
         turns += bool(played.utterance)
     return {}
+
+
+def _grade_agreement(first: Belief | None, submitted: Mapping[str, str]) -> Marks:
+    """Only a mind that gives probabilities can say that a split is agreed."""
+    if first is None or not all(estimate.probabilities for estimate in first.slots.values()):
+        return {}
+    chances = (e.probabilities.get(e.value or "", 0.0) for e in first.slots.values())
+    if min(chances, default=0.0) < SETTLED:
+        return {"deal_agreed": (0.0, 1)}
+    return {"deal_agreed": (100.0, 1), "agreed_submitted": (100.0 * (first.values == submitted), 1)}
 
 
 def grade_priorities(

@@ -11,6 +11,9 @@ Counts = tuple[int, ...]
 Values = tuple[int, ...]
 """The points that one of each item is worth to a seat."""
 
+SETTLED = 0.9
+"""A first-order belief is this sure only of a split that both seats have said yes to."""
+
 SPLIT_QUESTION = (
     "Which split will the two of you settle on? Until there is an offer that both could accept, "
     "take the fair split that is best for both."

@@ -11,15 +11,12 @@ from ..reader import EvidenceReader, SpokenLine, parse
 from .knowledge import ExpectedPayoffs, Hypothesis, SeatKnowledge, Vector, updated
 from .positions import Position, Positions, complete, mixed, said, spread
 
-SETTLED = 0.9
-"""A first-order belief is this sure only of a split that both seats have said yes to."""
-
 # These were chosen on CaSiNo's training dialogues.
 _SPREAD = 0.2  # of the difference between the two sides' fractions of their points, in a deal
 _TAIL = 0.05  # the weight that even a lopsided split keeps
 _WASTEFUL = 0.7  # the weight of a split that is not Pareto-optimal, to which being so adds 1
 _GREEDY = 0.36  # an offer that leaves the partner a smaller fraction is seldom taken up
-_TAKEN_UP, _SELDOM = 0.65, 0.3
+_LEANING, _TAKEN_UP, _SELDOM = 0.8, 0.65, 0.3  # the chance that an open offer is taken up
 _CORRECTED = 0.25
 
 
@@ -40,7 +37,10 @@ class BargainTracker:
             split = stock.read(action.values) if action and action.values else None
             own = split and (split.own if played.seat == view.seat else split.other)
             talk = _after(
-                talk, SpokenLine(played.seat, played.utterance), action and action.name, own
+                talk,
+                SpokenLine(played.seat, played.utterance, played.claims),
+                action and action.name,
+                own,
             )
         first = _copy(talk.first) if level.has_first else None
         if not level.has_second:
@@ -154,7 +154,8 @@ def _second(talk: _Talk, prospects: ExpectedPayoffs) -> Belief:
     position = positions.theirs
     if positions.awaits is False:
         left = prospects.other @ _joint(positions.table, prospects, knowledge) / knowledge.total
-        position = mixed(position, positions.table, _TAKEN_UP if left > _GREEDY else _SELDOM)
+        taken_up = _LEANING if positions.leaning else _TAKEN_UP if left > _GREEDY else _SELDOM
+        position = mixed(position, positions.table, taken_up)
     known = tuple(said(share) > 0.4 for share in position)
     joint = _joint(position, prospects, knowledge)
     if sum(known) >= len(known) - 1:

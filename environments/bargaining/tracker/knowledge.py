@@ -12,8 +12,6 @@ from ..reader.words import Goods
 from ..task.splits import Bargain, Counts, Values, frontier, shares, worth
 
 Vector = NDArray[np.float64]
-Partial = tuple[int | None, ...]
-"""This seat's share of each item, or None where that is open."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,8 @@ class Positions:
     """Who owes an answer to the last offer: this seat (True), the partner (False) or nobody."""
     settled: bool = False
     """Both have said yes to `mine`."""
+    leaning: bool = False
+    """The side that owes an answer has given a doubtful yes."""
 
     @classmethod
     def blank(cls, counts: Counts) -> "Positions":
@@ -50,11 +52,12 @@ class Positions:
             return self.after_no(mine) if remarks.refuses else self
         before = self.after_no(mine) if answers and remarks.refuses else self
         now = replace(before, table=_laid_over(before.table, heard))
-        if not offers:
-            return now.after_yes(mine) if remarks.agrees else now
-        if answers and repeats and (remarks.agrees or complete(heard)):
+        if offers and not (answers and repeats):
+            return now._stand(mine)
+        if remarks.agrees:
             return now.after_yes(mine)
-        return now._stand(mine)
+        # To repeat an offer is not yet to accept it.
+        return replace(now, leaning=True) if answers and (remarks.leans or offers) else now
 
     def after_proposal(self, mine: bool, own: Counts) -> "Positions":
         table = tuple(np.eye(len(old))[n] for n, old in zip(own, self.table, strict=True))
@@ -68,7 +71,7 @@ class Positions:
     def after_no(self, mine: bool) -> "Positions":
         table = mixed(self.table, self.mine if mine else self.theirs, _WITHDRAWN)
         if mine:
-            return replace(self, table=table, awaits=None)
+            return replace(self, table=table, awaits=None, leaning=False)
         return Positions(table, tuple(0 * share for share in table), self.theirs)
 
     def _stand(self, mine: bool) -> "Positions":

@@ -131,8 +131,7 @@ def test_statements_of_priority(texts, expected):
         ("and the wood?", {"item"}),
         ("why do you need so much water?", {"why"}),
         ("what do you suggest", {"offer"}),
-        ("I'm good, how about you?", {"health"}),
-        ("are you a bot", {"identity"}),
+        ("I'm good, how about you?", set()),
         ("where are you camping", {"other"}),
         ("Does that work for you?", set()),
         ("can i get 2 water?", set()),
@@ -145,9 +144,9 @@ def test_questions_need_no_question_mark(text, expected):
 @pytest.mark.parametrize(
     ("answer", "texts"),
     [
-        ("yes", ["k", "👍", "sounds resonable to me", "up to you", "so do we have a deal?"]),
+        ("yes", ["k", "👍", "sounds resonable to me", "up to you"]),
         ("no", ["nah", "That doesn't sound fair", "lol no", "u r greedy", "im gonna walk away"]),
-        ("neither", ["that might work", "ok but im not sure", "ok?", "I'm not greedy", "hmm"]),
+        ("neither", ["that might work", "ok but im not sure", "ok?", "do we have a deal?", "hmm"]),
     ],
 )
 def test_yes_and_no(answer, texts):
@@ -164,7 +163,8 @@ def test_the_planners_phrases_mean_what_they_are_for_and_no_more():
             text = phrase.format("water" if ranks else split)
             assert shares(text) == ("301" if split in text else "---"), text
             assert claims(text) == ({"water": kind} if ranks else {}), text
-            assert read(text)[1].agrees == kind.startswith(("close", "accept")), text
+            yes = read(text)[1].agrees or (kind == "accept sadly" and read(text)[1].leans)
+            assert yes == kind.startswith(("close", "accept", "affirm")), text
             assert bool(read(text)[1].questions) == kind.startswith("ask"), text
 
 

@@ -2,13 +2,24 @@
 
 from collections.abc import Iterator
 
+from ...english import SmallTalk
+from ..reader.preferences import Importance
 from ..reader.questions import QuestionKind
-from ..reader.remarks import Importance
-from .situation import Situation
+from .situation import Situation, whole
 from .wording import Wording
 
+_REPLIES = {
+    SmallTalk.HOW_ARE_YOU: "well",
+    SmallTalk.WHO_ARE_YOU: "program",
+    SmallTalk.ARE_YOU_THERE: "here",
+    SmallTalk.HOW_TO_PLAY: "help",
+    SmallTalk.PAUSE: "patience",
+}
 
-class SmallTalk:
+
+class Replies:
+    """The sentences that answer the partner's last words."""
+
     def __init__(self, now: Situation, words: Wording) -> None:
         self.now = now
         self.words = words
@@ -19,11 +30,19 @@ class SmallTalk:
         self.asked_about = [
             i for kind, items in places.items() if kind in remarks.questions for i in items
         ]
-        tops = [claim.item for claim in remarks.claims if claim.stance is Importance.MOST]
-        self.heard_top = tops[-1:]
-        self.heard_lowest = any(
-            c.stance in (Importance.LEAST, Importance.NOTHING) for c in remarks.claims
-        )
+        self.heard_top = self._heard((Importance.MOST,), Importance.WANTED)
+        self.heard_lowest = self._heard((Importance.LEAST, Importance.NOTHING), Importance.UNWANTED)
+
+    def _heard(self, exact: tuple[Importance, ...], vague: Importance) -> list[int]:
+        """The item that the partner has just put at one end of its ranking, in whatever words."""
+        claims = self.now.remarks.claims
+        if placed := [claim.item for claim in claims if claim.stance in exact]:
+            return placed[-1:]
+        # A reason that is given beside a place in the ranking is about that place.
+        if any(claim.stance.is_exact and not claim.implied for claim in claims):
+            claims = tuple(claim for claim in claims if not claim.implied)
+        items = {c.item for c in claims if c.stance is vague and c.points is None}
+        return list(items) if len(items) == 1 else []
 
     def tell(self, item: int) -> str:
         """What an item means to this seat, unless it has said so or is about to."""
@@ -34,10 +53,13 @@ class SmallTalk:
         now, say, asked = self.now, self.words.say, self.now.remarks.questions
         if not now.own.said:
             yield say("hello")
-        if QuestionKind.HEALTH in asked:
-            yield say("well")
-        if QuestionKind.IDENTITY in asked:
-            yield say("program")
+        yield from (say(kind) for chat, kind in _REPLIES.items() if chat in now.remarks.chat)
+        if QuestionKind.CLOSING in asked:
+            yield say("help")
+        if QuestionKind.STOCK in asked:
+            yield self.words.stock()
+        if QuestionKind.GAIN in asked and (share := whole(now.offered) or now.own.standing):
+            yield say("gain", str(now.knowledge.worth(share)))
         if asked == {QuestionKind.OTHER} and not (
             brief or now.remarks.items or now.remarks.refuses
         ):

@@ -1,0 +1,157 @@
+"""Reads offers that lean on an earlier split: "flip the wood", "one more book", "as before"."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ...english import any_of
+from .offers import Offer, OfferedShare, Partial, read_offer
+from .words import Goods, Phrase, Span, phrases, span_of
+
+_SURE = 0.78
+"""Enough to believe and to answer, but the planner repeats the split before it acts on it."""
+
+_ITEMS = r"(?:the )?@(?: split| numbers)?(?: (?:and|,) (?:the )?@)*"
+_ROUND = r"(?:the )?other way(?: a?round)?|opposite|vice versa"
+_FLIPS_SOME = any_of(
+    rf"(?:flip|trade) (?:around |on |the (?:split|numbers) (?:on|of|for) )?{_ITEMS}(?! for| with)",
+    rf"{_ITEMS} (?:is |should be |goes |split )?(?:flip|{_ROUND})",
+)
+_FLIPS_ALL = any_of(
+    r"(?:flip|trade) (?:it|that|this|them|those|sides|shares|places|everything|the (?:split|deal))"
+    r"(?! for| with| up)",
+    rf"(?:^|about |it |do |not )(?:the )?(?:{_ROUND}|flip)(?: instead| then)?$",
+)
+_LIKEWISE = any_of(
+    rf"(?:same|likewise|ditto) (?:split |thing |goes |deal )?(?:for|with|on) {_ITEMS}"
+)
+_UNCHANGED = any_of(
+    r"(?:rest|else|others?)(?: \w+){0,2} (?:same|unchanged|stays?|stands|remains?|as (?:it )?is)",
+    r"(?:rest|else) (?:is )?(?:as|like) (?:before|you \w+)|(?:rest|else) is (?:fine|good|ok)$",
+    r"^same(?: deal| split| thing| as before| offer)?$|otherwise",
+)
+_EARLIER = any_of(
+    r"(?P<whose>my|your|the) (?P<which>first|original|initial|opening|last|previous|earlier) "
+    r"(?:offer|proposal|split|deal|plan|suggestion)",
+    r"(?P<stands>my) (?:offer|proposal) (?:still )?stands",
+    r"what (?P<said>i|you) (?:said|offer|proposed|suggested) "
+    r"(?:before|earlier|(?P<start>(?:at )?first))",
+)
+_STEPS = any_of(
+    "more|another|extra|additional|less|fewer|too|also|as well|throw|toss|add|trade|back",
+    "give me|spare|instead",
+)
+
+
+@lru_cache(maxsize=4096)
+def refers_back(goods: Goods, utterance: str) -> bool:
+    """Whether the utterance might lean on an earlier split."""
+    patterns = (_STEPS, _FLIPS_SOME, _FLIPS_ALL, _LIKEWISE, _UNCHANGED, _EARLIER)
+    return any(p.search(one.text) for one in phrases(goods, utterance) for p in patterns)
+
+
+def insists(goods: Goods, utterance: str) -> bool:
+    """Whether the speaker goes back to an offer of its own, which it does not spell out."""
+    found = (_EARLIER.search(one.text) for one in _meant(goods, utterance))
+    return any(match and _is_own(match) for match in found)
+
+
+def read_against(
+    goods: Goods, utterance: str, topic: int | None, earlier: Sequence[tuple[bool, Partial]]
+) -> Offer:
+    """The offer in an utterance, given the offers before it.
+
+    Args:
+        goods: What is being split.
+        utterance: The words to read.
+        topic: The item that the line before was about.
+        earlier: For each earlier offer, whether this speaker made it, and this speaker's shares.
+    """
+    counts, said = goods.stock.counts, _meant(goods, utterance)
+    last, cause = last_split(len(counts), earlier), None
+    for phrase in said:
+        if (match := _EARLIER.search(phrase.text)) and (meant := _recalled(match, earlier)):
+            last, cause = meant, span_of(phrase.words)
+    theirs = bool(earlier) and not earlier[-1][0]
+    terms = list(read_offer(goods, utterance, topic, last, theirs))
+    cause = next((term.span for term in terms if term and term.changed), cause)
+    for phrase in said:
+        for item, share in _changes(phrase, counts, last, terms, topic).items():
+            cause = span_of(phrase.words)
+            terms[item] = OfferedShare(share, _SURE, 0.0, cause, changed=True)
+        if _UNCHANGED.search(phrase.text) and any(terms):
+            cause = cause or span_of(phrase.words)
+    return tuple(terms) if cause is None else _filled(terms, last, cause)
+
+
+def last_split(size: int, earlier: Sequence[tuple[bool, Partial]]) -> Partial:
+    """The latest word on each item, whoever said it."""
+    latest = [shares for _, shares in reversed(earlier)]
+    return tuple(next((s[i] for s in latest if s[i] is not None), None) for i in range(size))
+
+
+def _meant(goods: Goods, utterance: str) -> list[Phrase]:
+    return [phrase for phrase in phrases(goods, utterance) if not phrase.clause.negated]
+
+
+def _is_own(match: re.Match[str]) -> bool:
+    return (match["whose"] or match["stands"] or match["said"]) in ("my", "i")
+
+
+def _recalled(match: re.Match[str], earlier: Sequence[tuple[bool, Partial]]) -> Partial | None:
+    """The earlier offer that some words point at."""
+    fitting = [
+        shares
+        for own, shares in earlier
+        if (match["whose"] == "the" or own == _is_own(match)) and shares.count(None) < 2
+    ]
+    offers = list(dict.fromkeys(fitting))
+    if not offers:
+        return None
+    if match["start"] or match["which"] in ("first", "original", "initial", "opening"):
+        return offers[0]
+    before_last = match["which"] != "last" and not _is_own(match)
+    return next(
+        (one for one in reversed(fitting) if not before_last or one != fitting[-1]), offers[0]
+    )
+
+
+def _changes(
+    phrase: Phrase,
+    counts: Sequence[int],
+    last: Partial,
+    terms: Sequence[OfferedShare | None],
+    topic: int | None,
+) -> dict[int, int]:
+    """The speaker's new share of each item that a clause flips, or splits like another."""
+    text = phrase.text
+    open_items = [
+        i
+        for i in phrase.items
+        if not (term := terms[i]) or term.sure < 0.9 or not re.search(r"\d|all", text)
+    ]
+    if _LIKEWISE.search(text):
+        named = [
+            term
+            for i, term in enumerate(terms)
+            if term and i not in phrase.items and not term.implied
+        ]
+        like = named[-1].share if named else None if topic is None else last[topic]
+        return {i: like for i in open_items if like is not None and like <= counts[i]}
+    if _FLIPS_SOME.search(text) and not re.search(r"@ for|\byou (?:the )?@", text):
+        flipped: Sequence[int] = open_items
+    elif _FLIPS_ALL.search(text) and not any(terms):
+        flipped = range(len(counts))
+    else:
+        return {}
+    return {i: counts[i] - share for i in flipped if (share := last[i]) is not None}
+
+
+def _filled(terms: Sequence[OfferedShare | None], last: Partial, cause: Span) -> Offer:
+    """The terms, with every item that they do not settle left as it was."""
+    return tuple(
+        term
+        if share is None or (term and term.sure > 0.5 and not term.implied)
+        else OfferedShare(share, _SURE, 0.0, cause, implied=True)
+        for term, share in zip(terms, last, strict=True)
+    )
