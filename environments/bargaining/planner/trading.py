@@ -82,6 +82,8 @@ class Trader:
         kept = allowed.copy()
         for item in (*now.wishes, *(i for i, n in now.changes.items() if n < offers[-1][i])):
             kept &= prospects.grid[:, item] <= offers[-1][item]
+        if now.changes and not kept.any():
+            return offers[-1]
         return prospects.best(kept, pleasing) or prospects.best(allowed, pleasing) or self.fair
 
     def last_offer(self) -> Counts:

@@ -142,6 +142,9 @@ def _step(sentence: Sentence, start: int, end: int) -> int:
     before = plain(sentence[max(start - 3, 0) : start])
     if re.search(r"\b(?:less|fewer)\b", words) or re.match(r"(?:less|fewer)\b(?! than)", after):
         return -1
+    # Campers call every package an extra one, so "1 extra" adds only where it stands alone.
+    if re.match("1 (?:extra|additional)", words) and sum(w.item is not None for w in sentence) == 1:
+        return 1
     return int(
         bool(re.search(r"\b(?:more|another)\b|^an (?:extra|additional)", words))
         or bool(re.match(r"(?:for me )?(?:more(?! than)|too|as well|also|back|on top)\b", after))

@@ -23,7 +23,10 @@ _GIVES = _set(
 )
 _MODALS = _set("can could will would may to if let about should must shall rather just then and")
 _BEFORE_NOUNS = _set("a an the my your this that final last best new counter fair good")
-_APPRAISED = re.compile(r"worth|matter|mean|have no|do not|is (?!all|mine|yours|for|fine|good|ok)")
+_APPRAISED = re.compile(
+    r"(?:(?:and|,) (?:the )?@ )*(?:worth|matter|mean|have no|do not|"
+    r"is (?!all|mine|yours|for|fine|good|ok))"
+)
 _DISMISSED = ("instead of", "rather than", "more than", "less than", "because of")
 
 
@@ -140,7 +143,8 @@ def _moved(
     if not step or (amount.count > max(held, 1) and amount.sure == 1):
         return None
     share = old + amount.count * (step if lot.mine else -step)
-    return share if 0 <= share <= counts[amount.item] else None
+    # To ask for one more than there is leaves the share as it was.
+    return share if 0 <= share <= counts[amount.item] else old if amount.step and asks else None
 
 
 def _merged(old: OfferedShare | None, new: OfferedShare) -> OfferedShare:

@@ -6,7 +6,7 @@ Numbers become digits, every item becomes `@`, and the forms of a key word becom
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -185,10 +185,10 @@ def _form(word: str) -> str:
 @lru_cache(maxsize=16)
 def _vocabulary(names: tuple[tuple[str, ...], ...]) -> Vocabulary:
     """Typos are allowed in an item's own name. Its other names must be spelled out."""
-    typed = {
+    typed: dict[Hashable, list[str]] = {
         item: [name for name in own if own[0].endswith(name)] for item, own in enumerate(names)
     }
-    return Vocabulary(dict(typed), synonyms=dict(enumerate(names)))
+    return Vocabulary(typed, synonyms=dict(enumerate(names)))
 
 
 @lru_cache(maxsize=4096)

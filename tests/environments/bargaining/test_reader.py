@@ -75,6 +75,7 @@ OFFERS = """\
 333  you get nothing
 222  2 for me 1 for you on everything
 3--  no the water is mine
+---  food and water are worth a lot to me
 ---  we cook everything on the fire
 """
 

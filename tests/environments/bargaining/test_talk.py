@@ -72,6 +72,7 @@ def test_a_doubtful_yes_is_asked_back_and_a_sure_one_then_closes():
         ("wood the other way round", "310"),
         ("how about the other way around", "013"),
         ("one more wood for me", "310"),
+        ("I would need one additional package of firewood.", "310"),
         ("throw in a water and its a deal", "220"),
         ("ill trade you a food for a water", "221"),
         ("I'd like 1 water, and the rest stays the same.", "220"),
