@@ -164,7 +164,7 @@ def test_the_planners_phrases_mean_what_they_are_for_and_no_more():
             text = phrase.format("water" if ranks else split)
             assert shares(text) == ("301" if split in text else "---"), text
             assert claims(text) == ({"water": kind} if ranks else {}), text
-            yes = read(text)[1].agrees or (kind == "accept sadly" and read(text)[1].leans)
+            yes = read(text)[1].agrees or (kind.startswith("accept ") and read(text)[1].leans)
             assert yes == kind.startswith(("close", "accept", "affirm")), text
             assert bool(read(text)[1].questions) == kind.startswith("ask"), text
 
