@@ -71,6 +71,8 @@ class ChatPlayer(BaseChatAgent):
         >>> players[0].beliefs.first.values
     """
 
+    _history: list[Played]
+
     def __init__(
         self,
         task: str | Path | Task[Any],
@@ -148,7 +150,7 @@ class ChatPlayer(BaseChatAgent):
             await pool.close()
 
     def _begin(self, history: Sequence[Played], beliefs: Beliefs) -> None:
-        self._history: list[Played] = list(history)
+        self._history = list(history)
         self._beliefs = beliefs
         self._player = self._seating.player(self._opening)
 
