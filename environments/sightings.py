@@ -34,7 +34,9 @@ def last_sightings(view: View, about: int) -> dict[str, Sighting]:
     perceived = [(-1, (view.opening_table or view.table).rows)] + [
         (move, played.rows)
         for move, played in enumerate(view.history)
-        if about in (view.seat, played.seat, *(played.witnesses or ()))
+        if about in (view.seat, *(played.witnesses or ()))
+        # A seat sees what its own action does, but may miss what happens while it only talks.
+        or (about == played.seat and (played.action or played.witnesses is None))
     ]
     return {
         slot.name: Sighting(value, move)

@@ -7,6 +7,7 @@ from typing import Any
 from ..beliefs import Level
 from ..errors import IllegalMove
 from ..general.defaults import mind_advice, planner_advice
+from ..general.tracker.space import space_of
 from ..task import Task
 from .games import draw_scenario, planned_move
 
@@ -25,9 +26,26 @@ def player_notes(task: Task[Any], seeds: Sequence[int]) -> Iterator[str]:
         return
     games = seeds[:_TRIALS]
     won = sum(_wins(task, seed) for seed in games)
-    yield f"The general planner and mind won {won} of {len(games)} trial games." + (
-        " Allow more turns or words, or write a strategy(): a GeneralPlanner can be taught what to "
-        "tell and when to act." * (won < 0.8 * len(games))
+    note = f"The general planner and mind won {won} of {len(games)} trial games."
+    yield note if won >= 0.8 * len(games) else f"{note} {_remedy(task)}"
+
+
+def _remedy(task: Task[Any]) -> str:
+    space = space_of(task)
+    if space.method == "scenarios":
+        solutions: dict[object, object] = {}
+        for world in space.pool.worlds:
+            rows = tuple(table.rows for table in world.tables)
+            if solutions.setdefault(rows, world.solutions) != world.solutions:
+                return (
+                    "All the tables' rows together do not settle the solution. The players tell "
+                    "each other rows, not captions or the order of rows, so put those in a column."
+                )
+    if space.method == "playthroughs":
+        return "The planner does not explore: write a strategy(), a GeneralPlanner with act()."
+    return (
+        "Allow more turns or words, or write a strategy(): a GeneralPlanner can be taught what to "
+        "tell and when to act."
     )
 
 

@@ -20,6 +20,10 @@ from .games import Failure, SampleGame, Unchecked, at, draw_scenario
 _SCENARIOS = 30
 _OTHER_ANSWERS = 30
 _EQUAL_ANSWERS = 3
+_BE_A_WORLD = (
+    "If the truth can change, subclass World: its solution() is given the world of each moment."
+)
+_USE_THE_WORLD = "Note that state.world is the present world, and state.scenario the first one."
 
 
 def solution(task: Task[Any], sample: SampleGame) -> None:
@@ -85,8 +89,8 @@ def _require_agreement(task: Task[Any], sample: SampleGame, states: list[State[A
             if entering(lambda state, values=other: values):  # type: ignore[misc]
                 raise Failure(
                     f"solution() says {brief(dict(truth(final, last.seat, number)))}, and score() "
-                    f"gives no success for that, but does for {brief(other)}. If the truth can "
-                    "change, subclass World: its solution() is given the world of each moment.",
+                    f"gives no success for that, but does for {brief(other)}. "
+                    + (_USE_THE_WORLD if isinstance(task, World) else _BE_A_WORLD),
                     sample.end.turns,
                 )
 

@@ -6,6 +6,7 @@ from typing import Any
 from ..beliefs import Strategy, Tracker
 from ..playouts import random_game
 from ..plugins import describe_fault
+from ..scores import Score
 from ..task import Task
 from .per_task import per_task
 from .planner import GeneralPlanner, acting
@@ -65,6 +66,25 @@ def planner_advice(task: Task[Any]) -> str | None:
 
 
 def _is_contested(task: Task[Any]) -> bool:
+    """Whether the seats can score apart, unless that only happens when one of them errs."""
     rng = Random("trial games")
-    ends = [list(random_game(task, rng))[-1] for _ in range(10)]
-    return any(len(set(task.score(end).points)) > 1 for end in ends if end.reason)
+    ends = [list(random_game(task, rng))[-1] for _ in range(20)]
+    apart = [score for end in ends if end.reason and _is_uneven(score := task.score(end))]
+    if not apart:
+        return False
+    if any(score.success for score in apart) or mind_advice(task):
+        return True
+    names = acting.winning_actions(task)
+    best = [acting.play_knowing(task, end.scenario, names, rng) for end in ends]
+    return not names or any(end and _is_uneven(task.score(end)) for end in best)
+
+
+def _is_uneven(score: Score) -> bool:
+    """The points differ, or by some measure one seat has gained while another has lost."""
+    by_seat = [
+        [number for number in measure if number is not None]
+        for measure in score.measures.values()
+        if isinstance(measure, tuple)
+    ]
+    opposed = any(min(one) < 0 < max(one) for one in by_seat if one)
+    return opposed or len(set(score.points)) > 1

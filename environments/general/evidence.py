@@ -110,12 +110,12 @@ def _lapses(old: Claim, new: Claim) -> bool:
 def _counted(claim: Claim, told: Sequence[Claim], own: Table) -> Claim:
     """ "That is all" says how many rows there are, if each row told can be told from the others."""
     rows = {
-        frozenset(one.values.items())
+        frozenset(one.values.items()): one.count or 1
         for one in told
         if one.kind == "has" and one.values and claim.values.items() <= one.values.items()
     }
     whole = all(len(row) >= len(own.columns) for row in rows)
-    return replace(claim, count=len(rows) if whole else None)
+    return replace(claim, count=sum(rows.values()) if whole else None)
 
 
 def as_evidence(heard: Sequence[Heard], seat: int) -> list[Heard]:

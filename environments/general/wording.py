@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from ..claims import Claim
+from ..task import count_words
 from ..view import View
 from .reader import GeneralReader
 from .reader.lexicon import TaskLexicon
@@ -47,7 +48,7 @@ def word(
     """
     meant = list(dict.fromkeys(map(_rounded, claims)))
     text = _utterance(meant, view, rng, reader, phrasing, short=False)
-    if view.max_words is not None and len(text.split()) > view.max_words:
+    if view.max_words is not None and count_words(text) > view.max_words:
         return _utterance(meant, view, rng, reader, phrasing, short=True)
     return text
 
@@ -73,6 +74,8 @@ def _utterance(
         tiers = [own, *_sentences(group, view, lexicon)]
         options = [one for tier in tiers for one in rng.sample(tier, len(tier))]
         if short:
+            terse = _DATA["terse"].get(group[0].kind, ()) if group[0].values else ()
+            options[:0] = [one.format_map(_fields(group, view, lexicon)) for one in terse]
             options.sort(key=lambda option: len(option.split()))
         if (to := group[0].to) is not None:
             options = [f"{view.names[to]}, {_lowered(option)}" for option in options]
@@ -173,6 +176,7 @@ def _fields(group: Sequence[Claim], view: View, lexicon: TaskLexicon) -> dict[st
         "the_values": _listed(articled, "and"),
         "the_choices": _listed(articled, "or"),
         "row": _listed([f"{name} {cell}" for name, cell in pairs], "and"),
+        "cells": " ".join(cell for _, cell in pairs) if len(group) == 1 else ", ".join(values),
         "quoted": " and ".join(f'{name} "{cell}"' for name, cell in pairs),
         "assigned": " and ".join(f"{cell} for {_the(name)}" for name, cell in pairs),
         "count": claim.count,

@@ -1,6 +1,6 @@
 """Turning a belief about the solution into an action, in any task."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from math import prod
@@ -15,6 +15,7 @@ from ...slots import Slot
 from ...task import State, Task
 from ...view import View
 from ..per_task import per_task
+from ..tracker.pool import aimed_solutions
 from ..tracker.space import space_of
 from .conversation import is_sure
 
@@ -23,10 +24,13 @@ _TRIALS = 7
 
 
 def belief_slots(view: View, form: ActionForm) -> list[Slot] | None:
-    """The belief's slot for each of the action's: by name, or else by their values."""
+    """The belief's slot for each of the action's: by name, by their values, or else by place."""
     by_name, found = {slot.name: slot for slot in view.slots}, []
-    for slot in form.slots:
+    for place, slot in enumerate(form.slots):
         alike = [one for one in view.slots if slot.values and set(slot.values) <= set(one.values)]
+        if len(form.slots) == len(view.slots):
+            placed = view.slots[place]
+            alike = [placed] if placed in alike or (slot.open and placed.open) else alike
         if match := by_name.get(slot.name) or (alike[0] if len(alike) == 1 else None):
             found.append(match)
     return found if found and len(found) == len(form.slots) and not form.quits else None
@@ -133,8 +137,7 @@ def play_knowing(
     state = task.start(scenario)
     while not state.reason:
         view = task.view(state, state.seat)
-        truth: Mapping[str, str] = task.solution(state.world, view.seat) or {}
-        belief = Belief.of({name: str(value) for name, value in truth.items()})
+        belief = Belief.of(aimed_solutions(task, state.world)[view.seat])
         action = choose_action(task, view, belief, scenario, True, rng, names)
         try:
             state = task.step(
@@ -152,6 +155,9 @@ def winning_actions(task: Task[Any]) -> frozenset[str]:
     views = [view for scenario in scenarios for view in task.start(scenario).openings]
     names = list({f.name: None for view in views for f in view.actions if belief_slots(view, f)})
     choices = [frozenset([name]) for name in names] + [frozenset(names)] * (len(names) > 1)
+    # Each answer may be an action of its own, as with "convict" and "acquit".
+    plain = {f.name for view in views for f in view.actions if not f.slots and not f.quits}
+    choices += [frozenset(plain)] * (len(plain) > 1)
 
     def wins(choice: frozenset[str]) -> int:
         ends = (play_knowing(task, scenario, choice, Random(0)) for scenario in scenarios)

@@ -12,8 +12,10 @@ _SURE = 0.97
 
 
 def row_claim(view: View, row: Sequence[str]) -> Claim:
-    """The claim that states a row of this seat's table."""
-    return Claim("has", {c: cell for c, cell in zip(view.table.columns, row, strict=True) if cell})
+    """The claim that states a row of this seat's table, with a count if the row is repeated."""
+    values = {c: cell for c, cell in zip(view.table.columns, row, strict=True) if cell}
+    repeated = view.table.rows.count(tuple(row)) > 1
+    return Claim("has", values, count=len(view.table.matching(values)) if repeated else None)
 
 
 def just_heard(view: View, heard: Sequence[Heard]) -> list[Heard]:

@@ -126,7 +126,8 @@ class GeneralPlanner:
         if not sighted and self._space.shared_solution and settled(view, beliefs):
             untold = []
         else:
-            untold = [row for row in view.table.rows if sighted or row_claim(view, row) not in own]
+            distinct = dict.fromkeys(view.table.rows)
+            untold = [row for row in distinct if sighted or row_claim(view, row) not in own]
         worth = {row: self.worth(view, beliefs, row) for row in untold}
         rows = sorted((row for row in untold if worth[row] > 0), key=lambda row: -worth[row])
         left = ceil(((view.max_turns or 10**6) - view.turns) / len(view.names))

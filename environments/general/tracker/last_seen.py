@@ -7,6 +7,7 @@ on random games of the task.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 from ... import contract
@@ -37,7 +38,14 @@ class LastSeen:
     def __init__(self, task: Task[Any], states: Iterable[State[Any]]) -> None:
         self._cases: Counter[Kind] = Counter()
         self._right: Counter[Kind] = Counter()
+        self._private: set[tuple[int, int, str]] = set()
+        """A seat, another seat, and a slot whose opening row the second does not always share."""
         for state in states:
+            if not state.history:
+                first = [last_sightings(view, view.seat) for view in state.openings]
+                for seat, other in permutations(range(task.seats), 2):
+                    apart = first[seat].items() - first[other].items()
+                    self._private |= {(seat, other, name) for name, _ in apart}
             view = task.view(state, state.seat)
             truth = contract.solution(task.solution(state.world, view.seat)) or {}
             for about in range(task.seats):
@@ -50,8 +58,11 @@ class LastSeen:
 
     def belief(self, view: View, heard: Sequence[Heard], about: int) -> Belief:
         """What this seat believes, or thinks that the seat `about` believes."""
-        seen = last_sightings(view, about)
-        latest = {name: _Latest(one.value, one.move) for name, one in seen.items()}
+        latest = {
+            name: _Latest(one.value, one.move)
+            for name, one in last_sightings(view, about).items()
+            if one.move >= 0 or (view.seat, about, name) not in self._private
+        }
         for one in heard:
             # A seat's words tell us what it believes, but its own words teach it nothing.
             counts = hears(view.history[one.move], about) and not one.seat == about == view.seat

@@ -43,10 +43,8 @@ class Imagined:
 
     @classmethod
     def of(cls, task: Task[Any], scenario: Any) -> "Imagined":
-        seats = range(task.seats)
-        tables = tuple(in_order(task.table(scenario, seat)) for seat in seats)
-        solutions = tuple(contract.solution(task.solution(scenario, s)) or {} for s in seats)
-        return cls(scenario, tables, solutions)
+        tables = tuple(in_order(task.table(scenario, seat)) for seat in range(task.seats))
+        return cls(scenario, tables, aimed_solutions(task, scenario))
 
     @property
     def key(self) -> Hashable:
@@ -62,6 +60,20 @@ class Fit:
     """The places, among the evidence, of claims that were left out since nothing fits them."""
     sampled: bool = False
     """These are only some of the scenarios that fit."""
+
+
+def aimed_solutions(task: Task[Any], scenario: Any) -> tuple[Mapping[str, str], ...]:
+    """By seat, the answer to aim for.
+
+    The order of equally good answers may hang on what nobody can tell. Seats that have the same
+    ones must still settle on the same one.
+    """
+    answers = [contract.solutions(task.solution(scenario, s)) or [{}] for s in range(task.seats)]
+    if len(answers[0]) > 1:
+        ranked = [sorted(one, key=lambda answer: sorted(answer.items())) for one in answers]
+        if all(one == ranked[0] for one in ranked):
+            return tuple(one[0] for one in ranked)
+    return tuple(one[0] for one in answers)
 
 
 def in_order(table: Table) -> Table:

@@ -5,6 +5,7 @@ at a time, until the scenario fits the seat's table and what it has heard. It th
 scenarios that fit. Whatever it finds came out of `generate`, and so is a valid scenario.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -28,6 +29,8 @@ _STEPS_TO_SAMPLE = 140
 _THEIR_TABLES, _STEPS_FOR_ANOTHER_SEAT = 3, 36
 _TRIES_OF_A_CHOICE = 5
 _TEMPERATURE = 0.09
+_FINEST_STEP = 1e-9
+_DIGIT = re.compile(r"\d")
 
 Evidence = tuple[tuple[int, Claim, float], ...]
 """Each claim's speaker, the claim, and its confidence."""
@@ -129,6 +132,8 @@ class ScenarioSearch:
             yield from nsmallest(_RESTARTS, self._starts, lambda one: goal.distance(one.world))
 
         for point in starts():
+            if goal.has_numbers():
+                point = self._closer(point, goal, script)
             distance = least = goal.distance(point.world)
             patience = left = _STEPS_FOR_EACH_CHOICE * min(len(point.choices), _MOST_CHOICES)
             while distance and left:
@@ -140,6 +145,25 @@ class ScenarioSearch:
             if not distance:
                 return self._wander(point, goal, _STEPS_TO_SAMPLE)
         return []
+
+    def _closer(self, point: _Point, goal: "_Goal", script: _Scripted) -> _Point:
+        """Homes in on numbers, which chance would seldom hit, by ever smaller steps of a choice."""
+        distance = goal.distance(point.world)
+        for at in range(len(point.choices)):
+            step = 0.25
+            while distance and step > _FINEST_STEP and at < len(point.choices):
+                before, (own, *after) = point.choices[:at], point.choices[at:]
+                tries = [min(max(own + by, 0.0), 1 - _FINEST_STEP) for by in (step, -step)]
+                near = [self._point((*before, one, *after), script, point.world) for one in tries]
+                distances = [goal.distance(one.world) for one in near]
+                if min(distances) < distance:
+                    distance = min(distances)
+                    point = near[distances.index(distance)]
+                elif max(distances) == distance:
+                    break
+                else:
+                    step /= 2
+        return point
 
     def _wander(self, point: _Point, goal: "_Goal", steps: int) -> list[_Point]:
         """Metropolis steps among the scenarios that fit, weighed by the uncertain claims.
@@ -193,6 +217,10 @@ class _Goal:
     seat: int
     evidence: Evidence
 
+    def has_numbers(self) -> bool:
+        rows = [*self.table.rows, *(claim.values.values() for _, claim, _ in self.evidence)]
+        return any(_DIGIT.search(cell) for row in rows for cell in row)
+
     def distance(self, world: Imagined, enough: float = float("inf")) -> float:
         """How far a scenario is from fitting: 0 if it fits. Adding up stops above `enough`."""
         table, total = world.tables[self.seat], 0.0
@@ -206,8 +234,10 @@ class _Goal:
             if total > enough:
                 break
             if is_certain(claim) and not likelihood(claim, world.tables[seat], {}):
-                absent = claim.kind == "has" and _distance_to_row(claim.values, world.tables[seat])
-                total += absent or 0.5
+                table = world.tables[seat]
+                absent = claim.kind == "has" and _distance_to_row(claim.values, table)
+                miscounted = abs(len(table.matching(claim.values)) - (claim.count or 0))
+                total += absent or max(miscounted, 1) / 2
         return total
 
     def weight(self, world: Imagined) -> float:
@@ -229,11 +259,16 @@ def _distance_to_row(values: Mapping[str, str], table: Table) -> float:
 
 @lru_cache(maxsize=4096)
 def _apart(one: str, other: str) -> float:
-    try:
-        a, b = float(one), float(other)
-    except ValueError:
+    a, b = _magnitude(one), _magnitude(other)
+    if a is None or b is None:
         return 1.0
     return 0.3 + 0.6 * sqrt(abs(a - b) / (abs(a) + abs(b) or 1))
+
+
+def _magnitude(cell: str) -> float | None:
+    """A number by which cells like "-2.5", "$1,200", "9:30" and "2024-05-01" can be ranked."""
+    digits = re.sub(r"(?<!^)-|[^-\d.]", "", cell)
+    return float(digits) if re.fullmatch(r"-?\d{1,99}(\.\d+)?", digits) else None
 
 
 def _plain(evidence: Sequence[Heard]) -> Evidence:
