@@ -18,9 +18,10 @@ HIDDEN = "[hidden]"
 VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?")
 SECRET_NAME = re.compile(
     r"(api|access|secret|private)[_-]?key|secret|password|credential|authorization|headers"
-    r"|^(key|token)$|(auth|access|session|ad|api|hf|bearer)_token$",
+    r"|^(key|token)$|(auth|access|session|ad|api|hf|bearer|user|refresh|id)[_-]token$",
     re.IGNORECASE,
 )
+_LOGIN_IN_URL = re.compile(r'://[^/\s@"]+:[^/\s@"]+@')
 _SET_PER_CALL = ("model", "messages", "n")
 _BOOLEAN = TypeAdapter(bool)
 
@@ -157,7 +158,7 @@ def secrets_in(value: object, is_secret: bool = False) -> Iterator[str]:
 
 
 def _check_extra_body(body: Mapping[str, object]) -> None:
-    if any(secrets_in(body)):
+    if any(secrets_in(body)) or _LOGIN_IN_URL.search(json.dumps(body)):
         raise InputError(
             "extra_body is stored with the run, so it cannot hold a key. Name the key's variable "
             'with api_key_env=, or send it in a header: headers={"api-key": "$MY_KEY"}.'

@@ -75,6 +75,8 @@ class ClientTransport:
             raise FailedAttempt(FailureKind.REJECTED, "an answer that is not a CreateResult")
         self.has_answered = True
         text = result.content if isinstance(result.content, str) else ""
+        if result.finish_reason == "unknown" and not text.strip():
+            raise FailedAttempt(FailureKind.TRANSIENT, "an answer with no text or finish reason")
         partial(text)
         finish, usage = _FINISHES.get(result.finish_reason, "stop"), result.usage
         return Reply(

@@ -56,7 +56,7 @@ class FailedAttempt(Exception):
 
 
 _CROWDED = re.compile(
-    r"context size has been exceeded|kv[ _]cache (is |pool is )?full"  # llama.cpp, LM Studio
+    r"context size has been exceeded|kv[ _]cache (is |pool is )?(full|exhausted)"  # llama.cpp
     r"|failed to find (a memory slot|free space|a kv cache slot)|no kv slot|no slot available"
     r"|(no|not enough|insufficient) (free )?(space|room) .{0,20}kv[ _]cache"
 )
@@ -69,6 +69,16 @@ _OVERFLOW = re.compile(
     r"|reduce the length of the messages|range of input length should be"  # Groq, DashScope
     r"|`inputs` (must have less than|tokens \+ `max_new_tokens` must be)"  # TGI
     r"|exceeds the maximum allowed (input )?length|exceeded model token limit"  # SGLang, Kimi
+    r"|number of tokens in the prompt cannot exceed"  # Cohere
+)
+_BLAMES_THE_REQUEST = re.compile(
+    r"\b(request(ed)?|prompt|input|messages)\b|context_length_exceeded|exceed_context_size"
+    r"|contextwindowexceeded"
+)
+# Beside these, a mention of the context or of a filter says nothing about the model.
+_OTHER_CAUSE = re.compile(
+    r"\bbusy\b|overloaded|unavailable|out of memory|kv[ _]cache|(failed|unable) to load"
+    r"|your (plan|tier)|free (plan|tier)|(unrecognized|unknown) (request )?(argument|parameter)"
 )
 _ANSWER_ROOM = re.compile(
     r"max_(completion_|new_|output_)?tokens|max ?(output ?)?tokens"
@@ -82,12 +92,13 @@ _INPUT_SIZE = re.compile(
 _QUOTA = re.compile(
     r"insufficient[_ ](quota|balance|credits|funds)|billing_hard_limit|billing_not_active"
     r"|credit balance is too low|arrearage|budget[_ ](has been )?exceeded|exceeded ?budget"
-    r"|key limit exceeded|spend(ing)?[_ ]limit|reached your specified .{0,20}usage limits"
+    r"|key limit exceeded|spend(ing)?[_ ]limit|reached your specified .{0,20}usage limits|余额不足"
     # Google says the same of a limit by the minute, with a status of its own.
     r"|^(?!.*resource_exhausted).*exceeded your current quota"
 )
 _PERIOD = re.compile(
-    r"(?P<long>per[ _-]?(day|week|month)|daily|weekly|monthly|\([rt]pd\))|per[ _-]?min|\([rt]pm\)"
+    r"(?P<long>per[ _-]?(day|week|month|86400)|daily|weekly|monthly|\([rt]pd\))"
+    r"|per[ _-]?min|\([rt]pm\)"
 )
 _REQUESTED = re.compile(r"limit:? (\d+), (?:used:? \d+, )?requested:? ~?(\d+)")
 _KEY = re.compile(r"invalid_api_key|api_key_invalid|(incorrect|invalid) api key|api key not valid")
@@ -95,10 +106,16 @@ _MODEL = re.compile(
     r"model_not_found|(unknown|invalid|no such) model|not a valid model|server is pinned to"
     r"|\bmodel\b(?: \S+)? (is |was )?(not found|does not exist)"
 )
+# These name the text itself. Under status 403, nothing less tells a filter from a barred account.
+_FLAGGED = re.compile(
+    r"\b(input|prompt|content|message|output) (was flagged|violates)"  # OpenRouter, xAI
+    r"|invalid prompt:.{0,80}(safety|polic)"  # OpenAI
+)
 _REFUSAL = re.compile(
-    r"content_?filter(?!_error)|content_?policy_?violation|invalid_prompt|was flagged"
+    r"content_?filter(?!_error)|content_?policy_?violation|moderation_blocked"
     r"|responsibleaipolicyviolation|content (management|filtering) policy"  # Azure, Anthropic
     r"|data_?inspection_?failed|content exists risk|prohibited_content"  # DashScope, DeepSeek
+    r"|censorship_blocked|sensitivecontentdetected|敏感内容"  # StepFun, Volcengine, Zhipu
 )
 _INVALID_JSON = re.compile(
     r"json_validate_failed|output_parse_failed|failed to (generate|validate) json"
@@ -156,13 +173,15 @@ def _kind(status: int, words: str, prompt: str) -> FailureKind:
         return _limit_kind(status, words)
     if says(_CROWDED):
         return FailureKind.CROWDED
-    if says(_OVERFLOW):
-        return _overflow_kind(words)
+    may_be_the_text = status in (200, 400, 403, 413, 422, 451, 500) and not says(_OTHER_CAUSE)
+    if may_be_the_text and status != 403 and says(_OVERFLOW):
+        is_vague = status == 500 and not says(_BLAMES_THE_REQUEST)
+        return FailureKind.CROWDED if is_vague else _overflow_kind(words)
     if status == 413:
         return _limit_kind(status, words)
     if says(_INVALID_JSON):
         return FailureKind.INVALID_JSON
-    if says(_REFUSAL) and status < 500:
+    if may_be_the_text and status < 500 and (says(_FLAGGED) or (status != 403 and says(_REFUSAL))):
         return FailureKind.REFUSAL
     if says(_MODEL) and status not in (502, 503, 504):
         return FailureKind.MODEL
@@ -238,7 +257,7 @@ def _stated_wait(words: str) -> float | None:
     units = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
     waits = [
         sum(float(number) * units[unit] for number, unit in re.findall(part, found[1]))
-        for found in re.finditer(rf"(?:retry|try again) (?:in|after) ((?:{part})+)", words)
+        for found in re.finditer(rf"(?:(?:retry|try again) (?:in|after)|wait) ((?:{part})+)", words)
         if not words.startswith("illi", found.end())
     ]
     return max(waits, default=None)

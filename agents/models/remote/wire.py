@@ -163,6 +163,9 @@ class _ReplyBuilder:
     def reply(self, asked_for: str) -> Reply:
         if not self.has_choice:
             raise FailedAttempt(FailureKind.TRANSIENT, "an answer with no choice in it")
+        if not (self.text.strip() or self.refusal or self.finish or self.native_finish):
+            # Nothing shows that the model chose to say nothing.
+            raise FailedAttempt(FailureKind.TRANSIENT, "an answer with no text or finish reason")
         sent, received, total = (
             count if count is not None and count >= 0 else None
             for count in (

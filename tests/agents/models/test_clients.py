@@ -136,3 +136,8 @@ def test_one_client_serves_one_play_after_another_on_the_connection_that_it_has(
         asyncio.run(client.close())
     assert [game.outcome.reason for game in games] == ["selected"] * 2
     assert server.connections == 1
+
+
+def test_an_empty_answer_that_a_client_cannot_explain_is_not_the_models():
+    with FakeServer([Say("", "aborted"), "Hi"]) as server:
+        assert ask(model_of(from_file(config_for(server)))).text == "Hi"

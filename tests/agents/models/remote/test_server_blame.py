@@ -55,6 +55,7 @@ def outcomes():
         Fail(200, "Context size has been exceeded.", 500),
         raw(400, {"error": "Context size has been exceeded."}),
         Fail(500, "Input prompt is too big compared to KV size: the KV cache is full"),
+        Fail(500, "Context length exceeded"),
     ],
 )
 def test_a_shared_context_that_fills_up_means_fewer_calls_in_flight(fault):
@@ -130,6 +131,7 @@ def test_a_shared_context_that_stays_full_is_an_error_or_stops_a_run_that_never_
         Fail(400, "litellm.ContextWindowExceededError: the call failed"),
         raw(400, {"error": {"message": "Provider returned error", "metadata": {"raw": LIMIT}}}),
         Fail(200, LIMIT),
+        Fail(500, "the request exceeds the available context size"),
         Raw(b'error: {"type": "exceed_context_size_error"}\n\n', 200, "text/event-stream"),
     ],
 )
@@ -204,6 +206,12 @@ def test_an_overflow_is_never_cached_nor_served_from_an_older_cache():
     [
         Fail(400, "The moon is in the wrong phase"),
         Fail(500, "The moon is in the wrong phase", "content_filter_error"),
+        Fail(503, "moon: every replica with maximum context length 8192 is taken"),
+        Fail(500, "moon: out of memory. Lower the maximum model length of the request"),
+        Fail(400, "moon: we are overloaded, so reduce the length of the messages"),
+        Fail(400, "moon: the prompt is too long for your plan"),
+        Fail(400, "moon: the content_filter service is unavailable"),
+        Fail(400, "Invalid prompt: no moon is given", "invalid_prompt"),
         Say("Take it a", finish="moon"),
         raw(200, {"choices": [{"message": {"content": "Take"}, "error": {"message": "moon"}}]}),
         raw(422, {"detail": [{"msg": "moon", "input": "maximum context length"}]}),
@@ -219,6 +227,12 @@ def test_a_failure_that_we_cannot_place_is_an_error_in_the_servers_words(fault):
     assert not isinstance(caught.value, StopRun)
 
 
+@either_way
+def test_an_answer_with_no_text_and_no_finish_reason_is_not_the_models(streams):
+    with FakeServer([Say("", finish=None), "Hi"]) as server:
+        assert ask(served(server), ear=Ear(streams)).text == "Hi"
+
+
 @pytest.mark.parametrize(
     "answer",
     [
@@ -226,6 +240,9 @@ def test_a_failure_that_we_cannot_place_is_an_error_in_the_servers_words(fault):
         Fail(400, "Input data may contain inappropriate content.", "data_inspection_failed"),
         Fail(400, "Output blocked by content filtering policy"),
         Fail(400, "Content Exists Risk"),
+        Fail(400, "Invalid prompt: we've limited access to this content for safety reasons."),
+        Fail(451, "The content is blocked.", "censorship_blocked"),
+        Fail(403, "Content violates usage guidelines."),
         Fail(403, "The model requires moderation. Your input was flagged for violence."),
         *[Say("I wou", finish) for finish in ("SAFETY", "RECITATION", "content_filter: SPII")],
         raw(200, {"choices": [{"finish_reason": "stop", "native_finish_reason": "SAFETY"}]}),
@@ -256,7 +273,12 @@ def test_each_servers_finish_reasons_are_read(reason, finish, streams):
         (Fail(429, "Rate limit reached on tokens per day (TPD): Limit 200000"), {}, "by the day"),
         (Fail(429, "Rate limit exceeded: free-models-per-day"), {}, "by the day"),
         (Fail(400, "Budget has been exceeded! Max budget: 5", "budget_exceeded"), {}, "is spent"),
+        (Fail(429, "Rate limit of 50 per 86400s exceeded."), {}, "by the day"),
+        (Fail(429, "Please wait 40000 seconds before retrying."), {}, "667 minutes"),
         (Fail(403, "Key limit exceeded"), {}, "is spent"),
+        (Fail(403, "Your account was flagged, and is suspended."), {}, "key.*suspended"),
+        (Fail(401, "This key was flagged as leaked."), {}, "key.*leaked"),
+        (Raw(b"Blocked by our content filtering policy", 403, "text/html"), {}, "Blocked by"),
         (Fail(400, "Access denied", "Arrearage"), {}, "is spent"),
         (
             Fail(

@@ -104,6 +104,8 @@ def test_a_spec_with_commas_and_json_reads_back_the_same(text):
         ('headers={"a": "$NOT_SET"}', r"\$NOT_SET"),
         ('headers={"a": "[hidden]"}', "were not stored"),
         (f'extra_body={{"provider": {{"api_key": "{SECRET}"}}}}', "cannot hold a key"),
+        (f'extra_body={{"api_base": "https://me:{SECRET}@host/v1"}}', "cannot hold a key"),
+        (f'extra_body={{"user_token": "{SECRET}"}}', "cannot hold a key"),
         ('extra_body={"messages": []}', "MindDial sets"),
         ('extra_body={"a": ' + "[" * 5000 + "]" * 5000 + "}", "JSON"),
         ("stop=[1]", "JSON list"),
