@@ -49,6 +49,7 @@ _KINDS = {
         rf"</{_ANSWER_TAG}>|<\|close\|>(?:response|message)<\|sep\|>",
         r"</s>|<eos>|<end_of_turn>|<turn\|>|<seed:eos>|<end_of_utterance>|\[unused10\]|\[e~\[",
         r"\[END FINAL RESPONSE\]|(?-i:\[EO[ST]\])|\[\|endofturn\|\]",
+        r"<eo[td]>|\[end of text\]",
         rf"<{_BAR}(?:im_end|eot|eom|eos|eot_id|eom_id|end|return|role_end|assistant_end){_BAR}>",
         rf"<{_BAR}end[_▁]?(?:of[_▁]?)?(?:text|turn|sentence|msg|message|response|solution)"
         rf"(?:_token)?{_BAR}>|<\|content_model_end_sampling\|>",
@@ -56,10 +57,14 @@ _KINDS = {
         rf"<{_BAR}(?:im_start|start|begin|user|assistant|message_model|start_header_id"
         rf"|end_header_id|header_start|header_end|im_sep|system|observation){_BAR}>",
         r"<start_of_turn>|<\|turn>|<\|(?:start_of_turn|chatbot|user|system)_token\|>",
+        r"<extra_id_1>|(?-i:\[INST\])",  # Nemotron, Mistral
     ],
     "unknown": [
         rf"<{_BAR}[^<>\s]{{1,40}}>|<[^<>\s]{{1,40}}{_BAR}>|◁[^◁▷\s]{{1,40}}▷|\[\|\w{{1,40}}\|\]",
         r"<(?:start|begin|end)_of_\w{1,30}>|[<\[](?:unused|special_)\d{1,4}[>\]]",
+        r"<tool_call>|\[TOOL_CALLS\]",
+        # These open a thought whose end cannot be told. The first is Gemma's, stripped of tokens.
+        r"\A(?:thought|(?:```|#{1,3} |\*{1,2})?thinking(?: process)?[.:*]{0,5}) *\r?\n",
     ],
 }
 _MARKER = re.compile(

@@ -8,11 +8,13 @@ from ..models.protocol import Reply
 from ..turn import Unusable
 
 _QUOTES = {'"': '"', "“": "”"}
-_HTML = r"a|b|i|u|s|p|em|strong|code|pre|script|style|span|div|ul|ol|li|h\d|svg|img|sub|sup|del"
-# A pair of tags that a model made up, such as <plan>...</plan>, may hold what it meant to hide.
+_HTML = (
+    r"a|b|i|u|s|p|br|em|strong|code|pre|script|style|span|div|ul|ol|li|h\d|svg|img|sub|sup|del"
+    r"|iframe|textarea|title|table|t[rdh]|body|html"
+)
+# Tags that a model made up, such as <plan>...</plan>, may hold what it meant to hide.
 _UNKNOWN_TAG = re.compile(
-    rf"</(?!(?i:{_HTML}|iframe|textarea|title|table|t[rdh]|body|html)>)[A-Za-z][\w:-]{{0,40}}>"
-    r"|\[/(?!INST\])[A-Z_]{3,40}\]"
+    rf"(?:</|\A<)(?!(?i:{_HTML})>)[^\W\d][\w: -]{{0,40}}>|\[/(?!INST\])[A-Z_]{{3,40}}\]"
 )
 _HALF_A_MARKER = re.compile(r"[<◁\[][^\s>▷\]]{0,40}$")
 

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from minddial.environments import Beliefs, InputError, Level, Move, Task
 from minddial.environments.errors import unknown_name
 
+from ..models.markers import split_reasoning
 from ..models.protocol import ModelSpec
 from ..parsing.replies import answer_in
 from ..prompting.grammar import room_for
@@ -43,7 +44,7 @@ class TunedSpeaker:
         )
         reply = await turn.channel.ask(self.model, question)
         may_pass = view.changing or not view.may_speak
-        if reply.finish == "stop" and not reply.text.strip() and may_pass:
+        if reply.finish == "stop" and may_pass and not split_reasoning(reply.text).answer:
             return Move()
         return read_response(view, answer_in(reply))
 

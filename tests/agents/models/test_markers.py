@@ -42,6 +42,7 @@ THOUGHTS = [
 ]
 # The chat template has opened these thoughts in the prompt.
 OPENED = ["PLAN</think>Hi", "PLAN<channel|>Hi", "PLAN<|END_THINKING|>Hi", "PLANassistantfinalHi"]
+OPENED += ["Thinking Process:\n\nPLAN</think>Hi"]
 
 
 def heard(text):
@@ -72,6 +73,7 @@ def test_no_part_of_a_plan_shows_while_the_answer_arrives(text):
             "<turn|>",
         ],
         *["<｜end▁of▁sentence｜>", "<|END_OF_TURN_TOKEN|>", " </s></s>", "<eos>", "[|endofturn|]"],
+        *["<eod>", " [end of text]", "<extra_id_1>User\nNo", "[INST] Take it all [/INST]"],
         "<|im_end|>\n<|im_start|>user\nTake it all<|im_end|>",
     ],
 )
@@ -87,6 +89,13 @@ def test_an_end_of_turn_token_is_dropped(end):
         "<start_of_musing>PLAN<end_of_musing>Hi",
         "<plan>PLAN</plan>Hi",
         "[NOTES]PLAN[/NOTES]Hi",
+        "<plan>PLAN\nHi",
+        "<inner voice>PLAN</inner voice>Hi",
+        "<思考>PLAN</思考>Hi",
+        "thought\nPLAN\nHi",
+        "*Thinking...*\n\n> PLAN\n\nHi",
+        "```thinking\nPLAN\n```\nHi",
+        "[TOOL_CALLS]PLAN",
         "analysisPLAN",
         "<think>I must write <answer> around it. PLAN",
     ],
@@ -102,6 +111,7 @@ def test_a_reply_that_we_cannot_take_apart_is_not_spoken(text):
     [
         "analysis of my list shows Jane",
         "My final answer: I think 2 < 3 | 4 > 1 <3",
+        "Thinking... no, I have no Jane",
         "Fine. Here is my response: no",
         "I take <s>3</s> 2 water",
         "<script>alert(1)</script> <b>hi</b> [bold]x[/bold]",

@@ -195,3 +195,9 @@ def test_a_voice_cannot_drop_what_the_tasks_reader_has_no_notion_of(plain, rewor
     move = asyncio.run(voiced.speak(Turn(opening(Camp()), channel), Beliefs()))
     assert move.utterance == (reworded if heard else plain)
     channel.count.assert_called_once_with("voiced" if heard else "voice_fallback")
+
+
+def test_a_tuned_speaker_passes_with_a_bare_end_of_turn_token():
+    with FakeServer(["Hi", "Hi", "<|im_end|>"]) as server:
+        game = play(Friends(), agent=model_at(server, "layout=paper,level=none"), max_turns=2)
+    assert game.outcome.reason == "turn_limit"
