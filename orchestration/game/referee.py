@@ -56,6 +56,8 @@ class ReadyGame:
     """Events to play on from, for a fork or a resumed game."""
     watchers: Sequence[Observer] = ()
     """Observers that belong to this game alone. Like any observer, they see every secret."""
+    fitted: frozenset[str] = frozenset()
+    """Models that had room for this game's prompts, in calls that `past` leaves out."""
 
 
 async def referee_game(
@@ -141,7 +143,7 @@ class Referee:
         self._observers = observers
         self._streams = streams
         self._beliefs = CurrentBeliefs(ready.state.openings)
-        self._fitted = frozenset[str]()
+        self._fitted = ready.fitted
         """The models that have had room for a prompt of this game."""
         self._asked: View | None = None
         """The view of the seat that was last asked for a move."""

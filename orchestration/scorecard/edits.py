@@ -61,7 +61,9 @@ class ForkCell(LoadedCell):
             edit = BeliefEdit(game.views[seat], seat, _wrong_answer(game).values, math.inf, {})
         # The original's calls were paid for there, and must not be counted again.
         past = [event for event in point.past if not isinstance(event, Called)]
-        return Branch(self.cell.label, point, self, past, edit=edit).ready_game(setup)
+        ready = Branch(self.cell.label, point, self, past, edit=edit).ready_game(setup)
+        calls = (event for event in game.events if isinstance(event, Called))
+        return replace(ready, fitted=frozenset(c.model for c in calls if c.finish != "overflow"))
 
 
 def _turn_to_fork(game: Game) -> int:

@@ -14,8 +14,8 @@ from minddial.orchestration import Run, belief_rows, evaluate, fork, play
 from minddial.orchestration.scorecard.report import Scorecard
 from minddial.orchestration.scorecard.suite import shipped_suite, stored_suite
 from support.data import ROOT
-from support.games import call, events, model_at, question_in
-from support.server import FakeServer
+from support.games import call, events, model_at, question_in, whole_prompt
+from support.server import Fail, FakeServer
 
 # One scenario of each task, played by baseline. Its belief graphs were left out to save room.
 SAMPLE = ROOT / "tests" / "samples" / "scorecard-v1.tar.xz"
@@ -108,6 +108,18 @@ def test_a_prompted_seat_is_estimated_stopped_by_its_budget_and_resumed():
     assert events(game, "believed", 0)[0].beliefs.first.values == game.outcome.solution[0]
     assert best in events(game, "called", 0)[0].prompt
     assert "belief" not in events(game, "called", 0)[0].question
+
+
+def test_a_model_whose_dialogues_outgrow_its_context_still_gets_a_whole_card():
+    def small(body):
+        if whole_prompt(body).count("Hello there.") >= 2:
+            return Fail(400, "prompt is too long")
+        return {"finished": "no", "decision": "wait"}.get(question_in(body)) or chatter(body)
+
+    with FakeServer(small) as server:
+        result = evaluate("tom", agent=model_at(server, "level=first"), games=1)
+    assert (result["games"], result["scorecard"]["missing"]) == (34, 0)
+    assert result["cells"]["mutualfriend_edited"]["reasons"] == {"context_overflow": 1}
 
 
 @pytest.mark.parametrize(
