@@ -41,8 +41,9 @@ def aec_env(
         seed: Chooses the scenarios, which are those of `evaluate` with that seed, in order.
             `reset(seed=N)` starts again from the first scenario of seed N.
         measure: The measure of the score that is the reward at the end, such as `share`, or
-            `-turns` for one where less is better. By default the reward is the seat's points where
-            seats score apart, and otherwise 1 for success and 0 for none.
+            `-turns` for one where less is better. With `-turns`, a failed game counts as one turn
+            over the limit. By default the reward is the seat's points where seats score apart, and
+            otherwise 1 for success and 0 for none.
         truthfulness: What an utterance costs if all that it states about the seat's table is false.
             One that is partly false costs that share of it.
         belief_change: The reward for a move that takes the other seats from certain error to

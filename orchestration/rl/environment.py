@@ -188,9 +188,10 @@ class DialogueEnv(AECEnv):  # type: ignore[misc]
             raise self._referee.fatal or MindDialError(outcome.detail or "A player left the game.")
         self.agent_selection = self.agents[0]
         ended = self.truncations if outcome.reason == TURN_LIMIT else self.terminations
+        openings = self._referee.state.openings
         for name, seat in self._seats.items():
             ended[name] = True
-            self.rewards[name] += self._rewards.for_outcome(outcome.score, seat)
+            self.rewards[name] += self._rewards.for_outcome(outcome.score, openings[seat])
             self.infos[name] = {
                 "reason": outcome.reason,
                 "forfeited": outcome.seat == seat,

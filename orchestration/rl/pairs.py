@@ -122,7 +122,7 @@ def _pairs(
         seat = state.history[place].seat
         view = task.view(replace(state, history=state.history[:place]), seat)
         rated = sorted(
-            (fmean(rewards.for_outcome(game.score, seat) for game in branch), text)
+            (fmean(rewards.for_outcome(game.score, view) for game in branch), text)
             for branch in branches
             if (text := _typed(view, branch[0].state.history[place]))
         )

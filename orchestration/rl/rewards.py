@@ -6,7 +6,17 @@ from numbers import Real
 from statistics import fmean
 from typing import Any
 
-from minddial.environments import Belief, Estimate, InputError, Level, Played, Score, State, Task
+from minddial.environments import (
+    Belief,
+    Estimate,
+    InputError,
+    Level,
+    Played,
+    Score,
+    State,
+    Task,
+    View,
+)
 from minddial.environments.contract import brief
 from minddial.environments.errors import unknown_name
 from minddial.environments.general.defaults import mind_advice, tracker_of
@@ -57,8 +67,11 @@ class Rewards:
             reward += self.belief_change * fmean(_gain(task, before, after, s) for s in others)
         return float(reward)
 
-    def for_outcome(self, score: Score, seat: int) -> float:
-        """A measure that does not apply to a game gives 0."""
+    def for_outcome(self, score: Score, view: View) -> float:
+        """The reward of the seat that holds `view`. A measure that does not apply gives 0."""
+        seat = view.seat
+        if self.measure == "-turns" and not score.success:
+            return -1.0 - view.max_turns  # Or the best move would be to forfeit at once.
         if self.measure is None:
             return float(score.points[seat] if score.points else score.success)
         name = self.measure.removeprefix("-")

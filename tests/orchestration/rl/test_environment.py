@@ -58,7 +58,13 @@ def test_each_seat_is_rewarded_with_its_own_points():
 
 def test_running_out_of_turns_is_a_truncation_and_any_measure_can_be_the_reward():
     env = after(aec_env(Friends(), max_turns=2, measure="-turns"), "Hi", "Hi", "/pass", "/pass")
-    assert env.last()[1:4] == (-2, False, True)
+    assert env.last()[1:4] == (-3, False, True)
+
+
+def test_no_failure_is_quicker_than_a_success():
+    won = after(aec_env(Friends(), max_turns=2, measure="-turns"), "Hi /select 1", "Hi /select 2")
+    lost = after(aec_env(Friends(), max_turns=2, measure="-turns"), "", "", "")
+    assert (won.rewards["player_0"], lost.rewards["player_0"]) == (-2, -3)
 
 
 def test_an_illegal_move_is_explained_to_its_seat_alone_and_the_third_forfeits():
