@@ -179,6 +179,11 @@ class ChatPlayer(BaseChatAgent):
                 except IllegalMove as problem:
                     objection = str(problem) or "That is not a legal move."
                     fault = problem.fault if isinstance(problem, Unusable) else "illegal_move"
+                    if fault == "context_overflow":
+                        raise MindDialError(
+                            f"The dialogue does not fit the context of {self.name}'s model. Give "
+                            "it a longer one, or end the team sooner."
+                        ) from None
                 finally:
                     self._beliefs = channel.beliefs or self._beliefs
         finally:
@@ -201,6 +206,8 @@ def _opening(task: Task[Any], table: Table, seat: int, names: Sequence[str] | No
     if names is not None:
         if isinstance(names, str) or not len(names) == len(set(names)) == task.seats:
             raise InputError(f"names must list {task.seats} different names, one for each seat.")
+        if not all(isinstance(name, str) and name.isidentifier() for name in names):
+            raise InputError("AgentChat takes only names of letters, digits and _, like Ada_2.")
         view = replace(view, names=tuple(names))
     if not isinstance(task, World):
         return view

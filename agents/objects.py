@@ -12,6 +12,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any, Literal
 
@@ -49,7 +50,9 @@ class PlayerObject:
             return self.given()
         if isinstance(context, View) and parameters[0] == "name":
             return self.given(context.name)
-        return self.given(context)
+        first = inspect.signature(self.given).parameters[parameters[0]]
+        by_name = first.kind is first.KEYWORD_ONLY
+        return self.given(**{first.name: context}) if by_name else self.given(context)
 
 
 class PlayerObjects:
@@ -73,7 +76,8 @@ class PlayerObjects:
         if isinstance(seat, Mapping):
             keys = {str(key): value for key, value in seat.items() if value is not None}
         else:
-            keys = {role: seat for role, method in _METHODS.items() if hasattr(seat, method)}
+            made = _unwrapped(seat)
+            keys = {role: seat for role, method in _METHODS.items() if hasattr(made, method)}
             keys = keys or {"speaker": seat}
         spec = SeatSpec.parse(self._name(keys.pop("speaker", "planner"), "speaker"))
         written = dict(spec.keys)
@@ -103,13 +107,18 @@ class PlayerObjects:
             )
         name = next((name for name, one in self._named.items() if one.given is given), None)
         if name is None:
-            own = given.__name__ if hasattr(given, "__name__") else type(given).__name__
+            own = getattr(_unwrapped(given), "__name__", type(given).__name__)
             stem = PREFIX + re.sub(r"\W", "", own)
             names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
             name = next(name for name in names if name not in self._named)
             _require_makeable(own, given)
             self._named[name] = PlayerObject(given, _fingerprint(given))
         return f"py:{name}" if is_agent else name
+
+
+def _unwrapped(given: object) -> object:
+    """The class or function within a `functools.partial`."""
+    return given.func if isinstance(given, partial) else given
 
 
 def _is_function(given: object) -> bool:
@@ -123,9 +132,9 @@ def _is_factory(given: object) -> bool:
 
 def _is_agent(given: object) -> bool:
     """A function makes an agent if it asks for the seat's view, as a `py:` factory does."""
-    if _is_function(given):
+    if _is_function(made := _unwrapped(given)):
         return _parameters(given)[:1] == ["view"]
-    return hasattr(given, "on_messages") and not hasattr(given, "speak")
+    return hasattr(made, "on_messages") and not hasattr(made, "speak")
 
 
 def _parameters(factory: Any) -> list[str]:
@@ -157,8 +166,9 @@ def _require_makeable(name: str, given: object) -> None:
 
 def _fingerprint(given: object) -> str:
     """It covers the file that defines the thing, and an object's state."""
-    is_code = inspect.isroutine(given) or inspect.isclass(given)
-    code = source_fingerprint(given if is_code else type(given))
+    made = _unwrapped(given)
+    is_code = inspect.isroutine(made) or inspect.isclass(made)
+    code = source_fingerprint(made if is_code else type(made))
     try:
         # This fails for a lambda or a local class, whose behaviour its file does not settle.
         state = pickle.dumps(given)
@@ -172,6 +182,8 @@ def _fingerprint(given: object) -> str:
 def _text(key: str, value: object) -> str:
     if isinstance(value, ChatCompletionClient):
         return register(value)
+    if isinstance(value, str) and key.rpartition(".")[2] == "stop":
+        value = [value]  # In a spec, a text like [END] would be read as a list.
     try:
         return json.dumps(value) if isinstance(value, Mapping | list | tuple | bool) else str(value)
     except TypeError as error:

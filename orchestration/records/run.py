@@ -16,6 +16,7 @@ from typing import BinaryIO, TypeVar
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from minddial.environments import InputError, Metric
+from minddial.environments.contract import brief
 from minddial.environments.files import first_problem, read_versioned, require_known_format
 from minddial.environments.scores import Published
 
@@ -73,6 +74,8 @@ class Run:
     """
 
     def __init__(self, path: str | Path) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"{brief(path)} is not a run. Give a run's folder.")
         path = Path(path).expanduser()
         self.folder = path.parent if path.name in (GAMES, UNFINISHED, MANIFEST) else path
         if not (self.folder / MANIFEST).is_file():

@@ -14,7 +14,7 @@ Runs = Run | str | Path | Iterable[Run | str | Path]
 
 def open_runs(runs: Runs) -> list[Run]:
     """Each run once, however often it is named."""
-    given = [runs] if isinstance(runs, Run | str | Path) else runs
+    given = runs if isinstance(runs, Iterable) and not isinstance(runs, str) else [runs]
     opened = (run if isinstance(run, Run) else Run(run) for run in given)
     if distinct := {run.folder.resolve(): run for run in opened}:
         return list(distinct.values())

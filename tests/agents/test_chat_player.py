@@ -19,7 +19,7 @@ from minddial.environments import Beliefs, InputError, MindDialError, load_task
 from minddial.orchestration import play
 from support.data import ROOT
 from support.games import model_at, script, whole_prompt
-from support.server import FakeServer, Hang
+from support.server import Fail, FakeServer, Hang
 
 
 def seated(name, spec=None):
@@ -112,6 +112,9 @@ def test_a_failed_or_cancelled_turn_leaves_no_trace_and_tells_no_secret():
         alice = seated("mutualfriend", model_at(server))[2][0]
         with pytest.raises(MindDialError, match="no legal move") as raised:
             asyncio.run(reply(alice, "Hello."))
+        server.handler = Fail(400, "prompt is too long")
+        with pytest.raises(MindDialError, match="does not fit the context"):
+            asyncio.run(reply(alice, "Hello."))
         server.handler = Hang()
         with pytest.raises(asyncio.CancelledError):
             asyncio.run(cancelled(alice))
@@ -127,6 +130,7 @@ def test_what_cannot_work_is_refused_with_advice():
         "not a Table": lambda: ChatPlayer(task, scenario),
         "seats 0 to 2": lambda: ChatPlayer(task, table, 3),
         "3 different names": lambda: ChatPlayer(task, table, names=["a", "b"]),
+        "letters, digits": lambda: ChatPlayer(task, table, names=["a b", "c", "d"]),
         "a referee must tell": lambda: seated("house"),
     }.items():
         with pytest.raises(InputError, match=message):

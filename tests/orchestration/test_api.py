@@ -1,7 +1,9 @@
 """Players as objects and classes, and grids as dicts, from Python."""
 
+import sys
 import threading
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +12,18 @@ from autogen_agentchat.agents import AssistantAgent
 from autogen_ext.models.replay import ReplayChatCompletionClient
 
 from minddial.environments import Belief, Beliefs, InputError, Level, Move
-from minddial.orchestration import Run, beliefs, evaluate, fork, play, score
+from minddial.orchestration import (
+    Run,
+    belief_rows,
+    beliefs,
+    build_report,
+    evaluate,
+    fork,
+    play,
+    score,
+)
 from support.games import Camp, Friends, events
+from support.server import FakeServer
 
 
 @dataclass
@@ -44,7 +56,10 @@ def words(game):
     return [played.utterance for played in game.history if played.utterance]
 
 
-@pytest.mark.parametrize("speaker", [Counter, Counter(), lambda task: Counter(), lambda: Counter()])
+@pytest.mark.parametrize(
+    "speaker",
+    [Counter, Counter(), lambda task: Counter(), lambda: Counter(), lambda *, task: Counter()],
+)
 def test_each_seat_of_each_game_gets_a_speaker_of_its_own(speaker):
     evaluate(Friends(), agent=speaker, games=2, max_turns=3, out="run")
     said = ["Hi Alice", "Hi Bob", "Hi Alice Alice"]
@@ -114,6 +129,25 @@ def test_a_run_resumes_only_with_a_player_that_is_known_to_be_the_same():
         fork("object", turn=1, task=Camp())
 
 
+def test_a_partial_is_the_class_within_it_and_is_known_by_that_file(monkeypatch):
+    file = Path("minds.py")
+    file.write_text("# One version")
+    monkeypatch.setattr(sys.modules[__name__], "__file__", str(file))
+    mind = partial(FirstRow, task=None)
+    evaluate(Friends(), mind, games=1, max_turns=1, out="run")
+    assert Run("run").game().setup.seats[0] == "planner,mind=object:FirstRow"
+    file.write_text("# Another")
+    with pytest.raises(InputError, match="mind code was"):
+        evaluate(Friends(), mind, games=2, max_turns=1, out="run")
+
+
+def test_a_stop_text_in_a_dict_is_sent_as_it_is():
+    with FakeServer("no") as server:
+        seat = {"speaker": "openai:m", "base_url": server.url, "stop": "[END]"}
+        play(Camp(), seat, max_turns=1)
+    assert server.requests[0]["stop"] == ["[END]"]
+
+
 @pytest.mark.parametrize(
     ("call", "said"),
     [
@@ -136,6 +170,8 @@ def test_a_run_resumes_only_with_a_player_that_is_known_to_be_the_same():
         (lambda: evaluate({"task": "casino"}), "Did you mean 'tasks'"),
         (lambda: evaluate({"tasks": "casino", "minds": [3]}), "3 is not a mind"),
         (lambda: beliefs("casino", "file", 3), "3 is not a mind"),
+        (lambda: next(belief_rows({"run": "runs/a"})), "is not a run"),
+        (lambda: build_report(None), "None is not a run"),
         (lambda: score("casino", None), "corpus must be a path"),
     ],
 )
