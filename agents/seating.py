@@ -1,6 +1,6 @@
 """Checks a seat spec before any game is played, and makes its players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ from .objects import PREFIX as OBJECT
 from .objects import PlayerObjects
 from .player import Player
 from .plugged import PluggedMind, PluggedSpeaker, source_fingerprint
-from .prompting.prompts import Prompts
+from .prompting.prompts import FIRST_RELEASE, Prompts
 from .speakers.baseline import Baseline
 from .speakers.chat import ChatSpeaker
 from .speakers.human import HumanSpeaker, Person
@@ -58,7 +58,10 @@ def default_speaker(task: Task[Any]) -> str:
 
 
 class Seating:
-    """Makes a fresh player for each game, so that players share nothing."""
+    """Makes a fresh player for each game, so that players share nothing.
+
+    `stored_prompts` are the fingerprints of such a seat's prompts in the run that it goes on with.
+    """
 
     def __init__(
         self,
@@ -66,6 +69,7 @@ class Seating:
         spec: str,
         model_free_mind: str | None = None,
         objects: PlayerObjects | None = None,
+        stored_prompts: Collection[str] = (),
     ) -> None:
         self.spec = SeatSpec.parse(spec)
         self.models: dict[str, ModelSpec] = {}
@@ -78,6 +82,11 @@ class Seating:
         folder = Path(keys["prompts"]).expanduser() if "prompts" in keys else None
         extra = ["audience"] * isinstance(task, World) + ["claims"] * ("reader" in keys)
         self._prompts = Prompts(task.prompts(), folder, extra=extra)
+        self.has_older_prompts = False
+        if stored_prompts and self._prompts.fingerprint not in stored_prompts:
+            older = Prompts(FIRST_RELEASE, task.prompts(), folder, extra=extra)
+            if older.fingerprint in stored_prompts:
+                self._prompts, self.has_older_prompts = older, True
 
         self._tuned: TunedSpeaker | None = None
         self._speaker = self._find_speaker(self.spec.speaker)

@@ -18,6 +18,8 @@ from .roles import role, split_messages
 from .variables import FILTERS, variables
 
 GENERAL = Path(__file__).parent / "templates"
+FIRST_RELEASE = GENERAL.with_name("templates_v1")
+"""The general templates of the first release, with which its runs go on. Never edit them."""
 MAX_TEMPLATE_BYTES = 2**20
 _OPTIONAL = ("audience.jinja", "claims.jinja", "slots.jinja")
 

@@ -16,7 +16,7 @@ from minddial.environments import InputError, Level
 from minddial.environments.registry import task_names
 
 from ..game.arguments import CellArguments
-from ..game.defaults import Defaults
+from ..game.defaults import Defaults, prompt_notes
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import placed_spec
 from ..records.run import CACHE, MANIFEST, Run, StoredCell
@@ -199,4 +199,5 @@ def _from_grid(
     cells = cells_of(grid, defaults, arguments.objects)
     tasks = {} if grid.speakers else {loaded.task.name: loaded.task for loaded in cells}
     notes = [note for task in tasks.values() for note in defaults.notes(task)]
+    notes += prompt_notes(seating for loaded in cells for seating in loaded.seatings)
     return Experiment(cells, games, budget, folder, is_grid=True, notes=notes)

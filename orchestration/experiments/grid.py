@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from minddial.agents.objects import PlayerObjects
-from minddial.agents.seating import Seating
 from minddial.agents.specs import MODEL_SETTINGS, SeatSpec
 from minddial.environments import InputError, Level, Task, World
 
@@ -117,7 +116,7 @@ def _player(
     if own and (level or spec.level) is not Level.NONE:
         keys |= {"mind": spec.speaker} if own == spec else _mind_keys(spec, own)
     text = SeatSpec(spec.speaker, keys).text()
-    seating = Seating(task, text, defaults.model_free_mind(task, text), objects)
+    seating = defaults.seating(task, text, objects)
     plain = SeatSpec(
         spec.speaker, {k: v for k, v in spec.keys.items() if k not in ("mind", "level")}
     )

@@ -27,7 +27,7 @@ from ..records.events import Setup
 from ..records.run import StoredCell
 from ..records.secrets import without_keys
 from ..records.settings import PLAYER_VERSION
-from .defaults import Defaults
+from .defaults import Defaults, prompt_notes
 from .referee import ReadyGame
 
 DEFAULT_GAMES = 100
@@ -65,10 +65,8 @@ class LoadedCell:
         default = defaults.speaker(task) if empty and not cell.agent else None
         rest = [cell.agent or default or ""] * empty
         self.notes = defaults.notes(task) if default else []
-        self.seatings = [
-            Seating(task, spec, defaults.model_free_mind(task, spec), objects)
-            for spec in [*cell.seats, *rest]
-        ]
+        self.seatings = [defaults.seating(task, spec, objects) for spec in [*cell.seats, *rest]]
+        self.notes += prompt_notes(self.seatings)
         self._scenarios = None if cell.data is None else _scenarios_in(task, Path(cell.data))
         self.cell = replace(
             cell,

@@ -32,14 +32,16 @@ def change_in(name: str, old: Settings, new: Settings) -> str:
 def require_same(folder: Path, held: str, old: Settings, new: Settings) -> None:
     """`held` says what the folder holds that was made under the `old` settings."""
     names = differing(old, new)
-    if names and all(PLAYER_VERSION in name for name in names):
+    chosen = [name for name in names if PLAYER_VERSION not in name]
+    if names and not chosen:
         raise InputError(
-            f"{folder} holds {held} by another version of the task's planner or bayes mind, which "
-            "played differently. They still open in report, replay and fork. Play new games into "
-            "another folder with --out, or go on with the version that began this run."
+            f"{folder} holds {held} from another version of the task's planner or bayes mind, "
+            "which played differently, so nothing is added to it. All that it holds is kept, and "
+            "opens in report, replay and fork. To go on, give the same command another folder "
+            "with --out. To finish this one, use the MindDial that began it."
         )
     if names:
-        changes = "; ".join(change_in(name, old, new) for name in names[:4])
+        changes = "; ".join(change_in(name, old, new) for name in chosen[:4])
         raise InputError(
             f"{folder} holds {held} with other settings: {changes}. "
             "Restore them, or choose another folder with --out."

@@ -9,7 +9,13 @@ from minddial.environments import InputError
 from minddial.environments.casino.task import Casino
 from minddial.orchestration import Run, build_report, evaluate, fork
 from minddial.orchestration.game import defaults
-from support.games import call
+from support.data import ROOT
+from support.games import call, model_at
+from support.runs import lines
+from support.server import FakeServer
+from support.stand_in import stand_in
+
+RELEASED = f"prompts={ROOT / 'tests' / 'samples' / 'prompts-v1'}"
 
 
 @pytest.fixture
@@ -38,6 +44,28 @@ def test_seats_that_use_neither_planner_nor_bayes_go_on(improve, seat):
     evaluate("casino", agent=seat, games=1, out="run")
     improve()
     assert evaluate("casino", agent=seat, games=2, out="run")["games"] == 2
+
+
+def test_a_run_goes_on_with_the_prompts_of_the_first_release(capsys):
+    with FakeServer(stand_in(2)) as server:
+        for folder, games in (("whole", 2), ("run", 1)):
+            evaluate("mutualfriend", agent=model_at(server, RELEASED), games=games, out=folder)
+        for path in Path().glob("*/*.json*"):
+            path.write_text(re.sub(r',prompts=[^"]*', "", path.read_text()))
+        words = ["eval", "mutualfriend", "--agent", model_at(server), "--games", 2]
+        assert "prompts that it began with" in call(capsys, *words, "--out", "run").err
+        assert fork("run", turn=1, repeats=1)["warnings"] == []
+    assert lines("run") == lines("whole")
+
+
+def test_a_cell_that_asks_for_older_prompts_does_not_pass_them_on():
+    with FakeServer(stand_in(2)) as server:
+        speakers = {"old": model_at(server, RELEASED), "new": model_at(server)}
+        for names in (["old"], ["old", "new"]):
+            chosen = {name: speakers[name] for name in names}
+            evaluate({"tasks": "mutualfriend", "speakers": chosen}, games=1, out="run")
+    old, new = (cell.settings["seat 1 prompts"] for cell in Run("run").manifest.cells.values())
+    assert old != new
 
 
 def as_if_by_default(folder):
