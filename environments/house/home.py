@@ -109,6 +109,10 @@ def chores_left(table: Table) -> list[Chore]:
     return [chore for chore in chores_in(table) if chore.thing not in done]
 
 
+def at_breakfast(view: View) -> dict[str, str]:
+    return {row[0]: row[1] for row in (view.opening_table or view.table).rows}
+
+
 def noticed(view: View, signal: str) -> bool:
     """Whether this seat has been told `LEAVING` or `TIME_TO_GO`."""
     return any(signal in played.feedback for played in view.history)

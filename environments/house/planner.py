@@ -1,10 +1,13 @@
-"""What the general planner needs to know about the house: when to text, and who needs what."""
+"""What the general planner needs to know about the house: when and whom to text, and guessing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
-from .. import Beliefs, GeneralPlanner, View
-from .home import LEAVING, chores_in, noticed, owner_of
+from .. import Action, Beliefs, GeneralPlanner, View
+from .home import CHORES, LEAVING, ROOMS, at_breakfast, chores_in, noticed, owner_of
+
+_SURE = 0.9
 
 
 class HousePlanner(GeneralPlanner):
@@ -17,3 +20,17 @@ class HousePlanner(GeneralPlanner):
         worth = super().worth(view, replace(beliefs, second=picture), row)
         # Somebody else can tell of a move that this seat only watched.
         return worth if thing in (chore.thing for chore in chores_in(view.table)) else worth / 2
+
+    def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
+        """With one move unaccounted for, the old places are sure to lose, so it guesses."""
+        action = super().act(view, beliefs, rng)
+        if not (action and action.name == "fetch" and beliefs.first):
+            return action
+        unmoved = [t for t, room in action.values.items() if room == at_breakfast(view)[t]]
+        chances = {t: e.probabilities.get(e.value or "", 1) for t, e in beliefs.first.slots.items()}
+        doubted = [thing for thing in unmoved if chances.get(thing, 1) < _SURE]
+        if len(action.values) - len(unmoved) != CHORES - 1 or not doubted:
+            return action
+        thing = rng.choice(doubted)
+        room = rng.choice([room for room in ROOMS if room != action.values[thing]])
+        return Action("fetch", {**action.values, thing: room})

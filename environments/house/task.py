@@ -3,8 +3,9 @@
 Everybody knows where everything was at breakfast. Each housemate then moves three of the next one's
 things, one at a time, and only those who are in the room see it. The owner always misses one or two
 of those moves, and sees the others. Each housemate may send two short texts, and a text may name
-only one thing. So it is no use to tell nothing, and not possible to tell everything: a player has
-to work out what the owner still believes. At the end all go for their things at the same time.
+only one thing and one room, besides where that thing was at breakfast. So it is no use to tell
+nothing, and not possible to tell everything: a player has to work out what the owner still
+believes. At the end all go for their things at the same time.
 
 Metrics: `success`, when everybody finds everything; `found`, the share of things found; `turns`.
 
@@ -39,6 +40,7 @@ from .home import (
     TIME_TO_GO,
     Chore,
     Home,
+    at_breakfast,
     chores_in,
     chores_left,
     draw_chores,
@@ -86,9 +88,9 @@ class House(World[Home]):
             f"You share a house, and will all go out soon. {needs} At breakfast, everybody knew "
             "where everything was. Now you tidy up, and a move is seen only by those in the room. "
             f"Your table shows where you last saw each thing. {chores} You may send "
-            f"{TEXTS} texts in all, which everybody reads, and a text may name only one thing. You "
-            "get time for them after the tidying. Then each of you has one try at fetching your "
-            "own things. You win together if everything is found."
+            f"{TEXTS} texts in all, which everybody reads, and a text may name only one thing and "
+            "one room. You get time for them after the tidying. Then each of you has one try at "
+            "fetching your own things. You win together if everything is found."
         )
 
     def slots(self, table: Table) -> Sequence[Slot]:
@@ -125,15 +127,15 @@ class House(World[Home]):
         return f"You have sent your {TEXTS} texts." if sent >= TEXTS else None
 
     def objects_to_words(self, view: View, utterance: str) -> str | None:
-        words = {word.removesuffix("s") for word in re.findall(r"[a-z]+", utterance.lower())}
-        named = [
-            thing
-            for thing in view.table.column("thing")
-            if any(word.removesuffix("s") in words for word in (thing, *SYNONYMS.get(thing, ())))
-        ]
-        return (
-            f"A text may name one thing, not the {' and the '.join(named)}." if named[1:] else None
-        )
+        things = _named(view.table.column("thing"), utterance)
+        if things[1:]:
+            return f"A text may name one thing, not the {' and the '.join(things)}."
+        # A list of rooms would tell everything, but "from the hall to the attic" tells no more.
+        known = [at_breakfast(view)[thing] for thing in things]
+        rooms = _named([room for room in ROOMS if room not in known], utterance)
+        if rooms[1:]:
+            return f"A text may name one room, not the {' and the '.join(rooms)}."
+        return None
 
     def change(self, world: Home, played: Played) -> Home:
         texts = tuple(
@@ -207,6 +209,17 @@ class House(World[Home]):
 
     def strategy(self) -> HousePlanner:
         return HousePlanner(self)
+
+
+def _named(names: Sequence[str], text: str) -> list[str]:
+    # Words that are joined up by capitals are apart, as they are for the budget of words.
+    parts = re.findall(r"[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]*", text)
+    words = {part.lower().removesuffix("s") for part in parts}
+    return [
+        name
+        for name in names
+        if any(word.removesuffix("s") in words for word in (name, *SYNONYMS.get(name, ())))
+    ]
 
 
 def _slot(thing: str) -> Slot:

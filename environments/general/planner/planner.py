@@ -17,6 +17,7 @@ from ...world import World
 from ..evidence import CERTAIN, Heard, as_evidence, hears, is_certain
 from ..reader import GeneralReader
 from ..tracker import NOTHING_FITS, GeneralTracker
+from ..tracker.estimates import belief_from
 from ..wording import word
 from . import acting
 from .conversation import chance_of, hearsay, is_sure, just_heard, row_claim, settled
@@ -95,8 +96,11 @@ class GeneralPlanner:
     def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
         """A hook: this move's action. It waits until it is sure, or talk can bring no more."""
         task, heard = self.task, self.heard(view)
-        belief = beliefs.first if beliefs.first and beliefs.first.slots else hearsay(heard)
         last_chance = not (view.may_speak or view.silenced) or self._talk_is_over(view, heard)
+        belief = beliefs.first
+        if not (belief and belief.slots):
+            own = self._from_table(view).slots if last_chance or view.must_act else {}
+            belief = Belief({**own, **hearsay(heard).slots})
         scenario = None
         if acting.plain_actions(task, view):
             worlds = [world for world, _ in self.tracker.fit(view, heard).worlds]
@@ -182,6 +186,13 @@ class GeneralPlanner:
     @cached_property
     def _is_changing(self) -> bool:
         return not self.tracker.has_hook("imagine") and self._space.method != "scenarios"
+
+    def _from_table(self, view: View) -> Belief:
+        """What the seat's table says alone, for a planner that has no mind to add the talk."""
+        if self._by_sight:
+            return Belief.of({n: seen.value for n, seen in last_sightings(view, view.seat).items()})
+        worlds = self.tracker.fit(view, []).worlds
+        return belief_from(view.slots, [(one.solutions[view.seat], w) for one, w in worlds])
 
     def _sizes_vary(self, seat: int) -> bool:
         """Where tables differ in length, "that is all" is news."""

@@ -91,6 +91,15 @@ def test_it_acts_on_the_belief_that_it_is_handed():
     assert move.action.values == {"thief": "pilot"}
 
 
+def test_without_a_mind_it_never_accuses_one_whom_its_own_table_clears():
+    for seed in range(5):
+        end = self_play(Sound(), seed, Level.NONE)
+        assert all(
+            accused["thief"] not in end.scenario.alibis[seat]
+            for seat, accused in end.latest("accuse").items()
+        )
+
+
 def test_an_unreadable_belief_is_no_belief():
     lost = Belief(unreadable=True)
     move, claims = reply(beliefs=Beliefs(lost, {1: lost}))

@@ -2,7 +2,17 @@ from random import Random
 
 import pytest
 
-from minddial.environments import Action, IllegalMove, InputError, Level, Move, load_task
+from minddial.environments import (
+    Action,
+    Belief,
+    Beliefs,
+    GeneralTracker,
+    IllegalMove,
+    InputError,
+    Level,
+    Move,
+    load_task,
+)
 from minddial.environments.house.home import NEEDS
 from support.self_play import self_play
 
@@ -56,6 +66,19 @@ def test_a_text_may_name_one_thing(text):
         TASK.step(tidied(0), Move(text))
 
 
+@pytest.mark.parametrize("text", ["Yours, in order: attic, hall, garage, cellar.", "AtticHall"])
+def test_a_list_of_rooms_cannot_tell_everything(text):
+    with pytest.raises(IllegalMove, match="may name one room"):
+        TASK.step(tidied(0), Move(text))
+
+
+def test_a_text_may_say_where_a_thing_came_from():
+    state = tidied(0)
+    thing, room, _ = state.world.moves[0]
+    text = f"The {thing} went from the {dict(state.scenario.at_breakfast)[thing]} to the {room}."
+    assert TASK.step(state, Move(text)).turns == 1
+
+
 def test_a_seat_has_two_texts():
     state = tidied(0)
     for _ in range(4):
@@ -70,6 +93,26 @@ def test_the_planner_tells_exactly_what_the_owner_missed():
         missed = {t for t, _, present in end.world.moves if len(present) == 1}
         told = {t for t in end.world.places for played in end.history if t in played.utterance}
         assert told == missed and TASK.score(end).success
+
+
+def test_without_a_mind_the_planner_looks_where_it_last_saw_things():
+    score = TASK.score(self_play(TASK, 0, Level.NONE))
+    (baseline,) = score.baselines.values()
+    assert score.measures["found"] == baseline["found"]
+
+
+def test_the_planner_guesses_the_one_move_that_it_was_not_told_of_unless_it_is_sure():
+    state = next(one for one in map(tidied, range(20)) if len(stale(one, 0)) == 1)
+    while not (view := TASK.view(state, 0)).must_act:
+        state = TASK.step(state, Move())
+    seen = dict(view.table.rows)
+
+    def guesses(beliefs):
+        fetch = TASK.strategy().act(view, beliefs, Random(0))
+        return sum(room != seen[thing] for thing, room in fetch.values.items())
+
+    assert guesses(GeneralTracker(TASK).beliefs(view, Level.FIRST)) == 1
+    assert guesses(Beliefs(Belief.of(seen))) == 0
 
 
 def test_other_numbers_of_seats_are_refused():
