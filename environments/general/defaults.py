@@ -80,11 +80,11 @@ def _is_contested(task: Task[Any]) -> bool:
 
 
 def _is_uneven(score: Score) -> bool:
-    """The points differ, or by some measure one seat has gained while another has lost."""
+    """The points differ, or by some measure one seat has gained or won while another has lost."""
     by_seat = [
         [number for number in measure if number is not None]
         for measure in score.measures.values()
         if isinstance(measure, tuple)
     ]
-    opposed = any(min(one) < 0 < max(one) for one in by_seat if one)
+    opposed = any(min(one) < 0 < max(one) or set(one) == {0, 1} for one in by_seat if one)
     return opposed or len(set(score.points)) > 1

@@ -31,11 +31,17 @@ def heard_claims(reader: ClaimReader, view: View) -> list[Heard]:
 
     A claim lapses when its speaker takes it back, says the opposite, or says it again. A visible
     action that names slots counts as a proposal, and a `completes` gets the count of the rows told.
+    In a world, agreeing to a proposal that this seat missed counts as making it.
     """
     standing: list[Heard] = []
+    proposed: set[tuple[str, str]] = set()
     for move, played in enumerate(view.history):
         claims = reader.claims(view, move) if played.utterance else ()
         for claim in (*_proposed_by_action(view, played), *claims):
+            if claim.kind == "accepts" and view.changing and claim.values.items() - proposed:
+                claim = replace(claim, kind="proposes")
+            if claim.kind == "proposes":
+                proposed |= claim.values.items()
             standing = [h for h in standing if h.seat != played.seat or not _lapses(h.claim, claim)]
             if claim.kind == "completes":
                 told = [h.claim for h in standing if h.seat == played.seat]

@@ -21,6 +21,7 @@ from ..tracker.estimates import belief_from
 from ..wording import word
 from . import acting
 from .conversation import chance_of, hearsay, is_sure, just_heard, row_claim, settled
+from .listeners import ListenersReader
 from .questions import best_question
 from .remarks import opening_remark, remark
 
@@ -276,7 +277,7 @@ class GeneralPlanner:
     def _talk_is_over(self, view: View, heard: Sequence[Heard]) -> bool:
         """Everybody has told all; or, in a world, this seat has waited and heard nothing new."""
         finished = {h.seat for h in heard if h.claim.kind == "completes" and not h.claim.values}
-        if len(finished) == len(view.names):
+        if len(finished) == len(view.names) or self._all_is_known(view, heard):
             return True
         own = [at for at, p in enumerate(view.history) if p.seat == view.seat and not p.event]
         if self._by_sight:
@@ -284,10 +285,24 @@ class GeneralPlanner:
         quiet = bool(own) and not any(is_certain(h.claim) and h.move >= own[-1] for h in heard)
         return view.changing and quiet and len(own) > 1
 
+    def _all_is_known(self, view: View, heard: Sequence[Heard]) -> bool:
+        """Everybody has spoken, this seat has told its rows, and the other tables are settled."""
+        if self.tracker.has_hook("imagine") or self._is_changing or not self._space.pool.complete:
+            return False
+        said = [h.claim for h in heard if h.seat == view.seat]
+        return (
+            len({h.seat for h in heard}) == len(view.names)
+            and all(row_claim(view, row) in said for row in view.table.rows)
+            and len({world.tables for world, _ in self.tracker.fit(view, heard).worlds}) == 1
+        )
+
     def _worded(self, view: View, opening: str, claims: Sequence[Claim], rng: Random) -> str:
         """As many of the claims as the rules allow, in their order."""
         seed = rng.random()
         reader = self.reader if isinstance(self.reader, GeneralReader) else GeneralReader(self.task)
+        if claims and not (self.tracker.has_hook("imagine") or self._by_sight):
+            for world, _ in self.tracker.fit(view, self.heard(view)).worlds[:1]:
+                reader = ListenersReader(self.task, reader, world.tables)
         for size in range(len(claims), -1, -1):
             sentences = word(claims[:size], view, Random(seed), reader, self.phrase) if size else ""
             for words in dict.fromkeys([f"{opening} {sentences}".strip(), sentences]):

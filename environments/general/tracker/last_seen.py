@@ -16,7 +16,7 @@ from ...sightings import last_sightings
 from ...slots import Slot
 from ...task import State, Task
 from ...view import View
-from ..evidence import Heard, hears
+from ..evidence import Heard, heard_by, hears
 
 _WEAKEST = 0.5
 """A claim that was read with less confidence does not move a belief."""
@@ -65,13 +65,14 @@ class LastSeen:
         }
         for one in heard:
             # A seat's words tell us what it believes, but its own words teach it nothing.
-            counts = hears(view.history[one.move], about) and not one.seat == about == view.seat
+            own = about == view.seat
+            counts = one.seat != about if own else hears(view.history[one.move], about)
             for slot in view.slots if counts and one.claim.confidence >= _WEAKEST else ():
                 last, value = latest.get(slot.name), value_claimed(slot, one)
                 if value is None or (last and last.move >= one.move and not last.told):
                     continue
                 if one.claim.kind not in ("lacks", "refuses"):
-                    if one.seat == about or not _is_old_news(view, one, slot, value, last):
+                    if one.seat == about or not _is_old_news(view, heard, one, slot, last):
                         latest[slot.name] = _Latest(value, one.move, one)
                 elif last and last.value == value:
                     latest[slot.name] = _Latest(None, one.move, one)
@@ -112,10 +113,15 @@ def value_claimed(slot: Slot, heard: Heard) -> str | None:
     return next((value for value in claim.values.values() if value in slot.values), None)
 
 
-def _is_old_news(view: View, heard: Heard, slot: Slot, value: str, last: _Latest | None) -> bool:
-    """The speaker says what it last saw, and the listener has seen the thing move since."""
-    theirs = last_sightings(view, heard.seat).get(slot.name)
-    return bool(last and theirs and theirs.value == value and theirs.move < last.move)
+def _is_old_news(
+    view: View, heard: Sequence[Heard], new: Heard, slot: Slot, last: _Latest | None
+) -> bool:
+    """The speaker says what it last saw, and has not been told that the thing has moved since."""
+    theirs = last_sightings(view, new.seat).get(slot.name)
+    if not (last and theirs and theirs.value == value_claimed(slot, new)):
+        return False
+    since = [one for one in heard_by(view, heard, new.seat) if last.move <= one.move < new.move]
+    return theirs.move < last.move and all(value_claimed(slot, h) != last.value for h in since)
 
 
 def _kinds(view: View, about: int, name: str, move: int) -> list[Kind]:

@@ -10,8 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import nsmallest
-from itertools import groupby
+from itertools import cycle, groupby
 from math import exp, sqrt
+from operator import eq
 from random import Random
 from typing import Any
 
@@ -28,9 +29,12 @@ _MOST_CHOICES = 40
 _STEPS_TO_SAMPLE = 140
 _THEIR_TABLES, _STEPS_FOR_ANOTHER_SEAT = 3, 36
 _TRIES_OF_A_CHOICE = 5
-_TEMPERATURE = 0.09
+_TEMPERATURES = 0.09, 0.02
+"""Restarts take these in turn. The colder one holds on to small gains, as in spelling a code."""
+_MOST_WORK = 2_000_000
+"""The choices made and rows compared in one search. Unlike time, it is the same on any machine."""
 _FINEST_STEP = 1e-9
-_DIGIT = re.compile(r"\d")
+_DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d]")
 
 Evidence = tuple[tuple[int, Claim, float], ...]
 """Each claim's speaker, the claim, and its confidence."""
@@ -44,6 +48,7 @@ class _Scripted(Random):
         self._free = free
         self.choices_made: list[float] = []
         self.used = 0
+        self.runs_left = float("inf")
         self.gauss_next: float | None = None
 
     def random(self) -> float:
@@ -74,6 +79,7 @@ class ScenarioSearch:
         self.choices_for_each = max(1, sum(len(one.choices) for one in drawn) / _STARTS)
         # A generator that draws until it is content leaves dead choices in the longer lists.
         self._starts = nsmallest(_STARTS // 2, drawn, lambda one: len(one.choices))
+        self._rows = max(len(table.rows) for one in drawn for table in one.world.tables)
         self._found = lru_cache(maxsize=256)(self._find)
 
     def fit(self, table: Table, seat: int, evidence: Sequence[Heard]) -> Fit:
@@ -124,22 +130,23 @@ class ScenarioSearch:
     def _find(self, goal: "_Goal", start: tuple[float, ...] | None) -> list[_Point]:
         """Simulated annealing, begun afresh from the nearest known scenarios when it is stuck."""
         rng = Random(repr((goal.table, goal.seat, len(goal.evidence))))
-        script = _Scripted(rng)
+        script, rows = _Scripted(rng), len(goal.table.rows) + len(goal.evidence)
+        script.runs_left = _MOST_WORK / (self.choices_for_each + rows * self._rows)
 
         def starts() -> Iterator[_Point]:
             if start is not None:
                 yield self._point(start, script)
             yield from nsmallest(_RESTARTS, self._starts, lambda one: goal.distance(one.world))
 
-        for point in starts():
+        for point, temperature in zip(starts(), cycle(_TEMPERATURES)):
             if goal.has_numbers():
                 point = self._closer(point, goal, script)
             distance = least = goal.distance(point.world)
             patience = left = _STEPS_FOR_EACH_CHOICE * min(len(point.choices), _MOST_CHOICES)
-            while distance and left:
+            while distance and left and script.runs_left > 0:
                 nearby = self._nearby(point, rng.randrange(len(point.choices)), script, rng)
                 change = (new := goal.distance(nearby.world)) - distance
-                if change <= 0 or rng.random() < exp(-change / _TEMPERATURE):
+                if change <= 0 or rng.random() < exp(-change / temperature):
                     point, distance = nearby, new
                 least, left = (distance, patience) if distance < least - 0.01 else (least, left - 1)
             if not distance:
@@ -151,7 +158,7 @@ class ScenarioSearch:
         distance = goal.distance(point.world)
         for at in range(len(point.choices)):
             step = 0.25
-            while distance and step > _FINEST_STEP and at < len(point.choices):
+            while distance and step > _FINEST_STEP and point.choices[at:] and script.runs_left > 0:
                 before, (own, *after) = point.choices[:at], point.choices[at:]
                 tries = [min(max(own + by, 0.0), 1 - _FINEST_STEP) for by in (step, -step)]
                 near = [self._point((*before, one, *after), script, point.world) for one in tries]
@@ -206,6 +213,7 @@ class ScenarioSearch:
         self, choices: Sequence[float], script: _Scripted, last: Imagined | None = None
     ) -> _Point:
         script.choices_made, script.used, script.gauss_next = list(choices), 0, None
+        script.runs_left -= 1
         scenario = self._task.generate(script)
         world = last if last and last.scenario == scenario else Imagined.of(self._task, scenario)
         return _Point(tuple(script.choices_made[: script.used]), world)
@@ -259,9 +267,11 @@ def _distance_to_row(values: Mapping[str, str], table: Table) -> float:
 
 @lru_cache(maxsize=4096)
 def _apart(one: str, other: str) -> float:
+    """From 0.3 to 1. Numbers are near by their size, and codes by the characters that agree."""
     a, b = _magnitude(one), _magnitude(other)
-    if a is None or b is None:
-        return 1.0
+    if a is None or b is None or _LETTER.findall(one) != _LETTER.findall(other):
+        same = sum(map(eq, one, other)) / len(one) if len(one) == len(other) else 0.0
+        return 1.0 - 0.7 * same
     return 0.3 + 0.6 * sqrt(abs(a - b) / (abs(a) + abs(b) or 1))
 
 

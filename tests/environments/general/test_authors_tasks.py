@@ -9,6 +9,7 @@ from minddial.environments import (
     ActionForm,
     GeneralTracker,
     Level,
+    Perception,
     Played,
     Score,
     Slot,
@@ -19,6 +20,7 @@ from minddial.environments import (
 )
 from minddial.environments.checker.players import player_notes
 from minddial.environments.general.defaults import planner_advice
+from minddial.environments.general.tracker import search
 from minddial.environments.sightings import last_sightings
 from support.checking import Sound, failure
 from support.data import ROOT
@@ -130,19 +132,88 @@ class PointEach(Sound):
         return Score(all(right), points=tuple(map(int, right)))
 
 
-@pytest.mark.parametrize("kind", [Marbles, Savings, Spare, Flag, Snap, Telegram, PointEach])
+class Password(Agreeing):
+    """One seat knows a word that the other has never met."""
+
+    name = "password"
+
+    def generate(self, rng) -> str:
+        return "".join(rng.choices("bcdfgh123", k=6))
+
+    def table(self, password, seat):
+        return Table(["password"], [[password]] * seat)
+
+    def slots(self, table):
+        return [Slot("password", open=True)]
+
+    def solution(self, password, seat):
+        return {"password": password}
+
+
+class Relay(Swap, World):
+    """Only neighbours hear each other, and only Alice knows the answer."""
+
+    seats = 3
+
+    def table(self, colours, seat):
+        return Table(["hat"], [] if seat else [[colours[0]]])
+
+    def perceive(self, before, played, after, seat):
+        return Perception() if abs(played.seat - seat) < 2 else None
+
+    def solution(self, colours, seat):
+        return {"other hat": colours[0]}
+
+
+class Guessing(Swap):
+    """Talk leaves two answers open, and a wrong guess is no loss."""
+
+    max_turns = 8
+
+    def generate(self, rng) -> tuple[str, str, str]:
+        return *super().generate(rng), rng.choice(COLOURS[:2])
+
+    def feedback(self, state):
+        return "Right." if self.ending(state) else "Wrong."
+
+    def ending(self, state):
+        return "found" if self.score(state).success else None
+
+    def score(self, state):
+        return Score(self.solution(state.scenario, 0) in state.latest("enter").values())
+
+    def solution(self, colours, seat):
+        return {"other hat": colours[2]}
+
+
+@pytest.mark.parametrize(
+    "kind", [Marbles, Savings, Spare, Flag, Snap, Telegram, PointEach, Password, Relay, Guessing]
+)
 def test_the_general_players_win(kind):
     task = kind()
     assert planner_advice(task) is None
     assert all(task.score(self_play(task, seed)).success for seed in range(4))
 
 
-def test_a_task_where_one_seat_gains_what_the_other_loses_is_contested():
+@pytest.mark.parametrize("by_seat", [(3, -3), (True, False)])
+def test_a_task_where_one_seat_gains_and_the_other_loses_is_contested(by_seat):
     class Wager(Sound):
         def score(self, state):
-            return replace(super().score(state), measures={"gain": (1, -1)})
+            return replace(super().score(state), measures={"gain": by_seat})
 
     assert "not cooperative" in planner_advice(Wager())
+
+
+def test_a_search_through_long_tables_gives_up_and_says_so(monkeypatch):
+    class Raffle(Savings):
+        def generate(self, rng) -> tuple[int, ...]:
+            return tuple(rng.sample(range(1000), 24))
+
+        def table(self, tickets, seat):
+            return Table(["ticket"], [[ticket] for ticket in tickets[seat::2]])
+
+    monkeypatch.setattr(search, "_MOST_WORK", 20_000)
+    assert "imagine()" in planner_advice(Raffle())
 
 
 def test_the_checker_says_when_the_rows_do_not_settle_the_solution():
@@ -179,3 +250,20 @@ def test_a_seat_can_miss_what_happens_while_it_talks():
     talk = Played(0, "Hello.", rows=(("key", "box"),), witnesses=())
     view = replace(view, history=(talk,))
     assert [last_sightings(view, seat)["key"].value for seat in (0, 1)] == ["basket", "box"]
+
+
+def key_after(*history):
+    """Where Alice takes the key to be, which began in the basket."""
+    view = replace(Key().view(Key().start(("basket", (1,))), 0), history=history)
+    return GeneralTracker(Key()).beliefs(view, Level.FIRST).first.values["key"]
+
+
+def test_words_count_for_a_seat_that_also_witnessed_something():
+    assert key_after(Played(1, "The key is in the box.", witnesses=(1,))) == "box"
+
+
+def test_an_old_place_is_news_only_from_a_speaker_who_was_told_of_the_move():
+    seen = Played(0, event=True, rows=(("key", "box"),), witnesses=())
+    back = Played(1, "The key is in the basket.")
+    assert key_after(seen, back) == "box"
+    assert key_after(seen, Played(0, "The key is in the box."), back) == "basket"
