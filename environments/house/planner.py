@@ -27,8 +27,10 @@ class HousePlanner(GeneralPlanner):
         if not (action and action.name == "fetch" and beliefs.first):
             return action
         unmoved = [t for t, room in action.values.items() if room == at_breakfast(view)[t]]
-        chances = {t: e.probabilities.get(e.value or "", 1) for t, e in beliefs.first.slots.items()}
-        doubted = [thing for thing in unmoved if chances.get(thing, 1) < _SURE]
+        estimates = beliefs.first.slots
+        if not all(t in estimates and estimates[t].probabilities for t in action.values):
+            return action  # A mind that gives no probabilities is taken at its word.
+        doubted = [t for t in unmoved if max(estimates[t].probabilities.values()) < _SURE]
         if len(action.values) - len(unmoved) != CHORES - 1 or not doubted:
             return action
         thing = rng.choice(doubted)
