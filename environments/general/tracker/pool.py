@@ -68,7 +68,9 @@ def aimed_solutions(task: Task[Any], scenario: Any) -> tuple[Mapping[str, str], 
     The order of equally good answers may hang on what nobody can tell. Seats that have the same
     ones must still settle on the same one.
     """
-    answers = [contract.solutions(task.solution(scenario, s)) or [{}] for s in range(task.seats)]
+    answers: list[Sequence[Mapping[str, str]]] = [
+        contract.solutions(task.solution(scenario, seat)) or [{}] for seat in range(task.seats)
+    ]
     if len(answers[0]) > 1:
         ranked = [sorted(one, key=lambda answer: sorted(answer.items())) for one in answers]
         if all(one == ranked[0] for one in ranked):
