@@ -70,7 +70,7 @@ class Rewards:
     def for_outcome(self, score: Score, view: View) -> float:
         """The reward of the seat that holds `view`. A measure that does not apply gives 0."""
         seat = view.seat
-        if self.measure == "-turns" and not score.success:
+        if self.measure == "-turns" and view.max_turns and not score.success:
             return -1.0 - view.max_turns  # Or the best move would be to forfeit at once.
         if self.measure is None:
             return float(score.points[seat] if score.points else score.success)
