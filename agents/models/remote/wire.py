@@ -54,7 +54,17 @@ class _ChatMessage(BaseModel):
     refusal: str | None = None
     reasoning: JsonValue = None
     reasoning_content: str | None = None
+    reasoning_details: JsonValue = None
     thinking: JsonValue = None
+
+    @property
+    def thought(self) -> str:
+        """Some servers send the same reasoning under several names."""
+        plain = self.reasoning_content or self.reasoning or self.thinking
+        if isinstance(plain, str):
+            return plain
+        parts = self.reasoning_details if isinstance(self.reasoning_details, list) else []
+        return "".join(_label(part.get("text")) for part in parts if isinstance(part, dict))
 
 
 class _Choice(BaseModel):
@@ -145,9 +155,7 @@ class _ReplyBuilder:
         else:
             self.text += message.content or ""
         self.refusal += message.refusal or ""
-        # Some servers send the same reasoning under several names.
-        thought = message.reasoning_content or message.reasoning or message.thinking
-        self.reasoning += thought if isinstance(thought, str) else ""
+        self.reasoning += message.thought
 
     def _finish(self) -> Finish:
         if self.refusal:

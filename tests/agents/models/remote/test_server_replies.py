@@ -39,6 +39,10 @@ def ask_twice(spec, request, streams=False):
             Say(None, "length", None, {"reasoning": "Hm", "reasoning_content": "Hm"}),
             Reply("", "length", "Hm"),
         ),
+        (
+            Say("Hi", usage=None, fields={"reasoning_details": [{"text": "Hm"}, {"data": "x"}]}),
+            Reply("Hi", reasoning="Hm"),
+        ),
         (Say("<think>5</think>Hi", usage=None), Reply("<think>5</think>Hi")),
         (Say("half \ud83d", usage=None), Reply("half \ufffd")),
     ],
