@@ -113,6 +113,12 @@ class CellResults:
         if self.missing:
             yield f"{self.missing} of the {self.stored.games} games asked for are missing."
         yield from self.summary.forfeit_warnings(self.stored.cell.seats)
+        for player, answers in enumerate(self.answers, start=1):
+            if 10 * answers.unreadable_beliefs >= answers.beliefs > 0:
+                yield (
+                    f"Player {player} went without {answers.unreadable_beliefs} of its "
+                    f"{answers.beliefs} beliefs, since its mind's answers were unreadable."
+                )
         yield from sorted(set(self._changes_of_model()))
         for part, calls in sorted(self.dropped.items()):
             yield f"{calls} calls went without the {part.replace('_', ' ')}, which was refused."

@@ -13,7 +13,7 @@ from minddial.orchestration.records import run as run_module
 from minddial.orchestration.records import store
 from support.data import ROOT
 from support.games import Friends, call, events, model_at, script
-from support.server import FakeServer
+from support.server import FakeServer, Say
 
 GAMES = Path("runs/grid/games.jsonl")
 
@@ -57,6 +57,13 @@ def test_forfeits_are_named_beside_the_results_with_their_player_and_cause():
         {},
         {"empty": 2},
     ]
+
+
+def test_a_player_whose_beliefs_were_cut_off_is_named_beside_the_results():
+    with FakeServer(script(first_belief=Say("", "length"), finished="unknown")) as server:
+        play(Friends(), ["planner", model_at(server)], max_turns=2, out="run")
+    (warning,) = build_report("run").warnings
+    assert "Player 2 went without 2 of its 4 beliefs" in warning
 
 
 def test_a_served_model_that_changed_is_named_and_cached_input_has_its_own_price():
