@@ -23,6 +23,7 @@ from .numbers import number, ordinal
 from .questions import Question
 from .small_talk import SmallTalk, addressees, small_talk
 from .spelling import is_ordinary, likeness, mended, stem, typo_for
+from .stance import stance
 from .tokens import MAX_WORDS, VALUE, Mention, Word, split, words
 from .vocabulary import Vocabulary
 
@@ -48,6 +49,7 @@ __all__ = [
     "ordinal",
     "small_talk",
     "split",
+    "stance",
     "stem",
     "typo_for",
     "word_class",

@@ -18,6 +18,21 @@ _LINKS = word_class("contrasts", "exceptions", "conditions", "reasons")
 _IN_A_LIST = _JOINERS | word_class("determiners") | {VALUE, "on", "at", "in"}
 _BEFORE_NO_SUBJECT = word_class("embedders", "auxiliaries", "prepositions") | _LINKS
 _EXCEPTING = (("apart", "from"), ("other", "than"), ("aside", "from"))
+_BEFORE_A_QUESTION = frozenset(
+    (
+        "know",
+        "me",
+        "us",
+        "wondering",
+        "sure",
+        "see",
+        "ask",
+        "clarify",
+        "confirm",
+        "check",
+        "curious",
+    )
+)
 _VERDICTS = frozenset(("works", "work", "seems", "sounds", "looks", "suits"))
 
 
@@ -161,7 +176,8 @@ def _break(plain: Sequence[str], start: int, at: int) -> int | None:
         adverb = (word == "so" and before in ("think", "not", "is", "are", "thanks", "you")) or (
             word in ("so", "yet") and (after in ("do", "am", "far", "long") or before == "not")
         )
-        asks = word in ("if", "whether") and before in ("know", "me", "wondering", "sure", "see")
+        adverb |= word in ("therefore", "thus") and before in (*_AUXILIARIES, "be")
+        asks = word in ("if", "whether") and before in _BEFORE_A_QUESTION
         return None if adverb or asks else 1
     if word in _PAUSES or word in ("and", "or"):
         if before == VALUE or (word != "," and before == "," and at - 2 >= start):

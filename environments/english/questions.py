@@ -70,7 +70,8 @@ def question_in(plain: Sequence[str], queried: bool, link: str) -> Question | No
     text = " ".join(plain[start:])
     # "…, which helps" is a relative clause.
     relative = link == "," and plain[0] in ("which", "who", "where") and not queried
-    relative &= not {"you", "your", "yours"} & set(plain[1:4])
+    inverted = not _AUXILIARIES.isdisjoint(plain[1:2]) or "of" in plain[1:2]
+    relative &= not ({"you", "your", "yours"} if inverted else {"you"}) & set(plain[1:4])
     formed = opens_question(plain, start, first=True) and not relative
     requested = bool(phrases("questions", "requests").search(text))
     denies = any(word in word_class("negations") for word in plain)

@@ -14,6 +14,9 @@ _LIKELY = 0.6
 """The least likeness that makes a match with no help from the words beside it."""
 _TIE = 0.03
 _AFTER_A_NAME = word_class("auxiliaries", "prepositions", "joiners", "contrasts", "negations")
+_BEFORE_AN_ARTICLE = frozenset(
+    ("is", "are", "its", "it", "thats", "that", "not", "also", "definitely")
+)
 _BEFORE_A_PRONOUN = frozenset(
     ("the", "that", "this", "which", "no", "any", "each", "only", "other")
 )
@@ -268,6 +271,7 @@ class Vocabulary:
         if word.text == "a":
             # The article is never followed by a verb, a plural or a mark.
             verb = after in _AFTER_A_NAME or (after.endswith("s") and after[-2:] not in "ss us")
+            verb &= not (before[-1] in _BEFORE_AN_ARTICLE and after in ("no", "yes", "must"))
             labelled = before[-1].removesuffix("s") in self._labels
             return not (word.capital or verb or labelled or not after.isalnum())
         labelled = before[-1] in self._labels or (
@@ -279,6 +283,8 @@ class Vocabulary:
 def _inflects(typed: str, part: str) -> float:
     """The likeness of two words, where an ordinary word may differ only by its ending."""
     like = likeness(compared(typed), part)
+    if part.endswith("er") and len(typed) < len(part) and part.startswith(typed):
+        return 0.0  # "Large" is not "larger".
     return like if like >= 0.9 or not is_ordinary(typed) else 0.0
 
 

@@ -10,6 +10,7 @@ from .tables import SIGNS, Briefing
 
 _PATIENCE = 3
 """How often the persuader asks what the target likes, before it goes by its best guess."""
+_DECLINES = "Some of that I would rather keep to myself."
 RULE_OF_THUMB: Mapping[tuple[bool, int, int], int] = {
     (True, -1, 1): 1,
     (False, -1, -1): 1,
@@ -31,6 +32,8 @@ class PersuasionPlanner(GeneralPlanner):
 
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         move = super().move(view, beliefs, rng)
+        if view.seat == PERSUADER and view.may_speak and self._withholds(view):
+            return replace(move, utterance=f"{_DECLINES} {move.utterance}".strip())
         if move.utterance or move.action or not view.may_speak:
             return move
         # The target lets on whether it was understood, as the published one did by echoing.
@@ -42,6 +45,7 @@ class PersuasionPlanner(GeneralPlanner):
         if "choose" in view.legal:
             return Action("choose", {"proposal": self._choice(view, beliefs)})
         idle = view.seat == PERSUADER and not self.tell(view, beliefs, rng)
+        idle = idle and not any(claim.kind == "asks" for claim in self._just_said(view))
         return Action("rest") if idle else None
 
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
@@ -61,8 +65,7 @@ class PersuasionPlanner(GeneralPlanner):
     def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
         own, heard = Briefing.of(view.table), self.heard(view)
         if view.seat == TARGET:
-            latest = [h.claim for h in heard if h.move == len(view.history) - 1]
-            asked = any(claim.kind == "asks" and claim.columns == ("proposal",) for claim in latest)
+            asked = any(_asks_for_choice(view, claim) for claim in self._just_said(view))
             return [Claim("proposes", {"proposal": self._choice(view, beliefs)})] * asked
         if questions := self.ask(view, beliefs, rng):
             return questions  # After half an answer, the rest will not come unasked.
@@ -73,16 +76,19 @@ class PersuasionPlanner(GeneralPlanner):
         return []
 
     def answer(self, view: View, question: Claim) -> list[Claim]:
-        """The target answers from its table. The persuader gives away only its own attitudes."""
+        """The target answers from its table. The persuader keeps back what may count against it."""
         own = Briefing.of(view.table)
         about = {c: v for c, v in question.values.items() if c in ("proposal", "attribute")}
         topics = {*question.columns, *question.values}
         if "attitude" in topics or topics & set(own.attributes) or topics == {"attribute"}:
             names = {*topics, about.get("attribute")} & {*own.attributes} or own.attributes
             return [c for c in own.attitude_claims() if c.values["attribute"] in names]
-        if view.seat == PERSUADER or not ("effect" in topics or "proposal" in about or not topics):
+        if not ("effect" in topics or "proposal" in about or not topics):
             return []
         seen = [c for c in map(own.claim, own.known) if about.items() <= c.values.items()]
+        if view.seat == PERSUADER:
+            harmless = list(map(own.claim, self._harmless(view, own)))
+            return [claim for claim in seen if claim in harmless]
         # An attribute alone always has a row, that of its attitude, so it is never lacking.
         return seen or [Claim("lacks", about)] * ("proposal" in about)
 
@@ -98,6 +104,26 @@ class PersuasionPlanner(GeneralPlanner):
             if "{proposal}" not in one or "proposal" in values
         ]
 
+    def _just_said(self, view: View) -> list[Claim]:
+        return [one.claim for one in self.heard(view) if one.move == len(view.history) - 1]
+
+    def _harmless(self, view: View, own: Briefing) -> list[Fact]:
+        """The effects that cannot turn the target from the goal, by the likes that it has told."""
+        likes = own.attitudes(self.heard(view), TARGET)
+        return [
+            (p, a)
+            for (p, a), effect in own.known.items()
+            if not effect
+            or (a in likes and effect * likes[a] * (1 if p == own.favourite else -1) >= 0)
+        ]
+
+    def _withholds(self, view: View) -> bool:
+        """Whether the persuader was asked for an effect, and will give none."""
+        return any(
+            claim.kind == "asks" and "proposal" in claim.values and not self.answer(view, claim)
+            for claim in self._just_said(view)
+        )
+
     def _choice(self, view: View, beliefs: Beliefs) -> str:
         """The rules fix the target's choice, so it has one at any level."""
         believed = beliefs.first.values.get("proposal") if beliefs.first else None
@@ -106,7 +132,22 @@ class PersuasionPlanner(GeneralPlanner):
         )
 
 
+def _asks_for_choice(view: View, claim: Claim) -> bool:
+    """Whether a claim asks which proposal the listener prefers, as "So, B?" does too."""
+    if claim.kind == "proposes":
+        after = view.history[-1].utterance.partition(claim.words)[2] if claim.words else ""
+        return "?" in after
+    asks = claim.kind == "asks" and "proposal" in claim.columns
+    return asks and not claim.values and "effect" not in claim.columns
+
+
 _PHRASES = {
+    "asks increase of": ("Does proposal {proposal} increase {attribute}?",),
+    "asks decrease of": ("Does proposal {proposal} decrease {attribute}?",),
+    "asks none of": ("Is it true that proposal {proposal} has no effect on {attribute}?",),
+    "asks like of": ("Do you like {attribute}?",),
+    "asks dislike of": ("Do you dislike {attribute}?",),
+    "asks indifferent of": ("Are you indifferent to {attribute}?",),
     "has increase": (
         "Proposal {proposal} will increase {attribute}.",
         "{proposal} raises {attribute}.",

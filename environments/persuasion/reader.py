@@ -4,21 +4,27 @@ from dataclasses import replace
 from typing import Any
 
 from .. import Claim, GeneralReader, Task, View
-from .scenario import ATTITUDES, EFFECTS, PROPOSALS
+from .scenario import ATTITUDES, EFFECTS, PROPOSALS, other_words
 
 _SYNONYMS = {
     "increase": """raise, boost, improve, enhance, more, higher, greater, grow, go up, goes up,
         speed up, faster, accelerate, acceleration, strengthen, promote, foster, expand, maximize,
         build, bolster, elevate, gain, positive effect, positive impact, positively, good for,
-        quicker, add""",
+        quicker, add, ups, bump, bumps up, pump up, ramp up, step up, scale up, drive up, push up,
+        extra, bigger, larger, growth, rise, bring in, attract, encourage, great for,
+        good news for, lots of, loads of, tons of, lift, double""",
     "decrease": """reduce, reduction, lower, cut, less, fewer, lessen, hurt, harm, drop, go down,
         goes down, slow, slow down, diminish, undermine, weaken, minimize, limit, restrict, erode,
         damage, hinder, sacrifice, compromise, decline, loss, negative effect, negative impact,
-        negatively, negatively affect, negatively impact, bad for""",
+        negatively, negatively affect, negatively impact, bad for, bad news for, terrible for, scrap,
+        slash, axe, kill, ditch, trim, shrink, curb, curtail, dampen, rid of, scale back,
+        scale down, dial back, take away, away, cost you, lose, remove, eliminate, smaller, fall,
+        discourage, wreck, ruin, tank, phase out, at the expense of, at the cost of""",
     "none": """no effect, no impact, no change, zero effect, not affect, not impact, not change,
         not alter, not have an effect, not have any effect, without affecting, without impacting,
         without changing, unchanged, unaffected, neutral impact, neutral effect, neutral on,
-        maintain""",
+        maintain, untouched, the same, as is, as it is, alone, not touch, nothing to, nothing for,
+        nothing about, no difference, no bearing, steady, stable, intact""",
     "like": "love, value, favour, favor, enjoy, care about",
     "dislike": "hate, oppose, not like",
     "indifferent": "not care, no opinion, no preference, neutral about",
@@ -40,6 +46,7 @@ class PersuasionReader(GeneralReader):
 
     def __init__(self, task: Task[Any]) -> None:
         synonyms = {name: [w.strip() for w in text.split(",")] for name, text in _SYNONYMS.items()}
+        synonyms |= other_words()
         values = {
             "proposal": list(PROPOSALS),
             "effect": list(EFFECTS.values()),

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import combinations, product
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -181,7 +182,16 @@ def _seen() -> np.ndarray:
     return np.array([[f not in hidden for f in FACTS] for hidden in EVERY_HIDDEN]).reshape(-1, 3, 3)
 
 
+def other_words() -> dict[str, list[str]]:
+    """For attributes of the cover stories, what else people call them."""
+    return dict(_listed()["words"])
+
+
+@cache
+def _listed() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("stories.toml").read_text("utf-8"))
+
+
 @cache
 def _stories() -> tuple[Story, ...]:
-    listed = tomllib.loads(files(__package__).joinpath("stories.toml").read_text("utf-8"))
-    return tuple(Story(**s | {"attributes": tuple(s["attributes"])}) for s in listed["stories"])
+    return tuple(Story(**s | {"attributes": tuple(s["attributes"])}) for s in _listed()["stories"])

@@ -1,10 +1,13 @@
 """The general planner's hooks for reviewer matching: rate three pairs a turn, and then propose."""
 
+from dataclasses import replace
+from itertools import zip_longest
 from random import Random
 
 import numpy as np
 
 from .. import Action, Belief, Beliefs, Claim, GeneralPlanner, Move, View
+from ..general.evidence import CERTAIN
 from .scenario import (
     PAPERS,
     REVIEWERS,
@@ -12,6 +15,7 @@ from .scenario import (
     TOP,
     UNSEEN,
     Grid,
+    Matching,
     Pair,
     best_matching,
     read_matching,
@@ -26,7 +30,12 @@ _GOOD_ENOUGH = 0.95
 """It accepts this share of the best that it can see, and a little less after each rejection."""
 _GAP = 2
 """How much more a pair is worth telling if that would move the other chair towards this belief."""
+_OBLIGING = 0.85
+"""It proposes this share of the best that it can see, if the other chair wishes it."""
+_BONUSES = (2 * TOP, TOP / 2, TOP / 4)
+_WISHES = {"proposes": 1, "accepts": 1, "refuses": -1}
 _REMARKS = {
+    "differ": ("I could not fit in all that you asked for.",),
     "propose": ("Here is the best matching that I can see.", "This is my proposal."),
     "accept": ("Agreed.", "That works for me."),
 }
@@ -37,14 +46,23 @@ class MatchingPlanner(GeneralPlanner):
 
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         action = self.act(view, beliefs, rng)
-        if action and action.name in _REMARKS and view.may_speak:
-            return Move(rng.choice(_REMARKS[action.name]), action)
-        return super().move(view, beliefs, rng)
+        if not (action and action.name in _REMARKS and view.may_speak):
+            move = super().move(view, beliefs, rng)
+            verdict = self._verdict(view, beliefs) if move.utterance and not action else ""
+            return replace(move, utterance=f"{verdict} {move.utterance}".strip())
+        # Where its proposal goes against the other chair's wish, it says what it sees instead.
+        own, offer = own_affinities(view.table), _held(Belief.of(action.values))
+        denied = (
+            np.argwhere((self._wishes(view) > 0) & (offer == 0)).tolist() if offer.any() else []
+        )
+        causes = [p for r, c in denied for p in own if offer[p] and (p[0] == r or p[1] == c)]
+        pairs = dict.fromkeys([*(p for r, c in denied if (p := (r, c)) in own), *causes])
+        reasons = [_rating(pair, own[pair]) for pair in pairs][:_PAIRS_AT_ONCE]
+        opening = rng.choice(_REMARKS["differ" if denied else action.name])
+        return Move(self._worded(view, opening, reasons, rng) if reasons else opening, action)
 
     def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
-        # Where its belief is silent it goes by what it was told, and with no belief by its table.
-        grid = expected_grid(view.table, view.seat, self.heard(view) if beliefs.first else [])
-        best = best_matching(grid + TOP * SIZE * _held(beliefs.first))
+        grid, best = self._outlook(view, beliefs)
         actions = [played.action for played in view.history if played.action]
         hurried = view.max_turns is not None and view.turns >= view.max_turns - 2
         if "accept" in view.legal:
@@ -54,9 +72,9 @@ class MatchingPlanner(GeneralPlanner):
             fair = offered >= ideal * (_GOOD_ENOUGH - 0.02 * actions.count(Action("reject")))
             return Action("accept" if fair or hurried else "reject")
         # After a bare rejection it talks on, rather than offer the same again.
-        offer = Action("propose", write_matching(best))
+        offer = Action("propose", write_matching(_obliging(grid, best, self._wishes(view))))
         due = view.turns >= _TALK and not (offer in actions and view.history[-1].action)
-        due = due and not self._questions(view)
+        due = (due or self._is_invited(view)) and not self._questions(view)
         return offer if (due or hurried) and "propose" in view.legal else None
 
     def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
@@ -69,12 +87,16 @@ class MatchingPlanner(GeneralPlanner):
             news = own[pair] - UNSEEN
             return float(news + _GAP * max(0, gaps[pair] * news))
 
-        claims = []
+        highest, answers = sorted(own, key=lambda pair: -own[pair]), []
         for about in self._questions(view):
-            asked = [
-                p for p in sorted(own, key=lambda p: -own[p]) if about.items() <= _row(p).items()
-            ]
-            claims += [_rating(pair, own[pair]) for pair in asked] or [Claim("lacks", about)]
+            asked = [pair for pair in highest if about.items() <= _row(pair).items()]
+            answers.append([_rating(pair, own[pair]) for pair in asked] or [Claim("lacks", about)])
+        # Every question gets one answer before any gets two, and then it warns of poor wishes.
+        claims = [claim for round_ in zip_longest(*answers) for claim in round_ if claim]
+        wishes = self._wishes(view)
+        claims += [
+            _rating(p, own[p]) for p in own if wishes[p] > 0 > own[p] - UNSEEN and p not in told
+        ]
         ranked = sorted(own, key=lambda pair: (pair in told, -worth(pair)))
         claims += [_rating(pair, own[pair]) for pair in ranked]
         return list(dict.fromkeys(claims))[:_PAIRS_AT_ONCE]
@@ -87,14 +109,69 @@ class MatchingPlanner(GeneralPlanner):
         told = any(pairs_in(one.claim) for one in self.heard(view) if one.seat != view.seat)
         return [] if told or not view.turns else [Claim("asks")]
 
+    def _outlook(self, view: View, beliefs: Beliefs) -> tuple[Grid, Matching]:
+        """What it expects of each pair, and the matching that it holds to be best."""
+        # Where its belief is silent it goes by what it was told, and with no belief by its table.
+        grid = expected_grid(view.table, view.seat, self.heard(view) if beliefs.first else [])
+        return grid, best_matching(grid + TOP * SIZE * _held(beliefs.first))
+
+    def _verdict(self, view: View, beliefs: Beliefs) -> str:
+        """Says whether its proposal would now have the pairs that were just suggested."""
+        latest = [claim for claim in self._just_said(view) if claim.kind == "proposes"]
+        pairs = [pair for claim in latest if claim.words for pair in pairs_in(claim)]
+        if not pairs:
+            return ""
+        matching = _obliging(*self._outlook(view, beliefs), self._wishes(view))
+        fits = all(matching[paper] == reviewer for reviewer, paper in pairs)
+        return "I can fit that in." if fits else "I may not manage to fit that in."
+
+    def _just_said(self, view: View) -> list[Claim]:
+        return [one.claim for one in self.heard(view) if one.move == len(view.history) - 1]
+
+    def _is_invited(self, view: View) -> bool:
+        """Whether the other chair has just asked for a proposal, or has spelled out a whole one."""
+        latest = [claim for claim in self._just_said(view) if claim.words]
+        named = {paper for claim in latest if claim.kind == "proposes" for paper in claim.values}
+        return len(named) >= SIZE - 1 or any(claim.columns == PAPERS for claim in latest)
+
+    def _wishes(self, view: View) -> Grid:
+        """1 for each pair that the other chair has asked for in words, and -1 if against.
+
+        Beside a rejection, to name a pair is to ask for it, unless it is called poor.
+        """
+        wishes = _held(None)
+        for one in self.heard(view):
+            claim, rejects = one.claim, view.history[one.move].action == Action("reject")
+            # A no to a whole matching is no wish about any one pair.
+            sign = _WISHES.get(claim.kind, 0) * (
+                claim.kind == "proposes" or len(claim.values) < SIZE
+            )
+            if claim.kind == "rates" and rejects and claim.grade is not None:
+                sign = -1 if claim.grade < 0.5 else int(claim.confidence < CERTAIN)
+            for pair in pairs_in(claim) if sign and claim.words and one.seat != view.seat else ():
+                if sign > 0:  # A new wish for a reviewer or a paper replaces the old.
+                    for line in (wishes[pair[0]], wishes[:, pair[1]]):
+                        np.minimum(line, 0, out=line)
+                wishes[pair] = sign
+        return wishes
+
     def _questions(self, view: View) -> list[dict[str, str]]:
         """The reviewer, the paper or both of each question that was just asked."""
-        latest = (one.claim for one in self.heard(view) if one.move == len(view.history) - 1)
         questions = []
-        for claim in (claim for claim in latest if claim.kind == "asks"):
+        for claim in self._just_said(view):
+            if claim.kind != "asks" or claim.columns == PAPERS:
+                continue
             about = {c: v for c, v in claim.values.items() if c in ("reviewer", "paper")}
             questions += [{"paper": name} for name in claim.columns if name in PAPERS] or [about]
         return [about for about in questions if about]
+
+
+def _obliging(grid: Grid, best: Matching, wishes: Grid) -> Matching:
+    """The matching that grants as many wishes as it can without losing much against the best."""
+    least = _OBLIGING * grid[best, range(SIZE)].sum()
+    kept = grid + _held(Belief.of(write_matching(best)))
+    options = (best_matching(kept + bonus * wishes) for bonus in _BONUSES if wishes.any())
+    return next((one for one in options if grid[one, range(SIZE)].sum() >= least), best)
 
 
 def _row(pair: Pair) -> dict[str, str]:

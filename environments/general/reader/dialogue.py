@@ -20,6 +20,7 @@ from .schema import Schema, are_numbers
 from .utterance import ClaimContext, read_utterance
 
 Words = Mapping[str, Sequence[str]]
+_TOPIC_ROUNDS = 4
 
 
 class GeneralReader:
@@ -69,7 +70,9 @@ class GeneralReader:
                 break
         lexicon = self.lexicon(view)
         read: list[tuple[int, tuple[Claim, ...]]] = []
-        named: list[tuple[int, Mapping[str, str]]] = []
+        # A pronoun may point further back than that.
+        older = view.history[max(0, at - _TOPIC_ROUNDS * len(view.names)) : at]
+        named = [(one.seat, values_named(lexicon, one.utterance)) for one in older]
         for one in reversed(window):
             claims = one.claims
             if claims is None:

@@ -40,17 +40,31 @@ class Facts:
         """The rows that a clause names, with nothing filled in."""
         return rows_in(self._lexicon, clause, self._question.columns if self._question else ())
 
+    def rows_meant(self, clause: Clause) -> list[Row]:
+        """The row that "anyone better?" or "anywhere else?" goes on from, in a table of pairs."""
+        subjects = [c for c in self._lexicon.columns if not self._schema.keys(c)]
+        if len(subjects) != 2 or not cued(clause, "instead"):
+            return []
+        by_place = self._lexicon.rates_pairs and not clause.holds(
+            ("where", "anywhere", "elsewhere")
+        )
+        cell = self._omissions.just_named(subjects[by_place])
+        return [Row({cell.column: cell})] if cell else []
+
     def note(self, clause: Clause) -> None:
         """Makes the values of a clause the topic of those that follow."""
         for row in self.rows(clause):
             self._omissions.note(clause, row)
-        self._excepting = cued(clause, "everything") and not clause.negated
+        pointed = len({mention.start for mention in clause.mentions}) < len(clause.mentions)
+        self._excepting = (pointed or cued(clause, "everything")) and not clause.negated
 
     def stated(self, clause: Clause, later: Sequence[Clause]) -> list[Claim]:
         """The claims of a clause that is no question. `later` is the rest of its sentence."""
         claims: list[Claim] = []
         rows = self.rows(clause)
         literal = cued(clause, "row") or all(self._is_labelled(clause, row) for row in rows)
+        if any(len(cell.values) > self._schema.most_rows for r in rows for cell in r.spoken):
+            rows = [row for row in rows if row.denied]
         if literal and cued(clause, "owns") and not self._of_others(clause, len(clause.words)):
             return [claim for row in rows for claim in self._claims(clause, row, row.cells, 1.0)]
         nearby = [*rows, *(row for one in later for row in self.rows(one))] if rows else []
@@ -131,20 +145,30 @@ class Facts:
         """How surely the clause says that the speaker has the row, or lacks it."""
         lexicon = self._lexicon
         graded = any(isinstance(cell.values[0], float) for cell in row.cells.values())
+        in_slot = any(set(c.values) <= set(v) for c in row.spoken for v in lexicon.slots.values())
+        judges = cued(clause, "tallies") or (in_slot and cued(clause, "favours"))
+        if judges and len(row.cells) == 1 < len(lexicon.columns):
+            return 0.0
         if cued(clause, "owns") or lexicon.named(clause, list(row.cells)):
             return 1.0
         if len(row.cells) > 1:
             return 0.9
         if clause.holds(("i", "me")) and not graded:
-            return 0.9 if len(lexicon.columns) == 1 else 0.65
+            return 0.9 if len(lexicon.columns) == 1 else 0.0 if in_slot else 0.65
         if clause.negations[:1] == (0,) and not graded and len(clause.words) > 3:
             return 0.7
-        if graded or not is_idle(clause.plain):
+        if graded:
             return 0.0
+        if not is_idle(clause.plain):
+            # Several values at once are a list of the speaker's, whatever it calls them.
+            listed = len(lexicon.columns) == 1 and len(row.spoken[0].values) > 1
+            is_own = listed and not (cued(clause, "remain") or clause.negated)
+            return 0.0 if not is_own else 0.9 if self._question else 0.7
         if self._question or self._omissions.last:
             return 0.9
-        in_slot = any(set(c.values) <= set(v) for c in row.spoken for v in lexicon.slots.values())
-        return 0.0 if in_slot and len(lexicon.columns) > 1 else 0.6
+        if len(lexicon.columns) == 1:
+            return 0.9 if len(row.spoken[0].values) > 1 and not clause.negated else 0.6
+        return 0.0 if in_slot else 0.6
 
     def _claims(
         self, clause: Clause, row: Row, cells: Mapping[str, NamedCell], sure: float

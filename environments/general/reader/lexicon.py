@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ...english import (
@@ -14,10 +16,12 @@ from ...english import (
     clauses,
     number,
     split,
+    stance,
     stem,
     word_class,
 )
-from .cues import CUES, GRADES
+from .cues import CUES, GRADES, is_idle
+from .layout import smoothed
 from .schema import Schema, are_numbers
 
 Listing = tuple[tuple[str, tuple[str, ...]], ...]
@@ -40,6 +44,18 @@ class Term(NamedTuple):
     """Its column or slot was named with it, as in "the colour is red"."""
 
 
+class Feelings(NamedTuple):
+    """A column that says whether its seat likes the thing in the column `key`."""
+
+    column: str
+    key: str
+    stances: tuple[tuple[int | None, str], ...]
+
+    def value(self, sign: int) -> str | None:
+        """The cell for a stance of 1, 0 or -1, if the column has one."""
+        return dict(self.stances).get(sign)
+
+
 class TaskLexicon:
     """The words of a task, as one seat knows them."""
 
@@ -59,6 +75,8 @@ class TaskLexicon:
         self.numeric = tuple(c for c, values in columns if are_numbers(values))
         self.flags = {c: v for c, v in columns if any({*map(str.lower, v)} == f for f in _FLAGS)}
         """The columns that hold only yes or no."""
+        self.feelings = next(self._columns_of_feelings(), None)
+        self.rates_pairs = any(len(schema.keys(column)) > 1 for column in self.numeric)
         self._numeric_slots = tuple(name for name, values in slots if are_numbers(values))
         self._terms = self._list_terms()
         others = dict(synonyms)
@@ -92,6 +110,18 @@ class TaskLexicon:
             if found and not any(set(found) < set(other) for other in places.values())
         }
 
+    def term(self, value: str) -> Term:
+        """Where a known value may belong."""
+        return self._terms[value]
+
+    def _columns_of_feelings(self) -> Iterator[Feelings]:
+        for column, values in self.columns.items():
+            keys = self.schema.keys(column)
+            stances = {stance(value.lower()): value for value in values}
+            verbs = any(CUES["feels"].fullmatch(value.lower()) for value in values)
+            if verbs and len(keys) == 1 and len(stances) == len(values) and -1 in stances:
+                yield Feelings(column, keys[0], tuple(stances.items()))
+
     def _list_terms(self) -> dict[str, Term]:
         terms: dict[str, Term] = {}
         for column, values in self.columns.items():
@@ -116,10 +146,12 @@ class TaskLexicon:
             Mention(start, end, self._meanings(keys), sure)
             for start, end, keys, sure in self._vocabulary.find(text)
         ]
-        found += _apart(list(self._numbers(text)), found)
+        found = [one for one, after in zip_longest(found, found[1:]) if not _qualifies(one, after)]
+        smooth = smoothed(text, found)
+        found += _apart(list(self._numbers(smooth)), found)
         labelled = list(self._with_labels(text, found))
-        said = clauses(text, tuple(sorted([*labelled, *_apart(found, labelled)])))
-        return tuple(part for clause in said for part in _parts(clause))
+        said = clauses(smooth, tuple(sorted([*labelled, *_apart(found, labelled)])))
+        return tuple(part for one in said for part in _parts(replace(one, utterance=text)))
 
     def _meanings(self, keys: Sequence[Hashable]) -> tuple[Term, ...]:
         return tuple(self._terms[str(key)] for key in keys)
@@ -192,10 +224,32 @@ def _parts(clause: Clause) -> Iterator[Clause]:
         elif at > start and plain[at - 1 : at + 2] == (VALUE, "which", "you"):
             yield clause.part(start, at)
             start = at
-        elif plain[at] == ":" and at - start > 4 and plain[at + 1] in word_class("auxiliaries"):
+        elif plain[at] == ":" and _is_heading(plain[start:at], plain[at + 1 :]):
             yield clause.part(start, at)
             start = at + 1
     yield clause.part(start) if start else clause
+
+
+def _qualifies(mention: Mention, after: Mention | None) -> bool:
+    """Whether a word only describes the next, as "air" does in "air noise", and is no value."""
+    if (
+        not after
+        or after.start != mention.end + 1
+        or max(mention.confidence, after.confidence) == 1
+    ):
+        return False
+    one, other = terms_of(mention)[0], terms_of(after)[0]
+    phrases = all(" " in term.value and term.value.islower() for term in (one, other))
+    return phrases and one.columns == other.columns
+
+
+def _is_heading(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether the words before a colon only lead up to a sentence, as "you may not know" does."""
+    if len(before) > 4 and after[0] in word_class("auxiliaries"):
+        return True
+    colours = {"you", "your", "may", "might", *word_class("negations")}.intersection(before)
+    is_list = is_idle(after) and word_class("auxiliaries").isdisjoint(after)
+    return bool(colours) and VALUE not in before and not is_list
 
 
 def _literal(text: str, at: int, values: Sequence[str]) -> str | None:

@@ -39,6 +39,10 @@ class Omissions:
         self._topic |= {cell.column: cell for cell in row.spoken}
         self._named_in |= dict.fromkeys((cell.column for cell in row.spoken), clause.sentence)
 
+    def just_named(self, column: str) -> NamedCell | None:
+        """The last values that this utterance has named for a column."""
+        return self._topic[column].carried(0.9) if column in self._named_in else None
+
     def fill(self, clause: Clause, row: Row, opens: bool, nearby: Sequence[Row]) -> None:
         """Completes a row, which may open its clause. `nearby` is the rest of the sentence."""
         first = row.spoken[0]
@@ -53,6 +57,23 @@ class Omissions:
             missing = [key for key in keys if key not in row.cells]
             if len(missing) == 1 and (key := self._key(clause, first, missing[0], keys, nearby)):
                 row.cells[missing[0]] = key
+            elif len(missing) > 1 and cued(clause, "both") and self._named_in.keys() >= {*missing}:
+                row.cells |= {name: self._topic[name].carried(0.8) for name in missing}
+        self._subject(clause, row)
+
+    def _subject(self, clause: Clause, row: Row) -> None:
+        """In a table of plain pairs, "it is also red" is about the first column's last value."""
+        columns = list(self._schema.values)
+        if len(columns) != 2 or self._schema.keys(columns[1]) or list(row.cells) != columns[1:]:
+            return
+        subject = columns[0]
+        asked = self._question.values.get(subject)
+        if cued(clause, "row") and not cued(clause, "anaphor"):
+            return
+        if subject in self._named_in or (subject in self._topic and cued(clause, "anaphor")):
+            row.cells = {subject: self._topic[subject].carried(), **row.cells}
+        elif asked:
+            row.cells = {subject: NamedCell(subject, (asked,)), **row.cells}
 
     def _from_question(self, clause: Clause, row: Row) -> None:
         """Reads "the attic" as being about the thing that was asked after."""
@@ -83,6 +104,13 @@ class Omissions:
         in_sentence = self._named_in.get(key) == clause.sentence
         if topic and any(subject or at > first.last for at in pronouns):
             return topic.carried(0.9)
+        if (
+            topic
+            and len(keys) == 1
+            and key in self._named_in
+            and not self._schema.is_shared(first.column)
+        ):
+            return topic.carried(0.9) if isinstance(first.values[0], str) else None
         if len(keys) == 1 or (clause.holds(("i", "we")) and not in_sentence):
             return None
         if topic and in_sentence and (subject or not self._schema.is_shared(key)):

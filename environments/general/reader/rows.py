@@ -9,7 +9,12 @@ from ...english import Clause, word_class
 from .cues import CUES
 from .lexicon import TaskLexicon, Term, terms_of
 
-_BETWEEN_ITEMS = word_class("joiners", "determiners", "prepositions") | {"well", "then", "only"}
+_BETWEEN_ITEMS = word_class("joiners", "determiners", "prepositions") | {
+    "well",
+    "then",
+    "only",
+    "plus",
+}
 _STRONGER = frozenset(("very", "really", "super", "extremely", "so", "incredibly"))
 _MOST_ROWS = 40
 

@@ -22,13 +22,18 @@ class Schema:
     def __init__(self, task: Task[Any]) -> None:
         self._values: dict[str, dict[str, None]] = {}
         self._samples: list[list[Table]] = []
+        self.eliminates = True
+        """Whether a table's rows only ever tell what the solution is not."""
         alike = 0
         while len(self._samples) < _MOST_SCENARIOS and alike < _ENOUGH_ALIKE:
             scenario = task.generate(Random(f"schema {len(self._samples)}"))
             self._samples.append([task.table(scenario, seat) for seat in range(task.seats)])
+            self.eliminates = self.eliminates and _is_absent(task, scenario, self._samples[-1])
             alike = 0 if sum(map(self._learn, self._samples[-1])) else alike + 1
         self.values: Mapping[str, Sequence[str]] = {c: tuple(v) for c, v in self._values.items()}
         """By column, the cells that were seen and are not blank."""
+        self.eliminates &= not any(map(are_numbers, self.values.values()))
+        self.most_rows = max(len(table.rows) for one in self._samples for table in one)
         self.keys = cache(self._keys)
         self.is_shared = cache(self._is_shared)
 
@@ -77,6 +82,15 @@ def are_numbers(cells: Iterable[str]) -> bool:
     """Whether there are cells, and each is a number in digits."""
     numeric = [cell[-1:].isdigit() and number(cell) is not None for cell in cells]
     return bool(numeric) and all(numeric)
+
+
+def _is_absent(task: Task[Any], scenario: object, tables: Sequence[Table]) -> bool:
+    """Whether the solution has the shape of a row, and is in no table."""
+    solution = set((task.solution(scenario, 0) or {}).values())
+    return all(
+        len(table.columns) == len(solution) and all(set(row) != solution for row in table.rows)
+        for table in tables
+    )
 
 
 def _fixes(table: Table, keys: Collection[str], column: str) -> bool:

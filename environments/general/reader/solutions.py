@@ -32,12 +32,17 @@ def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ())
         slot = slots[0] if slots else term.slots[0]
         kind: ClaimKind = "accepts" if cued(clause, "agrees") else "proposes"
         if clause.denies(at) != (cued(clause, "disagrees") or cued(clause, "clears")):
-            kind = "refuses"
+            kind = "proposes" if _is_left(lexicon, clause) else "refuses"
         if "than" in clause.plain[:at] or clause.plain[at - 1 : at] in (("over",), ("of",)):
             continue
         sure *= 1.0 if clause.certainty > 0.5 else 0.6
         claims.append(Claim(kind, {slot: term.value}, confidence=sure, words=clause.typed))
     return _joined(claims)
+
+
+def _is_left(lexicon: TaskLexicon, clause: Clause) -> bool:
+    """Whether the clause names the one value that nobody has, where that makes it the answer."""
+    return lexicon.schema.eliminates and cued(clause, "survives")
 
 
 def _joined(claims: Sequence[Claim]) -> list[Claim]:
@@ -62,7 +67,13 @@ def speaks_of_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
     terms = [term for _, term, _ in terms_in(clause)]
     if not any(term.slots for term in terms) or cued(clause, "row"):
         return False
-    if cued(clause, "chooses") or not any(term.columns for term in terms):
+    if lexicon.rates_pairs and cued(clause, "assigns") and len(terms) > 1:
+        return True
+    if (
+        cued(clause, "chooses")
+        or _is_left(lexicon, clause)
+        or not any(term.columns for term in terms)
+    ):
         return True
     if lexicon.verbs & {stem(word) for word in clause.plain} and not clause.holds(("i",)):
         return True
@@ -86,17 +97,23 @@ def questions_in(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> I
     slots = list(lexicon.named(clause, list(lexicon.slots)))
     keyed = [term.value for _, term, _ in terms_in(clause) if term.value in lexicon.slots]
     is_open = clause.question is Question.OPEN
+    if cued(clause, "sounds_out") and not any(len(_given(row)) > 1 for row in rows):
+        yield Claim("asks", columns=tuple(main_slots(lexicon)), words=words)
+        return
     # A question that names two cells of a row is about that row, whatever its verb.
     if is_open and not cued(clause, "owns") and all(len(_given(row)) < 2 for row in rows):
         believes = cued(clause, "believes") or lexicon.verbs & {*map(stem, clause.plain)}
         only_slots = [slot for slot in slots if slot not in lexicon.columns and slot not in keyed]
         wanted = only_slots or ([*slots, *keyed] if believes else [])
         if believes and not (wanted or rows or columns):
-            wanted = list(lexicon.slots)
+            wanted = main_slots(lexicon)
         if wanted:
             yield Claim("asks", columns=tuple(dict.fromkeys(wanted)), words=words)
             return
     for row in rows:
+        if feelings := _feelings_asked(lexicon, clause, row):
+            yield from feelings
+            continue
         vague = [column for column in row.cells if _asks_for(lexicon, clause, row, column)]
         if (
             vague
@@ -127,6 +144,27 @@ def questions_in(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> I
     elif is_open and clause.holds(("you", "your")) and len(lexicon.columns) == 1:
         # With a single column, there is little else to ask about.
         yield Claim("asks", confidence=0.6, words=words)
+
+
+def main_slots(lexicon: TaskLexicon) -> list[str]:
+    """The slots that "the answer" means, which are not those for the speaker's likes."""
+    things = lexicon.columns[lexicon.feelings.key] if lexicon.feelings else ()
+    return [slot for slot in lexicon.slots if slot not in things] or list(lexicon.slots)
+
+
+def _feelings_asked(lexicon: TaskLexicon, clause: Clause, row: Row) -> list[Claim]:
+    """Reads "would you want more rain?" as asking how the listener feels about rain."""
+    feelings = lexicon.feelings
+    if not feelings or feelings.key not in row.cells or feelings.column in row.cells:
+        return []
+    subjects = [column for column in row.cells if not lexicon.schema.keys(column)]
+    if subjects != [feelings.key] or len(row.cells) == 1:
+        return []
+    return [
+        Claim("asks", {feelings.key: str(thing)}, (feelings.column,), words=clause.typed)
+        for thing in row.cells[feelings.key].values
+        if not clause.holds(("know", "which", "any", "anything", "row"))
+    ]
 
 
 def _given(row: Row) -> list[str]:

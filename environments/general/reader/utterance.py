@@ -10,8 +10,10 @@ from ...english import Clause, Question, addressees, answer, ordinal
 from .cues import cued, is_idle
 from .facts import Facts
 from .lexicon import TaskLexicon
+from .opinions import is_literal, opinions_in, with_opinions
+from .references import References
 from .rows import terms_in
-from .solutions import questions_in, solution_in, speaks_of_solution
+from .solutions import main_slots, questions_in, solution_in, speaks_of_solution
 
 _STATEMENTS = ("has", "lacks", "rates")
 
@@ -37,15 +39,22 @@ class ClaimContext:
 @lru_cache(maxsize=8192)
 def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tuple[Claim, ...]:
     """The claims of an utterance. What is not understood makes none."""
-    said = lexicon.clauses(text)
+    said = References(lexicon, context.heard, context.topic).resolved(lexicon.clauses(text))
     asked = context.of_kind("asks")
+    feelings = lexicon.feelings
+    opinions = opinions_in(lexicon, feelings, said, asked) if feelings else {}
     others = [name for seat, name in enumerate(context.names) if seat != context.seat]
     facts = Facts(lexicon, others, asked[-1] if asked else None, context.topic)
     claims: list[Claim] = []
     for index, clause in enumerate(said):
         sentence = [one for one in said if one.sentence == clause.sentence]
         later = [one for one in said[index + 1 :] if one.sentence == clause.sentence]
-        found = list(_read_clause(lexicon, clause, later, facts, context, claims))
+        found = list(_read_clause(lexicon, clause, said[:index], later, facts, context, claims))
+        if feelings and not (clause.question or is_literal(clause)):
+            found = with_opinions(feelings, clause, opinions.get(index, ()), found, asked)
+        elif index in opinions:
+            found = opinions[index]
+        found = found or list(_left_over(lexicon, clause, said[:index], claims))
         if any(claim.kind == "asks" for claim in found):
             called = [s for s in addressees(sentence, context.names) if s != context.seat]
             to = called[0] if len(called) == 1 else None
@@ -57,9 +66,24 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
     return _distinct([*_short_answers(said, claims, context), *_consistent(lexicon, claims)])
 
 
+def _left_over(
+    lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause], before: Sequence[Claim]
+) -> Iterator[Claim]:
+    """Reads a clause that makes sense only with the one before it, or that asks for an answer."""
+    if cued(clause, "invites") and not clause.negated:
+        yield Claim("asks", columns=tuple(main_slots(lexicon)), words=clause.typed)
+    elif not clause.mentions and cued(clause, "my_choice"):
+        named = (solution_in(lexicon, one) for one in reversed(earlier))
+        for claim in next(filter(lambda claims: len(claims) == 1, named), ()):
+            yield replace(claim, kind="proposes", confidence=0.8, words=clause.typed)
+    elif not clause.mentions and clause.question and cued(clause, "likewise") and before:
+        yield Claim("asks", confidence=0.6, words=clause.typed)
+
+
 def _read_clause(
     lexicon: TaskLexicon,
     clause: Clause,
+    earlier: Sequence[Clause],
     later: Sequence[Clause],
     facts: Facts,
     context: ClaimContext,
@@ -67,24 +91,30 @@ def _read_clause(
 ) -> Iterator[Claim]:
     slots = [name for claim in context.of_kind("asks") for name in claim.columns]
     slots = [name for name in slots if name in lexicon.slots and name not in lexicon.columns]
-    if clause.supposes and not cued(clause, "rhetorical"):
+    concedes = clause.supposes and bool(earlier) and earlier[-1].plain[-1] in ("even", "what")
+    if clause.supposes and not (concedes or cued(clause, "rhetorical")):
         return
     # In "why pick it, since it costs more?" the question mark belongs to the first clause.
     gives_reason = clause.link in ("because", "since", "while", "whereas") and clause.queried
-    if clause.question and not (gives_reason or cued(clause, "rhetorical")):
-        if clause.question is Question.YES_NO and speaks_of_solution(lexicon, clause):
-            sure = 0.9 if cued(clause, "chooses") else 0.6
+    if clause.question and not (gives_reason or concedes or cued(clause, "rhetorical")):
+        if clause.question is Question.YES_NO and _floats_solution(lexicon, clause):
+            sure = 0.9 if cued(clause, "chooses") or cued(clause, "assigns") else 0.6
             for claim in solution_in(lexicon, clause, slots):
                 yield replace(claim, kind="proposes", confidence=claim.confidence * sure)
         elif not clause.mentions and cued(clause, "those"):
             named = [c for c in before if c.kind == "has"] or context.of_kind("has", "asks")
             yield from (Claim("asks", claim.values, words=clause.typed) for claim in named)
+        elif not clause.mentions and (rows := facts.rows_meant(clause)):
+            yield from questions_in(lexicon, clause, rows)
         else:
             yield from questions_in(lexicon, clause, facts.rows(clause))
             for claim in solution_in(lexicon, clause, slots) if cued(clause, "floats") else ():
                 yield replace(claim, kind="proposes", confidence=claim.confidence * 0.4)
     elif cued(clause, "retracts") or cued(clause, "completes"):
         yield from _bookkeeping(clause, facts, context, before)
+    elif _is_the_exception(clause, earlier):
+        for claim in solution_in(lexicon, clause, slots):
+            yield replace(claim, confidence=0.9 * claim.confidence)
     elif speaks_of_solution(lexicon, clause):
         proposals = solution_in(lexicon, clause, slots)
         used = {text for claim in proposals for pair in claim.values.items() for text in pair}
@@ -106,10 +136,27 @@ def _read_clause(
         yield from stated
         if stated and cued(clause, "only") and len(lexicon.columns) == 1:
             yield Claim("completes", confidence=0.3 if context.heard else 0.7, words=clause.typed)
-        favours = bare or cued(clause, "favours")
-        if cued(clause, "together") or (favours and not stated and not clause.holds(("you",))):
+        favours = bare or cued(clause, "favours") or cued(clause, "remain")
+        if cued(clause, "together") or (favours and not stated and not cued(clause, "of_you")):
             for claim in solution_in(lexicon, clause, slots):
-                yield replace(claim, confidence=claim.confidence * (0.9 if slots else 0.6))
+                sure = 0.9 if slots or (bare and claim.kind == "refuses") else 0.6
+                yield replace(claim, confidence=claim.confidence * sure)
+
+
+def _is_the_exception(clause: Clause, earlier: Sequence[Clause]) -> bool:
+    """Whether the clause names what is left in "all are ruled out except the cat"."""
+    if not (earlier and clause.link in ("except", "but") and is_idle(clause.plain)):
+        return False
+    last = earlier[-1]
+    rules_out = cued(last, "clears") or (last.negated and not last.negations)
+    return rules_out and not last.mentions and not clause.negated
+
+
+def _floats_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
+    """Whether a question of yes or no suggests a solution, as "so the cat, right?" does."""
+    terms = [term for _, term, _ in terms_in(clause)]
+    alone = len(terms) == 1 and len(terms[0].slots) == 1
+    return speaks_of_solution(lexicon, clause) or (alone and cued(clause, "seeks_assent"))
 
 
 def _continues_solution(
@@ -121,7 +168,7 @@ def _continues_solution(
     named = [item for claim in solution_in(lexicon, clause) for item in claim.values.items()]
     offered = [item for claim in context.of_kind("proposes") for item in claim.values.items()]
     apart = len(lexicon.columns) == 1 and lexicon.columns.keys() != lexicon.slots.keys()
-    denial = apart and clause.plain[0] == "not" and not before
+    denial = apart and clause.plain[0] == "not" and all(c.kind == "refuses" for c in before)
     repeats = set(named) <= set(offered) and not clause.holds(("have", "has"))
     return bool(named) and (denial or repeats or clause.link in ("so", "therefore"))
 
@@ -147,6 +194,9 @@ def _bookkeeping(
     ]
     if cued(clause, "completes"):
         sure = 1.0 if clause.holds(("i", "my", "mine")) else 0.7
+        if named and cued(clause, "whole_list"):
+            yield from (Claim("has", values, words=clause.typed) for values in named)
+            named = []
         for values in named or [{}]:
             yield Claim("completes", values, confidence=sure, words=clause.typed)
         return

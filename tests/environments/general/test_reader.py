@@ -108,7 +108,7 @@ STATEMENTS = """
     plans | I love air quality but fear rent => has air quality love; has fear rent
     plans | Since you fear rent, you should pick C. => proposes C
     plans | A will rise rent will fall noise B will fall rent => has A fall noise and dust; has A rent rise; has B fall rent
-    plans | I want rent to fall =>
+    plans | I want rent to fall => has fear rent
     flags | the chef is vegan, the maid isn't vegan => has chef yes; has maid no
 """
 QUESTIONS = """

@@ -1,0 +1,128 @@
+"""Reads likes and dislikes in any words, for a table that has a column of them."""
+
+from collections.abc import Iterator, Sequence
+
+from ...claims import Claim
+from ...english import Clause, stance, word_class
+from .cues import cued, is_idle
+from .lexicon import Feelings, TaskLexicon
+from .rows import terms_in
+
+_IN_A_LIST = word_class("joiners", "determiners")
+_JOINERS = word_class("joiners")
+_FIRST_PERSON = ("i", "me", "my")
+_SURE, _NAMED_ONLY = 0.9, 0.6
+
+
+def opinions_in(
+    lexicon: TaskLexicon, feelings: Feelings, said: Sequence[Clause], asked: Sequence[Claim]
+) -> dict[int, list[Claim]]:
+    """By the index of each clause that gives the speaker's opinions, its claims.
+
+    A thing that is named without an opinion waits for the next clause to give one, or else shares
+    the last: "Rain? Can't stand it, and the same goes for fog."
+    """
+    questions = [q for q in asked if feelings.column in (*q.columns, *q.values)]
+    waiting = [q.values[feelings.key] for q in questions if feelings.key in q.values]
+    waiting = waiting if len(waiting) == len(questions) == 1 and questions[0].columns else []
+    found: dict[str, tuple[int, int, float]] = {}
+    last: int | None = None
+    for index, clause in enumerate(said):
+        if not _is_opinion(lexicon, feelings, clause, bool(questions)):
+            waiting = [] if clause.mentions else waiting
+            continue
+        parts = list(_parts(clause, feelings))
+        if not parts:
+            sign = None if cued(clause, "polite") else _stance(clause, 0, len(clause.words))
+            if sign is not None and waiting:
+                found |= dict.fromkeys(waiting, (index, sign, _SURE))
+                waiting, last = [], sign
+            continue
+        waiting, signs = [], [sign for _, sign in parts if sign is not None]
+        echoes = cued(clause, "likewise") or (is_idle(clause.plain) and ":" not in clause.plain)
+        last = signs[0] if signs else last if echoes else None
+        for things, sign in parts:
+            last = last if sign is None else sign
+            if sign is None and not signs and not cued(clause, "likewise"):
+                waiting += things
+            if last is not None and not clause.question:
+                found |= dict.fromkeys(things, (index, last, _SURE * clause.certainty**0.3))
+            elif is_idle(clause.plain) and any(not q.values for q in questions):
+                found |= dict.fromkeys(things, (index, 1, _NAMED_ONLY))
+    claims: dict[int, list[Claim]] = {}
+    for thing, (index, sign, sure) in found.items():
+        if value := feelings.value(sign):
+            values = {feelings.key: thing, feelings.column: value}
+            claim = Claim("has", values, confidence=round(sure, 2), words=said[index].typed)
+            claims.setdefault(index, []).append(claim)
+    return claims
+
+
+def with_opinions(
+    feelings: Feelings,
+    clause: Clause,
+    opinions: Sequence[Claim],
+    others: Sequence[Claim],
+    asked: Sequence[Claim],
+) -> list[Claim]:
+    """A clause's opinions, and those of its `others` readings that can stand beside them."""
+    if not opinions:
+        named = any(feelings.key in term.columns for _, term, _ in terms_in(clause))
+        return [claim for claim in others if named or feelings.column not in claim.values]
+    # In answer to "what do you like?", "more rain" is no fact about the last plan.
+    answers = any(feelings.column in question.columns for question in asked)
+    facts = [c for c in others if c.kind == "has" and feelings.column not in c.values]
+    return [*opinions, *([] if answers else facts)]
+
+
+def is_literal(clause: Clause) -> bool:
+    """Whether the clause speaks of the table itself, so that its values mean just what they say."""
+    return clause.holds(("row", "rows")) or cued(clause, "retracts") or cued(clause, "completes")
+
+
+def _is_opinion(lexicon: TaskLexicon, feelings: Feelings, clause: Clause, asked: bool) -> bool:
+    """Whether the clause may give the speaker's own opinion of a thing, and not a fact about it."""
+    columns = {column for _, term, _ in terms_in(clause) for column in term.columns}
+    if any(not lexicon.schema.keys(column) for column in columns - {feelings.key}):
+        return False
+    if any(term.labelled for _, term, _ in terms_in(clause)) or is_literal(clause):
+        return False
+    if clause.supposes or (clause.question and not (asked and is_idle(clause.plain))):
+        return False
+    facts = columns - {feelings.key, feelings.column}
+    if cued(clause, "of_you") or (facts and clause.plain[0] in ("it", "which", "that", "this")):
+        return False
+    own = clause.holds(_FIRST_PERSON)
+    return asked or (own and not facts) or cued(clause, "desires")
+
+
+def _parts(clause: Clause, feelings: Feelings) -> Iterator[tuple[list[str], int | None]]:
+    """Each list of things in a clause, with the stance of the words that belong to it."""
+    things = {at: term.value for at, term, _ in terms_in(clause) if feelings.key in term.columns}
+    lists: list[list[int]] = []
+    for at in things:
+        if lists and _IN_A_LIST.issuperset(clause.plain[lists[-1][-1] + 1 : at]):
+            lists[-1].append(at)
+        else:
+            lists.append([at])
+    if not lists:
+        return
+    end = len(clause.words)
+    leads = _stance(clause, 0, lists[0][0]) is not None
+    # In "I hate rain, fog is fine" the last of the list has an opinion of its own.
+    tail = lists[-1]
+    if leads and tail[1:] and _stance(clause, tail[-1] + 1, end) is not None:
+        if "," in clause.plain[tail[-2] : tail[-1]]:
+            lists[-1:] = [tail[:-1], tail[-1:]]
+    cuts = [0]
+    for left, right in zip(lists, lists[1:], strict=False):
+        joiners = [at for at in range(left[-1], right[0]) if clause.plain[at] in _JOINERS]
+        cuts.append(joiners[-1] if joiners else left[-1] + 1 if leads else right[0])
+    for one, start, stop in zip(lists, cuts, (*cuts[1:], end), strict=True):
+        yield [things[at] for at in one], _stance(clause, start, stop, one)
+
+
+def _stance(clause: Clause, start: int, end: int, things: Sequence[int] = ()) -> int | None:
+    """The stance of some words, among which other values stand for their own names."""
+    names = {at: term.value.lower() for at, term, _ in terms_in(clause) if at not in things}
+    return stance(" ".join(names.get(at, clause.plain[at]) for at in range(start, end)))

@@ -1,0 +1,130 @@
+"""Puts values in place of the words that point at them: "the other two", "the first", "there"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...claims import Claim
+from ...english import VALUE, Clause, Mention, Word, number, ordinal, stem
+from .cues import CUES, cued
+from .lexicon import TaskLexicon
+from .rows import terms_in
+
+_SURE = 0.9
+_MOST_IN_A_CLAUSE = 3
+_MOST_MEANT = 4
+"""Nobody points at more values than this with one phrase."""
+
+
+class References:
+    """Follows one utterance clause by clause. It points only at values of the keyless columns.
+
+    Args:
+        lexicon: The task's words.
+        heard: The claims that the speaker is answering.
+        earlier: The last value that the dialogue has named for each column.
+    """
+
+    def __init__(
+        self, lexicon: TaskLexicon, heard: Sequence[Claim], earlier: Sequence[tuple[str, str]]
+    ) -> None:
+        self._lexicon, self._heard = lexicon, heard
+        self._columns = [c for c in lexicon.columns if not lexicon.schema.keys(c)]
+        self._earlier = {c: value for c, value in earlier if c in self._columns}
+        self._named: list[tuple[str, str]] = []
+        """The columns and values of this utterance so far."""
+
+    def resolved(self, said: Sequence[Clause]) -> tuple[Clause, ...]:
+        """The clauses, with a mention for each value that is pointed at."""
+        result = []
+        for clause, following in zip(said, (*said[1:], None), strict=False):
+            excepted = following if following and following.link in ("except", "but") else None
+            for _ in range(_MOST_IN_A_CLAUSE):
+                found = self._pointed_at(clause, excepted)
+                if not (meant := [one for one in found if 0 < len(one[1]) <= _MOST_MEANT]):
+                    break
+                clause = self._with_values(clause, *meant[0])
+            self._named += self._values_in(clause)
+            result.append(clause)
+        return tuple(result)
+
+    def _values_in(self, clause: Clause) -> list[tuple[str, str]]:
+        terms = (term for _, term, _ in terms_in(clause))
+        return [(c, term.value) for term in terms for c in term.columns[:1] if c in self._columns]
+
+    def _pointed_at(
+        self, clause: Clause, excepted: Clause | None
+    ) -> Iterator[tuple[range, Sequence[str]]]:
+        """Each phrase that may point, with the values that it would mean, the likeliest first."""
+        own = {column for column, _ in self._values_in(clause)}
+        free = [column for column in self._columns if column not in own]
+        for span in clause.matches(CUES["every"]) if not clause.question else ():
+            for column in self._called(clause, span[-1] + 1, free):
+                yield range(span[0], span[-1] + 2), self._lexicon.columns[column]
+        for span in clause.matches(CUES["others"]):
+            yield from self._others(clause, span, free, excepted)
+        if not clause.question:
+            yield from self._asked_after(clause, free)
+        if len(self._lexicon.columns) > 1:
+            yield from self._pronouns(clause, free, bool(own))
+
+    def _called(self, clause: Clause, at: int, columns: Sequence[str]) -> list[str]:
+        """The columns whose name stands at an index, as in "the other plans"."""
+        if at >= len(clause.words):
+            return []
+        return list(self._lexicon.named(clause.part(at, at + 1), columns))
+
+    def _others(
+        self, clause: Clause, span: range, free: Sequence[str], excepted: Clause | None
+    ) -> Iterator[tuple[range, Sequence[str]]]:
+        """Reads "the other two" as the values of a column that have not just been named."""
+        called = self._called(clause, span[-1] + 1, free)
+        if clause.plain[span[-1]] == "other" and not called:
+            return
+        count = number(clause.plain[span[-1]])
+        heard = [pair for claim in self._heard for pair in claim.values.items()]
+        aside = self._values_in(excepted) if excepted and len(excepted.words) < 4 else []
+        for named in (self._named, heard, list(self._earlier.items())):
+            for column in dict.fromkeys(c for c, _ in reversed(named) if c in (called or free)):
+                every = self._lexicon.columns[column]
+                rest = [value for value in every if (column, value) not in (*named, *aside)]
+                if count in (None, len(rest)):
+                    yield range(span[0], span[-1] + 1 + bool(called)), rest
+
+    def _asked_after(
+        self, clause: Clause, free: Sequence[str]
+    ) -> Iterator[tuple[range, Sequence[str]]]:
+        """Reads "both" and "the last one" against the things that were asked about."""
+        asked = [c for c in self._heard if c.kind == "asks" and c.columns and len(c.values) == 1]
+        listed = [pair for one in asked for pair in one.values.items() if pair[0] in self._columns]
+        values = [value for _, value in listed]
+        for span in clause.matches(CUES["placed"]) if len(values) > 1 else ():
+            word = clause.plain[span[1]]
+            place = {"former": 0, "latter": -1}.get(word, ordinal(word))
+            if place is not None and place < len(values):
+                yield span, [values[place]]
+        if len(values) > 1 and listed[0][0] in free and not set(listed) & set(self._named):
+            yield from ((span, values) for span in clause.matches(CUES["group"]))
+
+    def _pronouns(
+        self, clause: Clause, free: Sequence[str], beside: bool
+    ) -> Iterator[tuple[range, Sequence[str]]]:
+        """Reads "is he good there?". Statements leave their subjects to `Omissions`."""
+        last = self._earlier | dict(self._named)
+        subject, spans = self._columns[0], list(clause.matches(CUES["subject"]))
+        if clause.question and spans and subject in free and subject in last:
+            verb = clause.plain[spans[0][0] - 1]
+            if beside or stem(verb) in ("about", "on", "for", "of") or not cued(clause, "believes"):
+                yield spans[0], [last[subject]]
+        place = self._columns[-1]
+        for span in clause.matches(CUES["there"]) if beside and place != subject else ():
+            if place in last and (place in free or clause.question):
+                yield span, [last[place]]
+
+    def _with_values(self, clause: Clause, span: range, values: Sequence[str]) -> Clause:
+        start, end = clause.words[span[0]].start, clause.words[span[-1]].end
+        put: list[Word] = []
+        for value in values:
+            mention = Mention(start, end, (self._lexicon.term(value),), _SURE)
+            put += [Word("and", start, end), Word(VALUE, start, end, mention=mention)]
+        words = (*clause.words[: span[0]], *put[1:], *clause.words[span[-1] + 1 :])
+        return replace(clause, words=words)
