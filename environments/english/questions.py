@@ -21,6 +21,7 @@ _OPENERS = word_class("greetings") | {
     "then",
     "also",
 }
+_OF_AN_ECHO = word_class("joiners") | {VALUE, "the", "too"}
 _ELLIPTIC = any_of(r"you (?:have|got) (?:an? |the )?(?:@|any\w*)", r"(?:got|have|know) any\w*")
 
 
@@ -72,7 +73,13 @@ def question_in(plain: Sequence[str], queried: bool, link: str) -> Question | No
     relative = link == "," and plain[0] in ("which", "who", "where") and not queried
     inverted = not _AUXILIARIES.isdisjoint(plain[1:2]) or "of" in plain[1:2]
     relative &= not ({"you", "your", "yours"} if inverted else {"you"}) & set(plain[1:4])
-    formed = opens_question(plain, start, first=True) and not relative
+    # "…, so is the dog", "…, was in the hall" and "sure, why not" only look like questions.
+    echo = link == "so" and VALUE in plain and _OF_AN_ECHO.issuperset(plain[1:])
+    fragment = link == "," and not word_class("prepositions").isdisjoint(plain[1:2])
+    states = (plain[0] in _AUXILIARIES and "you" not in plain and (echo or fragment)) or (
+        link == "," and text == "why not"
+    )
+    formed = opens_question(plain, start, first=True) and not (relative or states)
     requested = bool(phrases("questions", "requests").search(text))
     denies = any(word in word_class("negations") for word in plain)
     elliptic = not denies and (

@@ -270,7 +270,9 @@ class Vocabulary:
             return before[-1] in _BEFORE_A_PRONOUN or after in ("of", "more", "sec")
         if word.text == "a":
             # The article is never followed by a verb, a plural or a mark.
-            verb = after in _AFTER_A_NAME or (after.endswith("s") and after[-2:] not in "ss us")
+            verb = compared(after) in _AFTER_A_NAME or (
+                after.endswith("s") and after[-2:] not in "ss us"
+            )
             verb &= not (before[-1] in _BEFORE_AN_ARTICLE and after in ("no", "yes", "must"))
             labelled = before[-1].removesuffix("s") in self._labels
             return not (word.capital or verb or labelled or not after.isalnum())

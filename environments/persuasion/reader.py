@@ -12,14 +12,14 @@ _SYNONYMS = {
         build, bolster, elevate, gain, positive effect, positive impact, positively, good for,
         quicker, add, ups, bump, bumps up, pump up, ramp up, step up, scale up, drive up, push up,
         extra, bigger, larger, growth, rise, bring in, attract, encourage, great for,
-        good news for, lots of, loads of, tons of, lift, double""",
+        good news for, lots of, loads of, tons of, lift, double, up, big on""",
     "decrease": """reduce, reduction, lower, cut, less, fewer, lessen, hurt, harm, drop, go down,
         goes down, slow, slow down, diminish, undermine, weaken, minimize, limit, restrict, erode,
         damage, hinder, sacrifice, compromise, decline, loss, negative effect, negative impact,
-        negatively, negatively affect, negatively impact, bad for, bad news for, terrible for, scrap,
-        slash, axe, kill, ditch, trim, shrink, curb, curtail, dampen, rid of, scale back,
+        negatively, negatively affect, negatively impact, bad for, bad news for, terrible for,
+        scrap, slash, axe, kill, ditch, trim, shrink, curb, curtail, dampen, rid of, scale back,
         scale down, dial back, take away, away, cost you, lose, remove, eliminate, smaller, fall,
-        discourage, wreck, ruin, tank, phase out, at the expense of, at the cost of""",
+        discourage, wreck, ruin, down, tank, phase out, at the expense of, at the cost of""",
     "none": """no effect, no impact, no change, zero effect, not affect, not impact, not change,
         not alter, not have an effect, not have any effect, without affecting, without impacting,
         without changing, unchanged, unaffected, neutral impact, neutral effect, neutral on,
@@ -30,7 +30,7 @@ _SYNONYMS = {
     "indifferent": "not care, no opinion, no preference, neutral about",
     "proposal": "option, plan, favourite, favorite, which one",
     "attitude": "feel, preference, thoughts, opinion, important, matter, priority, prioritize",
-    "effect": "know, information, impact",
+    "effect": "know, information, impact, affect, change, touch, alter, influence",
 }
 
 

@@ -15,9 +15,10 @@ from ...task import Task
 from ...view import View
 from ..per_task import per_task
 from .lexicon import TaskLexicon, listing
+from .replies import ClaimContext
 from .rows import values_named
 from .schema import Schema, are_numbers
-from .utterance import ClaimContext, read_utterance
+from .utterance import read_utterance
 
 Words = Mapping[str, Sequence[str]]
 _TOPIC_ROUNDS = 4

@@ -116,6 +116,12 @@ class Facts:
                 named = [*key, *(column for column in grids if keys(column) == key)]
                 yield from self._claims(clause, row, {c: cells[c] for c in named}, 1.0)
             return
+        for column in self._lexicon.named(clause, list(self._lexicon.columns)):
+            # "A does not affect rent" gives the value "none", where the column has one.
+            of_world = row.denied and not clause.holds(("i", "me", "my", "we", "you"))
+            if of_world and "none" in self._lexicon.columns[column] and {*keys(column)} == {*cells}:
+                nothing = {**cells, column: NamedCell(column, ("none",))}
+                yield from self._claims(clause, replace(row, denied=False), nothing, 0.9)
         rated = [c for c in self._lexicon.numeric if len(keys(c)) > 1]
         if rated and not whole and set(keys(rated[0])) != set(cells):
             # In a table of rated pairs, half a pair says nothing.
@@ -134,7 +140,12 @@ class Facts:
             yield from self._claims(clause, replace(row, denied=True), cells, 1.0)
         loose = [c for c in cells if keys(c) and c not in whole]
         graded = any(isinstance(cells[column].values[0], float) for column in loose)
-        if graded or all(map(self._schema.is_shared, cells)):
+        unkeyed = len(cells) == 1 and set(loose) & set(self._lexicon.numeric)
+        if (
+            graded
+            or (unkeyed and not cued(clause, "row"))
+            or all(map(self._schema.is_shared, cells))
+        ):
             return
         if any(self._schema.is_shared(key) for column in loose for key in keys(column)):
             return
@@ -154,6 +165,8 @@ class Facts:
         if len(row.cells) > 1:
             return 0.9
         if clause.holds(("i", "me")) and not graded:
+            if lexicon.schema.eliminates and len(row.spoken[0].values) == 1:
+                return 0.6  # "I wonder about the cat" is as likely to suspect it as to clear it.
             return 0.9 if len(lexicon.columns) == 1 else 0.0 if in_slot else 0.65
         if clause.negations[:1] == (0,) and not graded and len(clause.words) > 3:
             return 0.7
@@ -188,7 +201,8 @@ class Facts:
             # Whoever says "the cat has no collar" has the cat in the column "has no collar".
             denied ^= any(word.text in word_class("negations") for word in split(column))
         listed = [clause.plain[c.first : c.last] for c in cells.values() if len(c.values) > 1]
-        if not denied and any("or" in words for words in listed):
+        wished = len(self._lexicon.columns) == 1 and cued(clause, "desires")
+        if not (denied or wished) and any("or" in words for words in listed):
             sure *= 0.5
         count = _count(clause, row)
         for values in Row(dict(cells)).combinations():

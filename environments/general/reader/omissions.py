@@ -31,12 +31,16 @@ class Omissions:
         }
         self._named_in: dict[str, int] = {}
         """The sentence of this utterance in which each column was last named."""
+        self._heading: tuple[str, tuple[str | float, ...]] | None = None
+        """The column and values of the last clause that named them and said nothing."""
         self.last: tuple[int, Row] | None = None
         """The last row that made a claim, and the number of its sentence."""
 
     def note(self, clause: Clause, row: Row) -> None:
         """Makes the values of a row the topic of those that follow."""
         self._topic |= {cell.column: cell for cell in row.spoken}
+        if len(row.cells) == len(row.spoken) == 1 and is_idle(clause.plain):
+            self._heading = row.spoken[0].column, row.spoken[0].values
         self._named_in |= dict.fromkeys((cell.column for cell in row.spoken), clause.sentence)
 
     def just_named(self, column: str) -> NamedCell | None:
@@ -113,6 +117,8 @@ class Omissions:
             return topic.carried(0.9) if isinstance(first.values[0], str) else None
         if len(keys) == 1 or (clause.holds(("i", "we")) and not in_sentence):
             return None
+        if topic and subject and self._heading == (key, topic.values):
+            return topic.carried(0.9)
         if topic and in_sentence and (subject or not self._schema.is_shared(key)):
             return topic.carried(0.85)
         if subject and (named := [row.cells[key] for row in nearby if key in row.cells]):

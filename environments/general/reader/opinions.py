@@ -1,9 +1,10 @@
 """Reads likes and dislikes in any words, for a table that has a column of them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ...claims import Claim
-from ...english import Clause, stance, word_class
+from ...english import VALUE, Clause, stance, word_class, words
 from .cues import cued, is_idle
 from .lexicon import Feelings, TaskLexicon
 from .rows import terms_in
@@ -40,6 +41,10 @@ def opinions_in(
             continue
         waiting, signs = [], [sign for _, sign in parts if sign is not None]
         echoes = cued(clause, "likewise") or (is_idle(clause.plain) and ":" not in clause.plain)
+        if last and not signs and echoes and clause.link in ("except", "but"):
+            excepted = [thing for things, _ in parts for thing in things]
+            found |= dict.fromkeys(excepted, (index, -last, _NAMED_ONLY))
+            continue
         last = signs[0] if signs else last if echoes else None
         for things, sign in parts:
             last = last if sign is None else sign
@@ -111,11 +116,11 @@ def _parts(clause: Clause, feelings: Feelings) -> Iterator[tuple[list[str], int 
     leads = _stance(clause, 0, lists[0][0]) is not None
     # In "I hate rain, fog is fine" the last of the list has an opinion of its own.
     tail = lists[-1]
-    if leads and tail[1:] and _stance(clause, tail[-1] + 1, end) is not None:
-        if "," in clause.plain[tail[-2] : tail[-1]]:
-            lists[-1:] = [tail[:-1], tail[-1:]]
+    apart = leads and tail[1:] and "," in clause.plain[tail[-2] : tail[-1]]
+    if apart and _stance(clause, tail[-1] + 1, end) is not None:
+        lists[-1:] = [tail[:-1], tail[-1:]]
     cuts = [0]
-    for left, right in zip(lists, lists[1:], strict=False):
+    for left, right in pairwise(lists):
         joiners = [at for at in range(left[-1], right[0]) if clause.plain[at] in _JOINERS]
         cuts.append(joiners[-1] if joiners else left[-1] + 1 if leads else right[0])
     for one, start, stop in zip(lists, cuts, (*cuts[1:], end), strict=True):
@@ -123,6 +128,9 @@ def _parts(clause: Clause, feelings: Feelings) -> Iterator[tuple[list[str], int 
 
 
 def _stance(clause: Clause, start: int, end: int, things: Sequence[int] = ()) -> int | None:
-    """The stance of some words, among which other values stand for their own names."""
-    names = {at: term.value.lower() for at, term, _ in terms_in(clause) if at not in things}
+    """The stance of some words. A value that is no thing counts as the word that it is."""
+    names = {}
+    for at, term, _ in terms_in(clause):
+        typed = " ".join(word.text for word in words(clause.part(at, at + 1).typed))
+        names[at] = VALUE if at in things else term.value if stance(typed) is None else typed
     return stance(" ".join(names.get(at, clause.plain[at]) for at in range(start, end)))

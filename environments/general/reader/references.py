@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...claims import Claim
 from ...english import VALUE, Clause, Mention, Word, number, ordinal, stem
-from .cues import CUES, cued
+from .cues import CUES, cued, is_idle
 from .lexicon import TaskLexicon
 from .rows import terms_in
 
@@ -36,10 +36,10 @@ class References:
     def resolved(self, said: Sequence[Clause]) -> tuple[Clause, ...]:
         """The clauses, with a mention for each value that is pointed at."""
         result = []
-        for clause, following in zip(said, (*said[1:], None), strict=False):
-            excepted = following if following and following.link in ("except", "but") else None
+        for index, clause in enumerate(said):
+            following = said[index + 1 : index + 2]
             for _ in range(_MOST_IN_A_CLAUSE):
-                found = self._pointed_at(clause, excepted)
+                found = self._pointed_at(clause, following)
                 if not (meant := [one for one in found if 0 < len(one[1]) <= _MOST_MEANT]):
                     break
                 clause = self._with_values(clause, *meant[0])
@@ -52,7 +52,7 @@ class References:
         return [(c, term.value) for term in terms for c in term.columns[:1] if c in self._columns]
 
     def _pointed_at(
-        self, clause: Clause, excepted: Clause | None
+        self, clause: Clause, following: Sequence[Clause]
     ) -> Iterator[tuple[range, Sequence[str]]]:
         """Each phrase that may point, with the values that it would mean, the likeliest first."""
         own = {column for column, _ in self._values_in(clause)}
@@ -61,9 +61,17 @@ class References:
             for column in self._called(clause, span[-1] + 1, free):
                 yield range(span[0], span[-1] + 2), self._lexicon.columns[column]
         for span in clause.matches(CUES["others"]):
-            yield from self._others(clause, span, free, excepted)
+            yield from self._others(clause, span, free, following)
         if not clause.question:
             yield from self._asked_after(clause, free)
+            for span in clause.matches(CUES["everyone"]):
+                yield span, self._everything(clause, following)
+        if (
+            len(self._lexicon.columns) == 1
+            and self._lexicon.named(clause, free)
+            and self._named[1:]
+        ):
+            yield from ((s, [v for _, v in self._named]) for s in clause.matches(CUES["group"]))
         if len(self._lexicon.columns) > 1:
             yield from self._pronouns(clause, free, bool(own))
 
@@ -74,7 +82,7 @@ class References:
         return list(self._lexicon.named(clause.part(at, at + 1), columns))
 
     def _others(
-        self, clause: Clause, span: range, free: Sequence[str], excepted: Clause | None
+        self, clause: Clause, span: range, free: Sequence[str], following: Sequence[Clause]
     ) -> Iterator[tuple[range, Sequence[str]]]:
         """Reads "the other two" as the values of a column that have not just been named."""
         called = self._called(clause, span[-1] + 1, free)
@@ -82,13 +90,35 @@ class References:
             return
         count = number(clause.plain[span[-1]])
         heard = [pair for claim in self._heard for pair in claim.values.items()]
-        aside = self._values_in(excepted) if excepted and len(excepted.words) < 4 else []
+        aside = self._set_aside(following, any_link=count is not None)
         for named in (self._named, heard, list(self._earlier.items())):
             for column in dict.fromkeys(c for c, _ in reversed(named) if c in (called or free)):
                 every = self._lexicon.columns[column]
-                rest = [value for value in every if (column, value) not in (*named, *aside)]
+                rest = [value for value in every if (column, value) not in named]
+                if len(rest) != count:
+                    rest = [value for value in rest if (column, value) not in aside]
                 if count in (None, len(rest)):
                     yield range(span[0], span[-1] + 1 + bool(called)), rest
+
+    def _set_aside(
+        self, following: Sequence[Clause], any_link: bool = False
+    ) -> list[tuple[str, str]]:
+        """The values that the next clause excepts."""
+        excepting = (c for c in following if c.link in ("except", "but") and is_idle(c.plain))
+        return [
+            pair for one in (following if any_link else excepting) for pair in self._values_in(one)
+        ]
+
+    def _everything(self, clause: Clause, following: Sequence[Clause]) -> Sequence[str]:
+        """Reads "everything is red except the cat" as the keys of the column that is spoken of."""
+        schema = self._lexicon.schema
+        spoken_of = [c for _, term, _ in terms_in(clause) for c in term.columns]
+        spoken_of += [c for claim in self._heard if not claim.values for c in claim.columns]
+        for keys in map(schema.keys, spoken_of):
+            if len(keys) == 1 and schema.is_shared(keys[0]) and keys[0] not in spoken_of:
+                named = [*self._named, *self._set_aside(following)]
+                return [v for v in self._lexicon.columns[keys[0]] if (keys[0], v) not in named]
+        return []
 
     def _asked_after(
         self, clause: Clause, free: Sequence[str]
@@ -115,7 +145,19 @@ class References:
             verb = clause.plain[spans[0][0] - 1]
             if beside or stem(verb) in ("about", "on", "for", "of") or not cued(clause, "believes"):
                 yield spans[0], [last[subject]]
+        for span in clause.matches(CUES["that"]) if beside else ():
+            for column in self._called(clause, span[-1] + 1, [c for c in free if c in last]):
+                yield range(span[0], span[-1] + 2), [last[column]]
         place = self._columns[-1]
+        if not self._named:
+            # "Ann is bad there" is about the place that was just named with Ann.
+            own = dict(self._values_in(clause)).items()
+            last |= {
+                c: v
+                for one in self._heard
+                if own < one.values.items()
+                for c, v in one.values.items()
+            }
         for span in clause.matches(CUES["there"]) if beside and place != subject else ():
             if place in last and (place in free or clause.question):
                 yield span, [last[place]]

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...claims import Claim, ClaimKind
-from ...english import Clause, Question, small_talk, stem
-from .cues import cued
+from ...english import VALUE, Clause, Question, small_talk, stem
+from .cues import CUES, cued
 from .lexicon import TaskLexicon
 from .rows import Row, terms_in
 
@@ -31,13 +31,24 @@ def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ())
             continue
         slot = slots[0] if slots else term.slots[0]
         kind: ClaimKind = "accepts" if cued(clause, "agrees") else "proposes"
-        if clause.denies(at) != (cued(clause, "disagrees") or cued(clause, "clears")):
+        against = any(at in span for span in clause.matches(CUES["against"]))
+        if clause.denies(at) != (cued(clause, "disagrees") or _clears(lexicon, clause) or against):
             kind = "proposes" if _is_left(lexicon, clause) else "refuses"
-        if "than" in clause.plain[:at] or clause.plain[at - 1 : at] in (("over",), ("of",)):
+        if "than" in clause.plain[:at] or _is_passed_over(clause, at):
             continue
         sure *= 1.0 if clause.certainty > 0.5 else 0.6
         claims.append(Claim(kind, {slot: term.value}, confidence=sure, words=clause.typed))
     return _joined(claims)
+
+
+def _is_passed_over(clause: Clause, at: int) -> bool:
+    """Whether a value is only compared with, as in "ahead of B". In "queen of clubs" it is not."""
+    before = ("", "", *clause.plain)[at : at + 2]
+    return before[1] in ("over", ">") or (before[1] == "of" and before[0] != VALUE)
+
+
+def _clears(lexicon: TaskLexicon, clause: Clause) -> bool:
+    return cued(clause, "clears") or (lexicon.schema.eliminates and cued(clause, "passes"))
 
 
 def _is_left(lexicon: TaskLexicon, clause: Clause) -> bool:
@@ -85,7 +96,7 @@ def speaks_of_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
     if lexicon.named(clause, list(lexicon.columns)) or not all(len(t.slots) == 1 for t in terms):
         return False
     acts = bool(lexicon.verbs & {stem(word) for word in clause.plain})
-    ruled_out = (clause.negated and not clause.negations) or cued(clause, "clears")
+    ruled_out = (clause.negated and not clause.negations) or _clears(lexicon, clause)
     guesses = clause.certainty < 1 and not clause.holds(("like", "had"))
     return acts or ruled_out or guesses or cued(clause, "identifies") or cued(clause, "agrees")
 
@@ -97,7 +108,11 @@ def questions_in(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> I
     slots = list(lexicon.named(clause, list(lexicon.slots)))
     keyed = [term.value for _, term, _ in terms_in(clause) if term.value in lexicon.slots]
     is_open = clause.question is Question.OPEN
-    if cued(clause, "sounds_out") and not any(len(_given(row)) > 1 for row in rows):
+    options = [term for _, term, _ in terms_in(clause)]
+    weighs = options[1:] and all(term.slots == options[0].slots != () for term in options)
+    if (cued(clause, "sounds_out") and not keyed and all(len(_given(row)) < 2 for row in rows)) or (
+        weighs and len(options[0].slots) == 1 and cued(clause, "weighs")
+    ):
         yield Claim("asks", columns=tuple(main_slots(lexicon)), words=words)
         return
     # A question that names two cells of a row is about that row, whatever its verb.

@@ -2,38 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
-from ...claims import Claim, ClaimKind
-from ...english import Clause, Question, addressees, answer, ordinal
+from ...claims import Claim
+from ...english import Clause, Question, addressees
 from .cues import cued, is_idle
+from .echoes import STATEMENTS, corrected_row, corrected_value, echoed
 from .facts import Facts
 from .lexicon import TaskLexicon
 from .opinions import is_literal, opinions_in, with_opinions
 from .references import References
+from .replies import ClaimContext, short_answers
 from .rows import terms_in
 from .solutions import main_slots, questions_in, solution_in, speaks_of_solution
-
-_STATEMENTS = ("has", "lacks", "rates")
-
-
-@dataclass(frozen=True, slots=True)
-class ClaimContext:
-    """What an utterance is read against."""
-
-    seat: int
-    names: tuple[str, ...]
-    heard: tuple[Claim, ...] = ()
-    """The claims of other seats that a short answer would be about."""
-    own: tuple[Claim, ...] = ()
-    """The speaker's own last claims, which a correction would be about."""
-    topic: tuple[tuple[str, str], ...] = ()
-    """The last value that was named for each column, by the speaker or else by anybody."""
-
-    def of_kind(self, *kinds: str) -> list[Claim]:
-        """The claims of some kinds that were just heard."""
-        return [claim for claim in self.heard if claim.kind in kinds]
 
 
 @lru_cache(maxsize=8192)
@@ -49,35 +31,38 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
     for index, clause in enumerate(said):
         sentence = [one for one in said if one.sentence == clause.sentence]
         later = [one for one in said[index + 1 :] if one.sentence == clause.sentence]
-        found = list(_read_clause(lexicon, clause, said[:index], later, facts, context, claims))
+        found = echoed(lexicon, clause, claims) or list(
+            _read_clause(lexicon, clause, said[:index], later, facts, context, claims)
+        )
         if feelings and not (clause.question or is_literal(clause)):
             found = with_opinions(feelings, clause, opinions.get(index, ()), found, asked)
         elif index in opinions:
             found = opinions[index]
-        found = found or list(_left_over(lexicon, clause, said[:index], claims))
+        found = found or list(_left_over(lexicon, clause, said[:index]))
         if any(claim.kind == "asks" for claim in found):
             called = [s for s in addressees(sentence, context.names) if s != context.seat]
             to = called[0] if len(called) == 1 else None
             found = [replace(claim, to=to) if claim.kind == "asks" else claim for claim in found]
-        if any(one.corrects for one in said[max(index - 1, 0) : index + 2]):
-            found = _corrections(found, claims, context.own)
+        near = said[max(index - 1, 0) : index + 2]
+        if any(one.corrects or (one.plain == ("sorry",) and clause.negated) for one in near):
+            own = [*context.own, *claims]
+            found = corrected_value(clause, own) or corrected_row(found, own)
         facts.note(clause)
         claims += found
-    return _distinct([*_short_answers(said, claims, context), *_consistent(lexicon, claims)])
+    claims = [claim for claim in claims if not _is_heading(claim, said, claims)]
+    return _distinct([*short_answers(said, claims, context), *_consistent(lexicon, claims)])
 
 
-def _left_over(
-    lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause], before: Sequence[Claim]
-) -> Iterator[Claim]:
+def _left_over(lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]) -> Iterator[Claim]:
     """Reads a clause that makes sense only with the one before it, or that asks for an answer."""
-    if cued(clause, "invites") and not clause.negated:
+    if (cued(clause, "invites") or cued(clause, "ranks")) and not clause.negated:
         yield Claim("asks", columns=tuple(main_slots(lexicon)), words=clause.typed)
     elif not clause.mentions and cued(clause, "my_choice"):
         named = (solution_in(lexicon, one) for one in reversed(earlier))
         for claim in next(filter(lambda claims: len(claims) == 1, named), ()):
             yield replace(claim, kind="proposes", confidence=0.8, words=clause.typed)
-    elif not clause.mentions and clause.question and cued(clause, "likewise") and before:
-        yield Claim("asks", confidence=0.6, words=clause.typed)
+    elif not clause.mentions and cued(clause, "hands_over"):
+        yield Claim("asks", words=clause.typed)
 
 
 def _read_clause(
@@ -92,6 +77,10 @@ def _read_clause(
     slots = [name for claim in context.of_kind("asks") for name in claim.columns]
     slots = [name for name in slots if name in lexicon.slots and name not in lexicon.columns]
     concedes = clause.supposes and bool(earlier) and earlier[-1].plain[-1] in ("even", "what")
+    if clause.supposes and cued(clause, "chooses") and not clause.queried:
+        # "If you pick A, rent falls" supposes only the choice.
+        yield from (c for c in facts.stated(clause, later) if len(c.values) > 2)
+        return
     if clause.supposes and not (concedes or cued(clause, "rhetorical")):
         return
     # In "why pick it, since it costs more?" the question mark belongs to the first clause.
@@ -100,7 +89,12 @@ def _read_clause(
         if clause.question is Question.YES_NO and _floats_solution(lexicon, clause):
             sure = 0.9 if cued(clause, "chooses") or cued(clause, "assigns") else 0.6
             for claim in solution_in(lexicon, clause, slots):
-                yield replace(claim, kind="proposes", confidence=claim.confidence * sure)
+                if claim.kind != "refuses" or cued(clause, "urges"):
+                    yield replace(claim, kind="proposes", confidence=claim.confidence * sure)
+                elif cued(clause, "assigns"):
+                    yield replace(claim, confidence=claim.confidence * sure)
+                elif lexicon.schema.eliminates:
+                    yield from questions_in(lexicon, clause, facts.rows(clause))
         elif not clause.mentions and cued(clause, "those"):
             named = [c for c in before if c.kind == "has"] or context.of_kind("has", "asks")
             yield from (Claim("asks", claim.values, words=clause.typed) for claim in named)
@@ -163,14 +157,15 @@ def _continues_solution(
     lexicon: TaskLexicon, clause: Clause, context: ClaimContext, before: Sequence[Claim]
 ) -> bool:
     """Whether a bare value is a solution, as in "not the cat", "so 6" or a proposal repeated."""
-    if context.of_kind("asks"):
-        return False
     named = [item for claim in solution_in(lexicon, clause) for item in claim.values.items()]
+    concludes = clause.link in ("so", "therefore") and len(clause.mentions) == len(dict(named))
+    if context.of_kind("asks"):
+        return bool(named and before) and concludes
     offered = [item for claim in context.of_kind("proposes") for item in claim.values.items()]
     apart = len(lexicon.columns) == 1 and lexicon.columns.keys() != lexicon.slots.keys()
     denial = apart and clause.plain[0] == "not" and all(c.kind == "refuses" for c in before)
     repeats = set(named) <= set(offered) and not clause.holds(("have", "has"))
-    return bool(named) and (denial or repeats or clause.link in ("so", "therefore"))
+    return bool(named) and (denial or repeats or concludes)
 
 
 def _the_one_named(
@@ -202,95 +197,25 @@ def _bookkeeping(
         return
     if not named and clause.holds(("all", "everything")):
         named = [{}]
-    last = [claim for claim in before or context.own if claim.kind in _STATEMENTS]
+    last = [claim for claim in before or context.own if claim.kind in STATEMENTS]
     for taken_back in named or [dict(claim.values) for claim in last]:
         yield Claim("retracts", taken_back, words=clause.typed)
 
 
-def _corrections(
-    found: Sequence[Claim], before: Sequence[Claim], own: Sequence[Claim]
-) -> list[Claim]:
-    """Reads "oops, I meant the dog" as taking back the last value of that column."""
-    result = list(found)
-    if len(found) == 1 and found[0].kind == "has":
-        new = found[0]
-        for old in reversed([*own, *before]):
-            if old.kind in _STATEMENTS and new.values.keys() <= old.values.keys():
-                values = {**old.values, **new.values}
-                kept = sum(values[column] == value for column, value in old.values.items())
-                if values != old.values and kept >= len(values) - 1:
-                    mended = replace(old, values=values, words=new.words)
-                    result = [Claim("retracts", old.values, words=new.words), mended]
-                break
-    return result
-
-
-def _short_answers(
-    said: Sequence[Clause], claims: Sequence[Claim], context: ClaimContext
-) -> Iterator[Claim]:
-    """The claims that "yes", "same here" or "only the first" make about what was just heard."""
-    asked = [claim for claim in context.of_kind("asks") if claim.values and not claim.columns]
-    offered = context.of_kind("proposes", "accepts")
-    stated = context.of_kind(*_STATEMENTS)
-    bare = [c for c in said if not (c.mentions or c.question or cued(c, "completes"))]
-    spoken = [claim for claim in claims if claim.kind != "asks"]
-    reply = answer(said)
-    listed = asked or [claim for claim in stated if claim.kind == "has"]
-    points = [clause for clause in bare if cued(clause, "those")]
-    if picked := list(_picked(bare, listed)):
-        yield from picked
-    elif reply.echoes and stated and not asked:
-        for claim in stated:
-            if not spoken and (reply.yes or claim.kind == "lacks"):
-                yield replace(
-                    claim, count=None, confidence=0.8 / len(stated) ** 0.5, words=reply.words
-                )
-    elif asked or (listed and (points or (reply.refuses and not offered))):
-        yes, sure, words = reply.yes, reply.confidence, reply.words
-        if points and (yes is None or not asked):
-            owned = cued(points[0], "owns") or points[0].negated or len(points[0].words) < 4
-            yes, sure, words = not points[0].negated if owned else None, 0.9, points[0].typed
-        each = not yes or len(listed) == 1 or any(c.holds(("both", "all")) for c in points)
-        for claim in listed if yes is not None and sure > 0.5 else ():
-            values = claim.values.items()
-            if not any(values <= one.values.items() for one in spoken) and (each or not spoken):
-                confidence = sure * (1.0 if asked or points else 0.6) / (1 if each else len(listed))
-                yield Claim(
-                    "has" if yes else "lacks", claim.values, confidence=confidence, words=words
-                )
-    elif offered and not any(claim.kind in ("accepts", "refuses") for claim in claims):
-        last = offered[-1]
-        proposed = [claim for claim in claims if claim.kind == "proposes"]
-        same = all(claim.values.items() <= last.values.items() for claim in proposed)
-        reply = answer(said, offer=True, restates=same)
-        if reply.yes is False or (reply.yes and same):
-            kind: ClaimKind = "accepts" if reply.yes else "refuses"
-            yield Claim(kind, last.values, confidence=reply.confidence, words=reply.words)
-
-
-def _picked(bare: Sequence[Clause], listed: Sequence[Claim]) -> Iterator[Claim]:
-    """Reads "only the first" and "not the last one" against a list."""
-    for clause in bare if len(listed) > 1 else ():
-        places = [
-            place % len(listed)
-            for before, word in zip(clause.plain, clause.plain[1:], strict=False)
-            if before == "the" and (place := ordinal(word)) is not None and place < len(listed)
-        ]
-        if not places or len(clause.words) > 8:
-            continue
-        for index, claim in enumerate(listed):
-            if index in places or (clause.holds(("only", "just")) and not clause.negated):
-                has = index in places and not clause.negated
-                yield Claim(
-                    "has" if has else "lacks", claim.values, confidence=0.9, words=clause.typed
-                )
+def _is_heading(claim: Claim, said: Sequence[Clause], claims: Sequence[Claim]) -> bool:
+    """Whether a bare value that seemed to be proposed only leads up to facts about it."""
+    bare = any(clause.typed == claim.words and is_idle(clause.plain) for clause in said)
+    later = claims[claims.index(claim) + 1 :] if bare and claim.kind == "proposes" else ()
+    return any(c.kind == "has" and claim.values.items() < c.values.items() for c in later)
 
 
 def _consistent(lexicon: TaskLexicon, claims: Sequence[Claim]) -> Iterator[Claim]:
     """Where one cell is given two values, keeps the surer, and "is now" before "was"."""
 
     def rank(claim: Claim) -> tuple[bool, float]:
-        return not re.search(r"\b(?:was|were|used to)\b", claim.words), claim.confidence
+        return not re.search(
+            r"\b(?:was|were|used to|previously|formerly|originally)\b", claim.words
+        ), claim.confidence
 
     for claim in claims:
         keys = {
@@ -312,7 +237,7 @@ def _distinct(claims: Sequence[Claim]) -> tuple[Claim, ...]:
     kept: dict[Claim, Claim] = {}
     for claim in claims:
         if claim.kind == "retracts":
-            gone = [old for old in kept if old.kind in _STATEMENTS and old.values == claim.values]
+            gone = [old for old in kept if old.kind in STATEMENTS and old.values == claim.values]
             kept = {key: old for key, old in kept.items() if key not in gone}
             if gone:
                 continue

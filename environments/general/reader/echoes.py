@@ -1,0 +1,79 @@
+"""Reads a clause that only changes one value of what was said before: "and so is the dog"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...claims import Claim
+from ...english import Clause, stance
+from .cues import cued, is_idle
+from .lexicon import TaskLexicon, Term
+from .rows import terms_in
+
+STATEMENTS = ("has", "lacks", "rates")
+_SURE = 0.9
+
+
+def echoed(lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]) -> list[Claim]:
+    """Reads "the same goes for B" and "B does the opposite" after the utterance's last claims."""
+    opposite = cued(clause, "opposite")
+    if clause.question or clause.negated or not (opposite or cued(clause, "echoes")):
+        return []
+    terms = [term for _, term, _ in terms_in(clause)]
+    if not before or len({(term.columns, term.slots) for term in terms}) != 1:
+        return []
+    last = [c for c in before if c.words == before[-1].words and c.kind not in ("asks", "accepts")]
+    claims = [_with_value(claim, term, clause) for claim in last for term in terms]
+    found = [claim for claim in claims if claim]
+    return [turned for c in found for turned in _turned(lexicon, c)] if opposite else found
+
+
+def corrected_value(clause: Clause, said: Sequence[Claim]) -> list[Claim]:
+    """Reads "I meant B, not A" as saying the speaker's last claims again, with the new value."""
+    terms = terms_in(clause)
+    new = [term for at, term, _ in terms if not clause.denies(at)]
+    old = {term.value for at, term, _ in terms if clause.denies(at)}
+    if len(new) != 1 or clause.question or not is_idle(w for w in clause.plain if w != "i"):
+        return []
+    claims = [c for c in said if c.kind in STATEMENTS and old <= set(c.values.values())]
+    result = []
+    for claim in claims if old else claims[-1:]:
+        if (mended := _with_value(claim, new[0], clause)) and mended != claim:
+            result += [Claim("retracts", claim.values, words=clause.typed), mended]
+    return result
+
+
+def corrected_row(found: Sequence[Claim], said: Sequence[Claim]) -> list[Claim]:
+    """Reads "oops, I have the dog" as taking back the last value of that column."""
+    if len(found) == 1 and found[0].kind == "has":
+        new = found[0]
+        for old in reversed(said):
+            if old.kind in STATEMENTS and new.values.keys() <= old.values.keys():
+                values = {**old.values, **new.values}
+                kept = sum(values[column] == value for column, value in old.values.items())
+                if values != old.values and kept >= len(values) - 1:
+                    mended = replace(old, values=values, words=new.words)
+                    return [Claim("retracts", old.values, words=new.words), mended]
+                break
+    return list(found)
+
+
+def _with_value(claim: Claim, term: Term, clause: Clause) -> Claim | None:
+    names = term.columns if claim.kind in STATEMENTS else term.slots
+    fitting = [name for name in names if name in claim.values]
+    if len(fitting) != 1:
+        return None
+    values, sure = {**claim.values, fitting[0]: term.value}, min(claim.confidence, _SURE)
+    return replace(claim, values=values, confidence=sure, words=clause.typed)
+
+
+def _turned(lexicon: TaskLexicon, claim: Claim) -> Iterator[Claim]:
+    """The claim with "fall" for "rise", where its column has just one such opposite."""
+    for column, value in claim.values.items() if claim.kind == "has" else ():
+        sign = stance(value.lower())
+        others = [
+            other
+            for other in lexicon.columns[column]
+            if sign and stance(other.lower()) == -sign and "none" not in (value, other)
+        ]
+        if len(others) == 1 and lexicon.schema.keys(column):
+            yield replace(claim, values={**claim.values, column: others[0]})
