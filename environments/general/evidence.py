@@ -15,6 +15,8 @@ ABOUT_SOLUTION = ("proposes", "accepts", "refuses")
 _ACTION_CONFIDENCE = 0.75
 _MOST_TRUST = 0.985
 """An opinion can be wrong, however clearly it was put."""
+_TRUST_IN_A_REFUSAL = 0.995
+"""Players rule out what they know to be wrong, but propose what they only guess."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,8 @@ def is_certain(claim: Claim) -> bool:
 
 def likelihood(claim: Claim, table: Table, solution: Mapping[str, str]) -> float:
     """How well a speaker with this table, and this solution, fits a claim: from 0 to 1."""
-    odds = min(1.0, (1 - min(claim.confidence, _MOST_TRUST)) / max(claim.confidence, 1e-6))
+    trust = _TRUST_IN_A_REFUSAL if claim.kind == "refuses" else _MOST_TRUST
+    odds = min(1.0, (1 - min(claim.confidence, trust)) / max(claim.confidence, 1e-6))
     if claim.kind in ("has", "lacks"):
         if not all(column in table.columns for column in claim.values):
             return 1.0

@@ -5,8 +5,9 @@ from math import prod
 
 from ...beliefs import Belief, Beliefs
 from ...claims import Claim
+from ...english import SmallTalk, small_talk
 from ...view import View
-from ..evidence import Heard
+from ..evidence import CERTAIN, Heard, is_certain
 
 _SURE = 0.97
 
@@ -21,6 +22,33 @@ def row_claim(view: View, row: Sequence[str]) -> Claim:
 def just_heard(view: View, heard: Sequence[Heard]) -> list[Heard]:
     """The claims of others since this seat last had the chance to speak."""
     return [one for one in heard if one.move > last_spoke(view) and one.seat != view.seat]
+
+
+def is_news(one: Heard) -> bool:
+    """Whether a claim clearly tells something, be it a row or a value that is ruled out."""
+    return is_certain(one.claim) or (
+        one.claim.kind == "refuses" and one.claim.confidence >= CERTAIN
+    )
+
+
+def is_floated(latest: Sequence[Heard]) -> bool:
+    """Whether somebody has just put a solution forward in words, and so awaits a reply."""
+    return any(
+        h.claim.kind == "proposes" and h.claim.words and h.claim.confidence > 0.5 for h in latest
+    )
+
+
+def said_again(view: View, heard: Sequence[Heard]) -> list[Claim]:
+    """This seat's last claims, if it has been asked to repeat them."""
+    spoke = last_spoke(view)
+    asked = any(SmallTalk.SAY_AGAIN in small_talk(p.utterance) for p in view.history[spoke + 1 :])
+    return [one.claim for one in heard if asked and one.move == spoke]
+
+
+def can_wait(view: View) -> bool:
+    """Whether this seat may put its action off, and still hear an answer and move again."""
+    left = view.max_turns is None or view.max_turns - view.turns > len(view.names)
+    return left and not (view.must_act or view.changing)
 
 
 def is_sure(belief: Belief, slots: Sequence[str]) -> bool:

@@ -14,13 +14,24 @@ from ...sightings import last_sightings, value_in
 from ...task import MAX_UTTERANCE, Task, count_words
 from ...view import View
 from ...world import World
-from ..evidence import CERTAIN, Heard, as_evidence, hears, is_certain
+from ..evidence import ABOUT_SOLUTION, CERTAIN, Heard, as_evidence, hears, is_certain
 from ..reader import GeneralReader
 from ..tracker import NOTHING_FITS, GeneralTracker
 from ..tracker.estimates import belief_from
 from ..wording import word
 from . import acting
-from .conversation import chance_of, hearsay, is_sure, just_heard, row_claim, settled
+from .conversation import (
+    can_wait,
+    chance_of,
+    hearsay,
+    is_floated,
+    is_news,
+    is_sure,
+    just_heard,
+    row_claim,
+    said_again,
+    settled,
+)
 from .listeners import ListenersReader
 from .questions import best_question
 from .remarks import opening_remark, remark
@@ -61,17 +72,25 @@ class GeneralPlanner:
         ]
         answers = [claim for question in questions for claim in self.answer(view, question)]
         claims = [self._up_to_date(view, beliefs, claim) for claim in answers]
-        claims += self._reactions(view, beliefs, latest, questions)
+        claims += said_again(view, heard)
+        claims += (reactions := self._reactions(view, beliefs, latest, questions))
         told = self.tell(view, beliefs, rng)
         if not told and any(not (q.values or q.columns) for q in questions) and not self._by_sight:
             told = self.answer(view, Claim("asks", columns=tuple(view.table.columns)))
         misfit = bool(latest) and NOTHING_FITS in beliefs.posteriors.get("evidence", {})
-        claims += [*told, *self._asked_back(view, heard, misfit)]
+        claims += [*told, *(doubts := self._asked_back(view, heard, misfit))]
+        if misfit and doubts and can_wait(view):
+            # It may have misread, so it draws no conclusion before it has the answer.
+            action, claims = None, [claim for claim in claims if claim.kind not in ABOUT_SOLUTION]
         # While the others are telling what they know, it has no need to ask.
-        flowing = any(is_certain(h.claim) for h in latest) and (claims or view.changing)
+        flowing = any(map(is_news, latest)) and (claims or view.changing)
         if not (flowing or any(claim.kind == "asks" for claim in claims)):
             claims += self.ask(view, beliefs, rng)
         kind = "misfit" if misfit else opening_remark(view, self.reader, beliefs, questions)
+        if is_floated(latest) and not (
+            reactions or view.changing or self.tracker.has_hook("imagine")
+        ):
+            kind = kind or ("unsure" if not self._proposal(view, beliefs) else None)
         if view.changing and not claims:  # A remark alone is not worth a turn that it may pass.
             kind = kind if kind in ("misfit", "unsure") else None
         elif (

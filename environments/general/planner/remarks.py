@@ -7,7 +7,7 @@ from random import Random
 
 from ...beliefs import Beliefs, ClaimReader
 from ...claims import Claim
-from ...english import answer, small_talk
+from ...english import SmallTalk, answer, small_talk
 from ...view import View
 from .conversation import is_sure, last_spoke
 
@@ -30,6 +30,9 @@ def opening_remark(
     for move in range(len(view.history) - 1, last_spoke(view), -1):
         words = view.history[move].utterance
         kinds = small_talk(words)
+        if SmallTalk.ARE_YOU_SURE in kinds:
+            main = [slot.name for slot in view.slots]
+            return "sure" if beliefs.first and is_sure(beliefs.first, main) else "as_told"
         if kind := next((str(kind) for kind in kinds if kind in _REMARKS), None):
             return kind
         is_long = "?" in words or len(words.split()) > 3
