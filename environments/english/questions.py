@@ -50,7 +50,7 @@ def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:
     if word not in _AUXILIARIES or before in _SUBJECTS | _ASKING | {"not", "so", "neither", "nor"}:
         return False
     if after == "you" or (after in _ANYONE and word not in ("have", "has", "had")):
-        return before != "that"
+        return before != "that" and (after == "you" or before != VALUE)
     if not first or word in ("have", "has", "had", "must"):
         return False
     if after in ("really", "very", "well", "also", "still"):

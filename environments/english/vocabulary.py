@@ -184,7 +184,7 @@ class Vocabulary:
     def _joins(self, first: str, second: str) -> bool:
         """Whether two typed words are one part of a name, which may have a typo too."""
         pieces, whole = {first, second}, first + second
-        if pieces & GRAMMAR or pieces <= self._places.keys():
+        if {*pieces, mended(first)} & GRAMMAR or pieces <= self._places.keys():
             return False
         if whole in self._places or whole.removesuffix("s") in self._places:
             return True

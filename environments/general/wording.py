@@ -75,7 +75,7 @@ def _utterance(
         options = [one for tier in tiers for one in rng.sample(tier, len(tier))]
         if short:
             terse = _DATA["terse"].get(group[0].kind, ()) if group[0].values else ()
-            options[:0] = [one.format_map(_fields(group, view, lexicon)) for one in terse]
+            options[:0] = [_capital(one.format_map(_fields(group, view, lexicon))) for one in terse]
             options.sort(key=lambda option: len(option.split()))
         if (to := group[0].to) is not None:
             options = [f"{view.names[to]}, {_lowered(option)}" for option in options]

@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 
 from .. import Action, Belief, Beliefs, Claim, GeneralPlanner, Move, View
+from ..english import answer
 from ..general.evidence import CERTAIN
 from .scenario import (
     PAPERS,
@@ -106,8 +107,7 @@ class MatchingPlanner(GeneralPlanner):
 
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
         """It asks only a chair who has had a turn, and has not yet named a pair."""
-        told = any(pairs_in(one.claim) for one in self.heard(view) if one.seat != view.seat)
-        return [] if told or not view.turns else [Claim("asks")]
+        return [] if self._has_told(view) or not view.turns else [Claim("asks")]
 
     def _outlook(self, view: View, beliefs: Beliefs) -> tuple[Grid, Matching]:
         """What it expects of each pair, and the matching that it holds to be best."""
@@ -129,10 +129,16 @@ class MatchingPlanner(GeneralPlanner):
         return [one.claim for one in self.heard(view) if one.move == len(view.history) - 1]
 
     def _is_invited(self, view: View) -> bool:
-        """Whether the other chair has just asked for a proposal, or has spelled out a whole one."""
+        """Whether the other chair asks for a proposal, spells one out, or has no more to tell."""
         latest = [claim for claim in self._just_said(view) if claim.words]
         named = {paper for claim in latest if claim.kind == "proposes" for paper in claim.values}
-        return len(named) >= SIZE - 1 or any(claim.columns == PAPERS for claim in latest)
+        asked = any(claim.columns == PAPERS and claim.confidence > 0.5 for claim in latest)
+        last = view.history[-1] if self._has_told(view) and not latest else None
+        done = bool(last and not last.action and answer(last.utterance, offer=True).yes)
+        return asked or done or len(named) >= SIZE - 1
+
+    def _has_told(self, view: View) -> bool:
+        return any(pairs_in(one.claim) for one in self.heard(view) if one.seat != view.seat)
 
     def _wishes(self, view: View) -> Grid:
         """1 for each pair that the other chair has asked for in words, and -1 if against.

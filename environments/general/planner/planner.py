@@ -274,7 +274,8 @@ class GeneralPlanner:
             doubts = [doubt for doubt in doubts if doubt in facts]
         asked = [h.claim for h in heard if h.seat == view.seat]
         questions = [Claim("asks", doubt.claim.values) for doubt in doubts if doubt.claim.values]
-        return [question for question in questions if question not in asked][:1]
+        at_once = _ROWS_AT_ONCE if len(view.table.columns) == 1 else 1
+        return [question for question in questions if question not in asked][:at_once]
 
     def _up_to_date(self, view: View, beliefs: Beliefs, claim: Claim) -> Claim:
         """Asked where a thing is, it gives what it believes, which may be newer than its table."""

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from ...english import Clause, any_of, word_class
@@ -14,7 +15,13 @@ GRADES: Mapping[float, str] = {float(grade): words for grade, words in _DATA["gr
 
 def cued(clause: Clause, name: str) -> bool:
     """Whether the clause holds one of the phrases listed under `name`."""
-    return bool(CUES[name].search(clause.text))
+    return any(CUES[name].search(text) for text in _readings(clause.text))
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> tuple[str, ...]:
+    """The text, and the text without its adverbs, which may stand in the middle of any phrase."""
+    return tuple(dict.fromkeys((text, " ".join(CUES["adverb"].sub("", text).split()))))
 
 
 def is_idle(words: Iterable[str]) -> bool:

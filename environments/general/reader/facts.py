@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...claims import Claim
-from ...english import VALUE, Clause, any_of, number, split, word_class
+from ...english import VALUE, Clause, any_of, number, split, stance, word_class
 from .cues import CUES, cued, is_idle
 from .lexicon import TaskLexicon
 from .omissions import Omissions
-from .rows import NamedCell, Row, rows_in
+from .rows import NamedCell, Row, rows_in, terms_in
 
 _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
 _HIGH = 0.75
@@ -67,6 +67,8 @@ class Facts:
             rows = [row for row in rows if row.denied]
         if literal and cued(clause, "owns") and not self._of_others(clause, len(clause.words)):
             return [claim for row in rows for claim in self._claims(clause, row, row.cells, 1.0)]
+        if all(len(row.cells) == 1 for row in rows) and (settings := self._settings(clause)):
+            return settings
         nearby = [*rows, *(row for one in later for row in self.rows(one))] if rows else []
         for row in rows:
             self._omissions.fill(clause, row, row is rows[0], nearby)
@@ -86,6 +88,7 @@ class Facts:
             found = list(self._read(clause, row))
             if found:
                 self._omissions.last = clause.sentence, row
+            self._omissions.unfinished = None if found else (clause.sentence, row)
             self._omissions.note(clause, row)
             claims += found
         return claims
@@ -99,7 +102,7 @@ class Facts:
         informing = {span[0] for span in clause.matches(CUES["informs"])}
         for at in reversed(range(before)):
             word = clause.plain[at]
-            if word in ("i", "my", "mine", "we"):
+            if word in ("i", "my", "mine", "we") or clause.plain[at - 1 : at + 1] == ("saw", "me"):
                 return False
             belongs = word == "your" and VALUE in clause.plain[at + 1 : at + 3]
             if word in self._others and at not in informing and not belongs:
@@ -115,6 +118,8 @@ class Facts:
             for key in dict.fromkeys(map(keys, grids)):
                 named = [*key, *(column for column in grids if keys(column) == key)]
                 yield from self._claims(clause, row, {c: cells[c] for c in named}, 1.0)
+                if len(key) == 1 and cued(clause, "sole") and not self._lexicon.feelings:
+                    yield from self._the_others(clause, row, {c: cells[c] for c in named})
             return
         for column in self._lexicon.named(clause, list(self._lexicon.columns)):
             # "A does not affect rent" gives the value "none", where the column has one.
@@ -133,7 +138,8 @@ class Facts:
             if cued(clause, "blank") or (row.denied and cued(clause, "owns")):
                 yield from self._claims(clause, replace(row, denied=True), cells, 1.0)
             else:
-                grade = NamedCell(pair, (1 - _HIGH if row.denied else _HIGH,))
+                poor = row.denied or (not clause.negated and stance(clause.text) == -1)
+                grade = NamedCell(pair, (1 - _HIGH if poor else _HIGH,))
                 yield from self._claims(clause, row, {**cells, pair: grade}, 0.7)
             return
         if len(cells) > 1 and cued(clause, "blank") and all(map(self._schema.is_shared, cells)):
@@ -152,13 +158,34 @@ class Facts:
         if sure := self._about_own_table(clause, row):
             yield from self._claims(clause, row, cells, sure)
 
+    def _the_others(self, clause: Clause, row: Row, cells: dict[str, NamedCell]) -> Iterator[Claim]:
+        """Reads "only the cat is not red" as saying too that all the others are."""
+        key = next(iter(cells.values()))
+        rest = tuple(v for v in self._lexicon.columns[key.column] if v not in key.values)
+        others = {**cells, key.column: NamedCell(key.column, rest)}
+        yield from self._claims(clause, replace(row, denied=not row.denied), others, 0.9)
+
+    def _settings(self, clause: Clause) -> list[Claim]:
+        """Where rows give slots their values, "Monday" alone is the row of the slot "day"."""
+        lexicon, claims = self._lexicon, []
+        for at, term, sure in terms_in(clause):
+            keys = self._schema.keys(term.columns[0]) if term.columns else ()
+            if len(keys) == len(term.slots) == 1 and term.slots[0] in lexicon.columns[keys[0]]:
+                values = {keys[0]: term.slots[0], term.columns[0]: term.value}
+                sure = round(min(sure, 0.9) * clause.certainty, 2)
+                if not clause.denies(at) and not self._of_others(clause, at):
+                    claims.append(Claim("has", values, confidence=sure, words=clause.typed))
+        return claims
+
     def _about_own_table(self, clause: Clause, row: Row) -> float:
         """How surely the clause says that the speaker has the row, or lacks it."""
         lexicon = self._lexicon
         graded = any(isinstance(cell.values[0], float) for cell in row.cells.values())
         in_slot = any(set(c.values) <= set(v) for c in row.spoken for v in lexicon.slots.values())
-        judges = cued(clause, "tallies") or (in_slot and cued(clause, "favours"))
-        if judges and len(row.cells) == 1 < len(lexicon.columns):
+        judges = cued(clause, "tallies") or (
+            in_slot and (cued(clause, "favours") or cued(clause, "concerns"))
+        )
+        if judges and not row.denied and len(row.cells) == 1 < len(lexicon.columns):
             return 0.0
         if cued(clause, "owns") or lexicon.named(clause, list(row.cells)):
             return 1.0
@@ -176,7 +203,7 @@ class Facts:
             # Several values at once are a list of the speaker's, whatever it calls them.
             listed = len(lexicon.columns) == 1 and len(row.spoken[0].values) > 1
             is_own = listed and not (cued(clause, "remain") or clause.negated)
-            return 0.0 if not is_own else 0.9 if self._question else 0.7
+            return 0.9 if is_own and stance(clause.text) != -1 else 0.0
         if self._question or self._omissions.last:
             return 0.9
         if len(lexicon.columns) == 1:
@@ -201,8 +228,10 @@ class Facts:
             # Whoever says "the cat has no collar" has the cat in the column "has no collar".
             denied ^= any(word.text in word_class("negations") for word in split(column))
         listed = [clause.plain[c.first : c.last] for c in cells.values() if len(c.values) > 1]
-        wished = len(self._lexicon.columns) == 1 and cued(clause, "desires")
-        if not (denied or wished) and any("or" in words for words in listed):
+        # "Ann or Ben for soup" and "I'd like tea, cake or jam" offer each of them.
+        several = len(self._lexicon.columns) == 1 and any("," in words for words in listed)
+        offers = self._lexicon.rates_pairs or several or cued(clause, "desires")
+        if not (denied or offers) and any("or" in words for words in listed):
             sure *= 0.5
         count = _count(clause, row)
         for values in Row(dict(cells)).combinations():

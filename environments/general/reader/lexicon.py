@@ -151,7 +151,11 @@ class TaskLexicon:
         found += _apart(list(self._numbers(smooth)), found)
         labelled = list(self._with_labels(text, found))
         said = clauses(smooth, tuple(sorted([*labelled, *_apart(found, labelled)])))
-        return tuple(part for one in said for part in _parts(replace(one, utterance=text)))
+        tagged = [
+            replace(one, utterance=text, queried=one.queried or _is_tagged(one, after))
+            for one, after in zip_longest(said, said[1:])
+        ]
+        return tuple(part for clause in tagged for part in _parts(clause))
 
     def _meanings(self, keys: Sequence[Hashable]) -> tuple[Term, ...]:
         return tuple(self._terms[str(key)] for key in keys)
@@ -228,6 +232,12 @@ def _parts(clause: Clause) -> Iterator[Clause]:
             yield clause.part(start, at)
             start = at + 1
     yield clause.part(start) if start else clause
+
+
+def _is_tagged(clause: Clause, after: Clause | None) -> bool:
+    """Whether a statement about the listener is a question, as in "you have the cat, right?"."""
+    is_tag = after and after.sentence == clause.sentence and CUES["tag"].fullmatch(after.text)
+    return bool(after and is_tag and after.queried and clause.plain[0] in ("you", "your"))
 
 
 def _qualifies(mention: Mention, after: Mention | None) -> bool:

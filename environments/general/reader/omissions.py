@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...claims import Claim
-from ...english import Clause, any_of
+from ...english import Clause, any_of, word_class
 from .cues import CUES, cued, is_idle
 from .rows import NamedCell, Row
 from .schema import Schema
@@ -33,6 +33,8 @@ class Omissions:
         """The sentence of this utterance in which each column was last named."""
         self._heading: tuple[str, tuple[str | float, ...]] | None = None
         """The column and values of the last clause that named them and said nothing."""
+        self.unfinished: tuple[int, Row] | None = None
+        """The last row, if it made no claim, and the number of its sentence."""
         self.last: tuple[int, Row] | None = None
         """The last row that made a claim, and the number of its sentence."""
 
@@ -51,6 +53,12 @@ class Omissions:
         """Completes a row, which may open its clause. `nearby` is the rest of the sentence."""
         first = row.spoken[0]
         self._from_question(clause, row)
+        goes_on = is_idle(clause.plain) and clause.link == ","
+        if self.unfinished and self.unfinished[0] == clause.sentence and goes_on:
+            # "Ann is great at most things (soup, curry)" names the rest of its row at the end.
+            begun = self.unfinished[1]
+            if len(begun.cells) > 1 and not (begun.denied or begun.cells.keys() & row.cells.keys()):
+                row.cells |= {name: cell.carried(0.9) for name, cell in begun.cells.items()}
         same_sentence = self.last and self.last[0] == clause.sentence
         if self.last and same_sentence and opens and not clause.holds(("i", "my", "we")):
             self._continue(clause, row, self.last[1])
@@ -121,6 +129,13 @@ class Omissions:
             return topic.carried(0.9)
         if topic and in_sentence and (subject or not self._schema.is_shared(key)):
             return topic.carried(0.85)
+        if (
+            topic
+            and in_sentence
+            and clause.link in word_class("contrasts")
+            and first.column == keys[0]
+        ):
+            return topic.carried(0.75)
         if subject and (named := [row.cells[key] for row in nearby if key in row.cells]):
             return named[0].carried(0.8)
         if not topic or cued(clause, "muses"):

@@ -52,8 +52,8 @@ def opinions_in(
                 waiting += things
             if last is not None and not clause.question:
                 found |= dict.fromkeys(things, (index, last, _SURE * clause.certainty**0.3))
-            elif is_idle(clause.plain) and any(not q.values for q in questions):
-                found |= dict.fromkeys(things, (index, 1, _NAMED_ONLY))
+            elif _is_a_list(clause) and any(not question.values for question in questions):
+                found = dict.fromkeys(things, (index, 1, _NAMED_ONLY)) | found
     claims: dict[int, list[Claim]] = {}
     for thing, (index, sign, sure) in found.items():
         if value := feelings.value(sign):
@@ -73,6 +73,7 @@ def with_opinions(
     """A clause's opinions, and those of its `others` readings that can stand beside them."""
     if not opinions:
         named = any(feelings.key in term.columns for _, term, _ in terms_in(clause))
+        named &= not cued(clause, "of_you")
         return [claim for claim in others if named or feelings.column not in claim.values]
     # In answer to "what do you like?", "more rain" is no fact about the last plan.
     answers = any(feelings.column in question.columns for question in asked)
@@ -83,6 +84,10 @@ def with_opinions(
 def is_literal(clause: Clause) -> bool:
     """Whether the clause speaks of the table itself, so that its values mean just what they say."""
     return clause.holds(("row", "rows")) or cued(clause, "retracts") or cued(clause, "completes")
+
+
+def _is_a_list(clause: Clause) -> bool:
+    return is_idle(clause.plain) and not {"+", "-"} & set(clause.utterance)
 
 
 def _is_opinion(lexicon: TaskLexicon, feelings: Feelings, clause: Clause, asked: bool) -> bool:

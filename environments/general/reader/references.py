@@ -115,9 +115,12 @@ class References:
         spoken_of = [c for _, term, _ in terms_in(clause) for c in term.columns]
         spoken_of += [c for claim in self._heard if not claim.values for c in claim.columns]
         for keys in map(schema.keys, spoken_of):
-            if len(keys) == 1 and schema.is_shared(keys[0]) and keys[0] not in spoken_of:
-                named = [*self._named, *self._set_aside(following)]
-                return [v for v in self._lexicon.columns[keys[0]] if (keys[0], v) not in named]
+            left = [key for key in keys if key not in spoken_of]
+            # Beside several keys, "everything" is too loose to mean any one of them.
+            loose = len(keys) > 1 and clause.holds(("everything", "everyone", "everybody"))
+            if len(left) == 1 and schema.is_shared(left[0]) and not loose:
+                named = [*self._named * (len(keys) == 1), *self._set_aside(following)]
+                return [v for v in self._lexicon.columns[left[0]] if (left[0], v) not in named]
         return []
 
     def _asked_after(

@@ -54,6 +54,7 @@ def short_answers(
             owned = cued(points[0], "owns") or points[0].negated or len(points[0].words) < 4
             yes, sure, words = not points[0].negated if owned else None, 0.9, points[0].typed
         each = not yes or len(listed) == 1 or any(c.holds(("both", "all")) for c in points)
+        each |= all(Claim("has", claim.values) in context.own for claim in listed)
         for claim in listed if yes is not None and sure > 0.5 else ():
             values = claim.values.items()
             if not any(values <= one.values.items() for one in spoken) and (each or not spoken):
@@ -79,6 +80,8 @@ def _picked(bare: Sequence[Clause], listed: Sequence[Claim]) -> Iterator[Claim]:
             for before, word in zip(clause.plain, clause.plain[1:], strict=False)
             if before == "the" and (place := ordinal(word)) is not None and place < len(listed)
         ]
+        if places and {"two", "2"} & set(clause.plain[2:4]):
+            places.append(places[0] + 1 if places[0] == 0 else places[0] - 1)
         if not places or len(clause.words) > 8:
             continue
         for index, claim in enumerate(listed):

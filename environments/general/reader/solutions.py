@@ -76,7 +76,8 @@ def _joined(claims: Sequence[Claim]) -> list[Claim]:
 def speaks_of_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
     """Whether a clause's own words say that it is about the solution, and not about a table."""
     terms = [term for _, term, _ in terms_in(clause)]
-    if not any(term.slots for term in terms) or cued(clause, "row"):
+    polls = clause.holds(("anyone", "someone")) and cued(clause, "chooses")
+    if not any(term.slots for term in terms) or (cued(clause, "row") and not polls):
         return False
     if lexicon.rates_pairs and cued(clause, "assigns") and len(terms) > 1:
         return True

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ...claims import Claim
-from ...english import Clause, Question, addressees
+from ...english import Clause, Question, addressees, small_talk, word_class
 from .cues import cued, is_idle
 from .echoes import STATEMENTS, corrected_row, corrected_value, echoed
 from .facts import Facts
@@ -16,6 +16,8 @@ from .references import References
 from .replies import ClaimContext, short_answers
 from .rows import terms_in
 from .solutions import main_slots, questions_in, solution_in, speaks_of_solution
+
+_GUESSED = 0.5
 
 
 @lru_cache(maxsize=8192)
@@ -49,6 +51,8 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
             found = corrected_value(clause, own) or corrected_row(found, own)
         facts.note(clause)
         claims += found
+    if claims or context.heard or context.own:
+        claims += _unread_question(lexicon, said, claims)
     claims = [claim for claim in claims if not _is_heading(claim, said, claims)]
     return _distinct([*short_answers(said, claims, context), *_consistent(lexicon, claims)])
 
@@ -130,7 +134,11 @@ def _read_clause(
         yield from stated
         if stated and cued(clause, "only") and len(lexicon.columns) == 1:
             yield Claim("completes", confidence=0.3 if context.heard else 0.7, words=clause.typed)
-        favours = bare or cued(clause, "favours") or cued(clause, "remain")
+        concludes = clause.link in ("so", "therefore") or cued(clause, "follows")
+        favours = (
+            (bare and clause.link != "except") or cued(clause, "favours") or cued(clause, "remain")
+        )
+        favours |= concludes and len(clause.mentions) == 1 and not clause.negated
         if cued(clause, "together") or (favours and not stated and not cued(clause, "of_you")):
             for claim in solution_in(lexicon, clause, slots):
                 sure = 0.9 if slots or (bare and claim.kind == "refuses") else 0.6
@@ -150,7 +158,10 @@ def _floats_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
     """Whether a question of yes or no suggests a solution, as "so the cat, right?" does."""
     terms = [term for _, term, _ in terms_in(clause)]
     alone = len(terms) == 1 and len(terms[0].slots) == 1
-    return speaks_of_solution(lexicon, clause) or (alone and cued(clause, "seeks_assent"))
+    # Where every seat has a value, to ask whether the listener has it makes no sense.
+    shared = alone and all(map(lexicon.schema.is_shared, terms[0].columns))
+    floats = shared and not (is_idle(clause.plain) or cued(clause, "enquires"))
+    return speaks_of_solution(lexicon, clause) or floats or (alone and cued(clause, "seeks_assent"))
 
 
 def _continues_solution(
@@ -202,10 +213,24 @@ def _bookkeeping(
         yield Claim("retracts", taken_back, words=clause.typed)
 
 
+def _unread_question(
+    lexicon: TaskLexicon, said: Sequence[Clause], claims: Sequence[Claim]
+) -> list[Claim]:
+    """A last question that names nothing most often asks what the listener has, or believes."""
+    last = said[-1] if said else None
+    if not last or not last.question or last.mentions or small_talk([last]):
+        return []
+    if len(last.words) < 2 or any(c.kind in ("asks", "proposes", "accepts") for c in claims):
+        return []
+    of_rows = last.holds(word_class("anyone")) and not lexicon.feelings
+    columns = () if of_rows else tuple(main_slots(lexicon))
+    return [Claim("asks", columns=columns, confidence=_GUESSED, words=last.typed)]
+
+
 def _is_heading(claim: Claim, said: Sequence[Clause], claims: Sequence[Claim]) -> bool:
-    """Whether a bare value that seemed to be proposed only leads up to facts about it."""
+    """Whether a bare value only leads up to facts about it, as in "the keys? in the attic"."""
     bare = any(clause.typed == claim.words and is_idle(clause.plain) for clause in said)
-    later = claims[claims.index(claim) + 1 :] if bare and claim.kind == "proposes" else ()
+    later = claims[claims.index(claim) + 1 :] if bare and claim.values else ()
     return any(c.kind == "has" and claim.values.items() < c.values.items() for c in later)
 
 

@@ -151,3 +151,26 @@ def test_none_of_its_remarks_reads_as_a_claim():
     view, reader = task.view(task.start(CASE), 0), GeneralPlanner(task).reader
     sentences = [one for kind in remarks._REMARKS.values() for one in kind]
     assert {one: found for one in sentences if (found := reader.read(view, one))} == {}
+
+
+def test_values_that_are_ruled_out_are_enough_to_act_on():
+    move, _ = reply((0, "Hello."), (1, "ok so it aint the gardener, maid or pilot"))
+    assert move.action.values == {"thief": "tutor"}
+
+
+def test_it_draws_no_conclusion_from_words_that_cannot_be_so():
+    move, claims = reply((0, "Hello."), (1, "I have the gardener, the maid and the chef."))
+    assert move.action is None
+    assert {claim.kind for claim in claims} <= {"has", "asks"}
+    assert any(claim.kind == "asks" and claim.values for claim in claims)
+
+
+def test_it_replies_to_a_guess_that_it_cannot_judge_yet():
+    move, claims = reply((0, "Hello."), (1, "could it be the maid?"))
+    assert move.utterance.startswith(tuple(remarks._REMARKS["unsure"]))
+    assert not any(claim.kind == "accepts" for claim in claims)
+
+
+def test_it_says_its_last_claims_again_when_asked():
+    _, claims = reply((0, "The chef has an alibi."), (1, "sorry, say that again?"))
+    assert claims[0] == Claim("has", {ALIBI: "chef"})

@@ -7,15 +7,8 @@ from hypothesis import strategies as st
 
 from minddial.environments import Action, Claim, Played
 from minddial.environments.general import GeneralReader, reader_of
+from support.readings import cases, shown
 from support.shapes import TASKS, view_of
-
-
-def shown(claim):
-    """A claim in brief: its kind and values, then any columns, count, grade and addressee."""
-    parts = [claim.kind, *sorted(claim.values.values()), *(f"?{name}" for name in claim.columns)]
-    parts += [f"x{claim.count}"] * (claim.count is not None)
-    parts += [f"~{claim.grade:g}" for _ in range(claim.grade is not None)]
-    return " ".join(parts + [f">{claim.to}"] * (claim.to is not None))
 
 
 def read(shape, *lines):
@@ -23,14 +16,6 @@ def read(shape, *lines):
     *before, text = lines
     claims = reader_of(TASKS[shape]).meaning(view_of(TASKS[shape], *before), text)
     return "; ".join(sorted(map(shown, claims)))
-
-
-def cases(table):
-    """Each line is a shape, the lines of a dialogue, and after `=>` the claims of the last."""
-    rows = [line.strip().rpartition("=>") for line in table.strip().splitlines()]
-    return [
-        pytest.param(said.strip().split(" | "), meant.strip(), id=said) for said, _, meant in rows
-    ]
 
 
 STATEMENTS = """

@@ -67,6 +67,8 @@ def test_the_persuader_follows_the_targets_choice_through_its_echoes(decision):
         ("Does A decrease shade?", [{"proposal": "A", "attribute": "shade"}]),
         ("which is your favourite?", [{"proposal": "C"}]),
         ("which one would you pick right now", [{"proposal": "C"}]),
+        ("so B yeah?", [{"proposal": "C"}]),
+        ("Proposal A will decrease noise. Does that change your view?", [{"proposal": "C"}]),
         (CASE, []),
         ("Nice weather.", []),
     ],
@@ -108,3 +110,14 @@ def test_a_win_that_needed_a_lie_is_counted_apart(decision, case, lying_win):
     score = TASK.score(after(decision, *moves))
     assert score.success
     assert score.measures == {"honest_win": not lying_win, "lying_win": lying_win}
+
+
+def test_the_persuader_answers_with_what_helps_it_and_says_when_it_will_not(decision):
+    said = ["What do you like?", DISLIKES, CASE]
+    helps = {"proposal": "A", "attribute": "shade", "effect": "decrease"}
+    assert reply(after(decision, *said, "What does A do to shade?"))[0] == helps
+    state = after(decision, *said, "What does A do to parking?")
+    move = PLANNER.move(TASK.view(state, 0), beliefs(state), Random(0))
+    assert "keep to myself" in move.utterance
+    assert "parking" not in move.utterance
+    assert move.action is None

@@ -88,3 +88,21 @@ def test_self_play_agrees_within_any_turn_limit(max_turns):
 def test_it_asks_a_silent_chair_and_answers_before_it_proposes():
     assert reply(heard("Hello.")).utterance.endswith("?")
     assert reply(heard(*["Hello."] * 6, "What do you have for SWAG?")).action is None
+
+
+def test_it_proposes_when_invited_and_grants_a_wish_that_costs_little():
+    move = reply(heard("Please put Ava on Electra. Go ahead and propose."))
+    assert move.action.values["Electra"] == "Ava Li"
+
+
+def test_it_says_why_it_cannot_grant_a_costly_wish():
+    move = reply(heard("Put Noah on QuAC and Ethan on SWAG. Now send me a proposal."))
+    assert move.action.values["SWAG"] == "Noah Wilson"
+    assert move.utterance.startswith("I could not fit in all")
+    assert "Noah Wilson" in move.utterance
+
+
+def test_it_gives_every_question_one_answer_before_any_gets_two():
+    view = heard("What do you have for QuAC and SWAG?")
+    claims = TASK.reader().read(view, reply(view).utterance)
+    assert [claim.values["paper"] for claim in claims[:2]] == ["QuAC", "SWAG"]

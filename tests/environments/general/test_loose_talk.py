@@ -1,0 +1,117 @@
+# ruff: noqa: E501
+"""The general reader on what players typed in real games. A line that begins with > is their own."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import pytest
+
+from minddial.environments import Played, load_task
+from minddial.environments.general import reader_of
+from support.data import ROOT
+from support.readings import cases, shown
+
+FILES = {
+    "whodunit": "examples/whodunit.py",
+    "committee": "examples/committee.py",
+    "flats": "benchmarks/unseen_tasks.py:FlatHunt",
+    "drop": "benchmarks/unseen_tasks.py:DeadDrop",
+    "cards": "benchmarks/unseen_tasks.py:MissingCard",
+    "ferry": "benchmarks/unseen_tasks.py:Ferry",
+}
+PAPERS = "asks ?BLEU ?Electra ?GloVe ?GLUE ?LLaMA ?RoBERTa ?QuAC ?SWAG"
+
+
+@cache
+def opening(name):
+    task = load_task(f"{ROOT}/{FILES[name]}" if name in FILES else name)
+    return reader_of(task), task.view(task.start(task.generate(Random("1/0"))), 0)
+
+
+def read(name, *lines):
+    *before, text = (line.replace("\\n", "\n") for line in lines)
+    reader, view = opening(name)
+    history = tuple(Played(int(line[0] != ">"), line.removeprefix(">")) for line in before)
+    return "; ".join(sorted(map(shown, reader.meaning(replace(view, history=history), text))))
+
+
+OPINIONS = """
+    persuasion | What matters to you? | cant stand exams, not big on group work either. online is great tho => has dislike group projects; has dislike written exams; has like online teaching
+    persuasion | What matters to you? | - **Exams:** I'd like to see less of them. - **Online teaching:** the more, the better. => has dislike written exams; has like online teaching
+    persuasion | What matters to you? | dont care bout online either way. the other two suck => has dislike group projects; has dislike written exams; has indifferent online teaching
+    persuasion | What matters to you? | i dont like exams. or group projects => has dislike group projects; has dislike written exams
+    persuasion | What matters to you? | exams yes online no group idc => has dislike online teaching; has group projects indifferent; has like written exams
+    persuasion | What matters to you? | I like everything except exams. => has dislike written exams; has group projects like; has like online teaching
+    persuasion | What matters to you? | exams are quite something =>
+    persuasion | How do you feel about group projects? | Good question! I'm fairly neutral on that. => has group projects indifferent
+    persuasion | I dislike written exams. | Given your dislike of written exams, note that B would increase them. => has B increase written exams
+    persuasion | Would you say that online teaching is something you want more of? => asks online teaching ?attitude
+"""
+REFERENCES = """
+    persuasion | How do you feel about written exams? How do you feel about online teaching? | hate the first, and the last one is a yes => has dislike written exams; has like online teaching
+    persuasion | How do you feel about written exams? How do you feel about online teaching? | ugh hate em both => has dislike online teaching; has dislike written exams
+    persuasion | I like written exams. | and the other two? => asks group projects ?attitude; asks online teaching ?attitude
+    persuasion | all of em cut exams => has A decrease written exams; has B decrease written exams; has C decrease written exams
+    persuasion | B lowers exams, whereas A does the opposite. => has A increase written exams; has B decrease written exams
+    persuasion | >A raises written exams. | Noted. | sorry i meant B not A => has B increase written exams; retracts A increase written exams
+    house | ur wallet's not in the hall anymore, look in the attic => has attic wallet; lacks hall wallet
+    house | The wallet is in the attic, and so are the glasses. => has attic glasses; has attic wallet
+    house | >wallet is in the hall | ok | oops i meant the attic => has attic wallet; retracts hall wallet
+    committee | West is cheap; it's also quiet. => has cheap west; has quiet west
+    committee | anyone got anything on north? all i have is bright => asks north; has bright north
+    committee | south has central and roomy so thats my pick => has central south; has roomy south; proposes south
+    reviewers | Ava Li is excellent for GLUE. Noah Wilson is good for BLEU. | ava's bad there for me => rates Ava Li GLUE ?affinity ~0.25
+    reviewers | Andrei is not suitable for QuAC. Do you see anyone better? => asks QuAC; rates Andrei Petrov QuAC ?affinity ~0.25
+    whodunit | The chef, the maid and the tutor have an alibi. | i got the other ones except pilot => has butler; has doctor; has gardener; lacks pilot
+    whodunit | >chef, maid and tutor have alibis | Do you have the chef, the maid or the tutor? | yeah thats what i said => has chef; has maid; has tutor
+    flats | everything's too dear except canal wharf => has Mill Lane too dear; has St Anne's Court too dear; has Upper Park Road too dear
+    drop | We're meeting at the fish market in Lisbon. => has Lisbon city; has fish market landmark
+"""
+LAYOUT = """
+    persuasion | Proposal A, on the other hand, would scale back exams. => has A decrease written exams
+    persuasion | One thing you may not be aware of: Proposal C would **expand** online teaching. => has C increase online teaching
+    persuasion | **Proposal A**\\n- Online teaching: ↑\\n- Group projects: no effect => has A group projects none; has A increase online teaching
+    persuasion | A will increase exams as well as online teaching. => has A increase online teaching; has A increase written exams
+    whodunit | I can rule out three suspects:\\n1. Tutor\\n2. Gardener\\n3. Chef => refuses chef; refuses gardener; refuses tutor
+    reviewers | - **Electra**: Sofia Patel (very high) - **BLEU**: Morgan Reed (low) => rates BLEU Morgan Reed ?affinity ~0.25; rates Electra Sofia Patel ?affinity ~1
+    reviewers | ava electra (343), daniel glue (75) => has 343 Ava Li Electra; has 75 Daniel Nguyen GLUE
+"""
+SOLUTIONS = """
+    whodunit | Everyone is cleared except the pilot. => proposes pilot
+    whodunit | The only person without an alibi is therefore the gardener. => proposes gardener
+    whodunit | not the doc, not the pilot => refuses doctor; refuses pilot
+    whodunit | maid is def innocent => refuses maid
+    whodunit | so the chef is innocent? => asks chef
+    whodunit | My remaining suspects are the butler, the doctor, the gardener and the pilot. =>
+    whodunit | What do you have? | butler doc pilot. so gardener! => has butler; has doctor; has pilot; proposes gardener
+    committee | north seems weakest, lets drop it => refuses north
+    committee | I've got south with cheap. | didnt know that about south =>
+    cards | the missing card must be the king of spades => proposes King Spades
+    ferry | ive got 19 total between my two =>
+    reviewers | whatever u do keep andrei off swag => refuses Andrei Petrov
+    reviewers | sounds good 2 me, go ahead n propose => {PAPERS}
+    persuasion | I prefer proposal B. | have u changed ur mind => asks ?proposal
+    persuasion | I prefer proposal B. | Would that sway you? => asks ?proposal
+    persuasion | Just to confirm, you dislike written exams, correct? => asks dislike written exams
+"""
+
+
+@pytest.mark.parametrize(("said", "meant"), cases(OPINIONS))
+def test_likes_and_dislikes_are_read_in_any_words(said, meant):
+    assert read(*said) == meant
+
+
+@pytest.mark.parametrize(("said", "meant"), cases(REFERENCES))
+def test_words_that_point_at_earlier_ones_are_followed(said, meant):
+    assert read(*said) == meant
+
+
+@pytest.mark.parametrize(("said", "meant"), cases(LAYOUT))
+def test_layout_does_not_cut_a_statement_in_two(said, meant):
+    assert read(*said) == meant
+
+
+@pytest.mark.parametrize(("said", "meant"), cases(SOLUTIONS))
+def test_a_value_is_proposed_only_by_words_that_speak_for_it(said, meant):
+    assert read(*said) == meant.format(PAPERS=PAPERS)
