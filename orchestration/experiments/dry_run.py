@@ -125,7 +125,7 @@ def _stored(experiment: Experiment) -> dict[str, _Stored]:
                 if isinstance(event, Called):
                     stored[setup.cell].usage[priced_as(event.model)] += usage(event)
     for label, held in stored.items():
-        if held.games and not experiment.finished_by_other_players:
+        if held.games:
             old, new = run.manifest.cells[label].settings, loaded_cells[label].settings()
             require_same(run.folder, f"games of {label}", old, new)
     return stored

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,9 +18,7 @@ from ..game.arguments import CellArguments
 from ..game.defaults import Defaults, prompt_notes
 from ..game.loaded_cell import LoadedCell
 from ..game.paths import placed_spec
-from ..records.run import CACHE, MANIFEST, Run, StoredCell
-from ..records.settings import PLAYER_VERSION, differing
-from ..records.store import open_store
+from ..records.run import CACHE, Run
 from ..running.evaluation import Evaluation, Resources
 from ..running.playing import store_for
 from .grid import cells_of
@@ -52,24 +49,6 @@ class Experiment:
         seatings = (seating for loaded in self.cells for seating in loaded.seatings)
         return all(m.name in self.budget.prices for s in seatings for m in called_models(s))
 
-    @cached_property
-    def finished_by_other_players(self) -> Mapping[str, StoredCell]:
-        """The stored cells, if they lack no game and differ only in a built-in player's version.
-
-        Nothing new would be mixed into such a run, so it may still give its results.
-        """
-        if self.folder is None or not (self.folder / MANIFEST).is_file():
-            return {}
-        run, cells = Run(self.folder), {loaded.cell.label: loaded for loaded in self.cells}
-        if not cells.keys() <= (stored := run.manifest.cells).keys():
-            return {}
-        changes = [n for c in cells for n in differing(stored[c].settings, cells[c].settings())]
-        if not changes or not all(name.endswith(PLAYER_VERSION) for name in changes):
-            return {}
-        setups = (result.setup for result in run.results())
-        held = sum(s.cell in cells and cells[s.cell].includes(s, self.games) for s in setups)
-        return stored if held == sum(loaded.asked(self.games) for loaded in self.cells) else {}
-
     @contextmanager
     def open(self, resources: Resources) -> Iterator[Evaluation]:
         """Begins or resumes the run, and keeps other processes out of its folder meanwhile."""
@@ -78,24 +57,19 @@ class Experiment:
             raise InputError(
                 "With a model, workers belong to --engine ray. Add that, or set --concurrency."
             )
-        if self.folder and (stored := self.finished_by_other_players):
-            opening = open_store(self.folder, stored)
-        else:
-            opening = store_for(self.cells, self.folder, self.games)
-        with opening as store:
+        with store_for(self.cells, self.folder, self.games) as store:
             pool = ModelPool(resources.concurrency, store.folder / CACHE, self.budget)
             yield Evaluation(self.cells, self.games, store, pool)
 
     def warnings(self, evaluation: Evaluation) -> list[str]:
         """What a reader must know beside the headline figure, such as many forfeits."""
-        warnings = [
+        stored = Run(evaluation.folder).manifest.cells
+        return [
             f"{cell.label}: {warning}" if self.is_grid else warning
             for cell in (loaded.cell for loaded in self.cells)
             for warning in evaluation.summaries[cell.label].forfeit_warnings(cell.seats)
+            + stored[cell.label].version_warnings()
         ]
-        if self.finished_by_other_players:
-            warnings.append("These games were played by another version of the built-in player.")
-        return warnings
 
     def result(self, evaluation: Evaluation) -> dict[str, Any]:
         """The object that `eval --json` prints."""

@@ -116,10 +116,10 @@ def branches(run: Run, game: Game, request: ForkRequest, task: Task[Any] | None)
 
 def drift(run: Run, unchanged: Branch) -> list[str]:
     """What is no longer as the original game had it: a server, some code or weights."""
-    then = run.manifest.cells[unchanged.point.game.setup.cell].settings
-    now = unchanged.loaded.settings()
+    stored = run.manifest.cells[unchanged.point.game.setup.cell]
+    then, now = stored.settings, unchanged.loaded.settings()
     names = [n for n in differing(then, now) if n.startswith(("seat ", "task ", "option "))]
     changes = [change_in(name, then, now) for name in names if not name.endswith(PLAYER_VERSION)]
-    if len(changes) < len(names):
+    if len(changes) < len(names) or stored.earlier_games:
         changes.append("the built-in player has changed, and both branches use today's")
     return changes

@@ -50,6 +50,15 @@ class StoredCell:
     """For a cell of forks, how the game ended that they were made from."""
     games: int | None = field(default=None, metadata={"exclude_if": not_})
     """How many games were asked for. Runs of the first release do not say."""
+    earlier_games: int = field(default=0, metadata={"exclude_if": not_})
+    """How many of its first games had another version of the planner or the `bayes` mind."""
+
+    def version_warnings(self) -> list[str]:
+        text = (
+            f"Another version of the planner or bayes mind played the first {self.earlier_games} "
+            "of these games. For figures of one version alone, start a new folder with --out."
+        )
+        return [text] if self.earlier_games else []
 
 
 @dataclass(frozen=True)

@@ -30,18 +30,12 @@ def change_in(name: str, old: Settings, new: Settings) -> str:
 
 
 def require_same(folder: Path, held: str, old: Settings, new: Settings) -> None:
-    """`held` says what the folder holds that was made under the `old` settings."""
-    names = differing(old, new)
-    chosen = [name for name in names if PLAYER_VERSION not in name]
-    if names and not chosen:
-        raise InputError(
-            f"{folder} holds {held} from another version of the task's planner or bayes mind, "
-            "which played differently, so nothing is added to it. All that it holds is kept, and "
-            "opens in report, replay and fork. To go on, give the same command another folder "
-            "with --out. To finish this one, use the MindDial that began it."
-        )
-    if names:
-        changes = "; ".join(change_in(name, old, new) for name in chosen[:4])
+    """`held` says what the folder holds that was made under the `old` settings.
+
+    A newer built-in player is no reason to refuse, since nobody can restore the old one.
+    """
+    if names := [name for name in differing(old, new) if PLAYER_VERSION not in name]:
+        changes = "; ".join(change_in(name, old, new) for name in names[:4])
         raise InputError(
             f"{folder} holds {held} with other settings: {changes}. "
             "Restore them, or choose another folder with --out."

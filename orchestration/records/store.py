@@ -139,7 +139,9 @@ def _record_cells(folder: Path, cells: Mapping[str, StoredCell]) -> None:
     merged = {label: cell for label, cell in kept.items() if label in scored or label in cells}
     for label, cell in cells.items():
         asked = cell.games and max(cell.games, scored.get(label, 0))
-        merged[label] = replace(cell, games=asked)
+        earlier = kept[label].earlier_games if label in kept else 0
+        earlier = scored.get(label, 0) if label in changed else earlier
+        merged[label] = replace(cell, games=asked, earlier_games=earlier)
     manifest = RunManifest(MANIFEST_FORMAT, stored.minddial, merged)
     if manifest != stored:
         with atomic_write(folder / MANIFEST) as draft:

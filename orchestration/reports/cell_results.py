@@ -113,6 +113,7 @@ class CellResults:
         if self.missing:
             yield f"{self.missing} of the {self.stored.games} games asked for are missing."
         yield from self.summary.forfeit_warnings(self.stored.cell.seats)
+        yield from self.stored.version_warnings()
         for player, answers in enumerate(self.answers, start=1):
             if 10 * answers.unreadable_beliefs >= answers.beliefs > 0:
                 yield (

@@ -144,6 +144,8 @@ class Scorecard:
             yield f"{self.missing} games are missing."
         if self._size != self._suite.games:
             yield f"The suite has {self._suite.games} scenarios a task. This run has {self._size}."
+        if any(cell.earlier_games for cell in self._figures.cells.values()):
+            yield "Some games had another version of the planner. Start a new folder with --out."
         summaries = self._figures.summaries
         for condition in (AGENT, NO_BELIEFS, ORACLE):
             cells = [summaries[label_of(task, condition)] for task in self._suite.tasks]

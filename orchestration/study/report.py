@@ -12,7 +12,7 @@ from ..records.run import Run
 from ..records.statistics import Difference, holm
 from ..reports.cell_results import Column
 from ..reports.formats import render, table_json
-from ..reports.tables import ReportTable, figure_entry
+from ..reports.tables import WARNING, ReportTable, figure_entry
 from .estimates import ConditionMean, Scale, estimate, paired
 from .folder import EXPIRED, StoredStudy, read_participants, read_study
 from .rows import as_csv, read_rows, task_measures
@@ -60,6 +60,11 @@ class StudyReport:
         conditions = self._study.conditions
         if baseline is not None and baseline not in conditions:
             raise unknown_name("baseline", baseline, conditions)
+        self._warnings = [
+            f"{WARNING}{condition}: {text}"
+            for condition, cell in run.manifest.cells.items()
+            for text in cell.version_warnings()
+        ]
         self._measures = task_measures(run, self._study.questions)
         self._rows = read_rows(run, self._participants, self._measures)
         self._scales = dict.fromkeys(self._study.questions, Scale.RATING) | _OUTCOMES
@@ -150,7 +155,8 @@ class StudyReport:
         note += " Where seats score apart, a figure is the participant's." * (
             "points" in self._scales
         )
-        return ReportTable(self._study.title, ["Measure", *self._estimates], rows, [note])
+        notes = [*self._warnings, note]
+        return ReportTable(self._study.title, ["Measure", *self._estimates], rows, notes)
 
     def _differences(self, contrasts: Sequence[Contrast], title: str) -> Sequence[ReportTable]:
         if not contrasts:

@@ -17,7 +17,7 @@ from support.games import Camp, Friends, model_at, opening, question_in, script,
 from support.server import FakeServer
 from support.stand_in import stand_in
 
-RELEASED = Path(__file__).parents[2] / "samples" / "prompts-v1"
+RELEASED = Path(__file__).parents[3] / "agents" / "prompting" / "templates_v1"
 JANE = {"hobby": "Surfing", "name": "Jane", "location": "Outdoor"}
 TALK = (Played(0, "Any surfers?"), Played(1, "Yes, two. And you?"))
 

@@ -1,4 +1,4 @@
-"""A run outlasts a change to the built-in players, and never mixes their games."""
+"""A run outlasts a change to the built-in players, and never mixes their games in silence."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,7 @@ from support.runs import lines
 from support.server import FakeServer
 from support.stand_in import stand_in
 
-RELEASED = f"prompts={ROOT / 'tests' / 'samples' / 'prompts-v1'}"
+RELEASED = f"prompts={ROOT / 'agents' / 'prompting' / 'templates_v1'}"
 
 
 @pytest.fixture
@@ -24,26 +24,28 @@ def improve(monkeypatch):
 
 
 @pytest.mark.parametrize("seat", ["planner,level=none", "baseline,mind=bayes"])
-def test_games_by_a_changed_player_are_not_added_and_the_old_ones_still_fork(improve, seat):
-    evaluate("casino", agent=seat, games=1, out="run")
+def test_a_run_goes_on_with_a_changed_player_and_always_says_so(improve, seat):
+    assert "warnings" not in evaluate("casino", agent=seat, games=2, out="run")
+    old = lines("run")
     improve()
-    before = Path("run/run.json").read_bytes()
-    finished = evaluate("casino", agent=seat, games=1, out="run")
-    assert finished["games"] == 1 and "another version" in finished["warnings"][0]
-    assert evaluate("casino", agent=seat, games=1, out="run", dry_run=True)["games"] == 0
-    assert Path("run/run.json").read_bytes() == before
-    with pytest.raises(InputError, match=r"another version of the task's planner.*another folder"):
-        evaluate("casino", agent=seat, games=2, out="run")
-    (warning,) = fork("run", turn=1, repeats=1)["warnings"]
-    assert "both branches use today's" in warning
-    assert "casino" in build_report("run").render("text")
+    assert "both branches use today's" in fork("run", 0, turn=1, repeats=1)["warnings"][0]
+    assert evaluate("casino", agent=seat, games=3, out="run", dry_run=True)["games"] == 1
+    for games in (2, 3, 4):
+        result = evaluate("casino", agent=seat, games=games, out="run")
+        assert result["games"] == games and "played the first 2 " in result["warnings"][0]
+    assert all(line in lines("run") for line in old)
+    assert "played the first 2 " in build_report("run").warnings[0]
+    assert "both branches use today's" in fork("run", 0, turn=1, repeats=1)["warnings"][0]
+    with pytest.raises(InputError, match="seed was 0 and is now 1"):
+        evaluate("casino", agent=seat, games=4, seed=1, out="run")
 
 
 @pytest.mark.parametrize("seat", ["baseline,mind=mentions", "baseline,level=none"])
 def test_seats_that_use_neither_planner_nor_bayes_go_on(improve, seat):
     evaluate("casino", agent=seat, games=1, out="run")
     improve()
-    assert evaluate("casino", agent=seat, games=2, out="run")["games"] == 2
+    result = evaluate("casino", agent=seat, games=2, out="run")
+    assert result["games"] == 2 and "warnings" not in result
 
 
 def test_a_run_goes_on_with_the_prompts_of_the_first_release(capsys):
@@ -108,7 +110,8 @@ def test_a_speaker_that_was_asked_for_is_not_taken_for_a_default(grid, monkeypat
 def test_a_task_without_a_planner_says_why_baseline_plays_it(capsys, grid, command):
     grid("")
     task = Path("project/digits.py")
-    task.write_text(task.read_text().replace("def solution", "def unused"))
+    source = task.read_text().replace("def solution", "def unused")
+    task.write_text(source.replace("state.scenario * won, 1", "won, won"))
     words = [command, task, "--json", *["--games", 1] * (command == "eval")]
     assert "has no planner, so baseline plays it. It has no solution" in call(capsys, *words).err
     assert "planner" not in call(capsys, *words, "--agent", "baseline").err

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from minddial.environments import MindDialError
+from minddial.environments.casino.task import Casino
 from minddial.orchestration import Run, StudyReport
 from minddial.orchestration.study.folder import read_participants
 from minddial.orchestration.web.pages import Click
@@ -68,6 +69,19 @@ def test_participants_play_every_condition_blind_in_turned_orders_on_their_own_s
     )
     stored = "".join(path.read_text() for path in RUN.rglob("*.json*"))
     assert not any(me.key in stored for me in visitors)
+
+
+def test_a_study_goes_on_with_a_changed_planner_and_its_report_says_so(monkeypatch):
+    async def both_games(me):
+        await me.click("join")
+        await me.walk_and_rate(), await me.walk_and_rate()
+
+    visit(study_file(), both_games)
+    assert "Another version" not in repr(StudyReport(RUN))
+    monkeypatch.setattr(Casino, "player_version", Casino.player_version + 1)
+    visit(study_file(), both_games, key="1" * 32)
+    assert statuses() == ["rated"] * 4
+    assert "zebra: Another version of the planner" in repr(StudyReport(RUN))
 
 
 def test_a_fixed_completion_code_is_sent_only_at_the_end():
