@@ -72,8 +72,10 @@ def _is_contested(task: Task[Any]) -> bool:
     apart = [score for end in ends if end.reason and _is_uneven(score := task.score(end))]
     if not apart:
         return False
-    if any(score.success for score in apart) or mind_advice(task):
+    if any(score.success for score in apart):
         return True
+    if mind_advice(task):
+        return False
     names = acting.winning_actions(task)
     best = [acting.play_knowing(task, end.scenario, names, rng) for end in ends]
     return not names or any(end and _is_uneven(task.score(end)) for end in best)
