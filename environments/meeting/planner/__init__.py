@@ -107,10 +107,13 @@ class _Deliberation:
         first, favourite = self.first, self.favourite
         offers = [said.choice for said in self.recent if said.choice in self.possible]
         if offers and (offer := offers[-1]):
-            # It gives way to those who want a time although it has just had its say on it.
+            # It gives way to those who want a time although it has just had its say on it. If it
+            # is certain that another time is better, it must have proposed that one first.
             answered = self.recent[0].seat == self.view.seat and any(
                 remark.time == offer for remark in self.recent[0].reading.remarks
             )
+            objected = self.talk.choices.get(self.view.seat) not in (None, offer)
+            answered &= first[offer] > 0 or objected
             insisted = answered and any(said.choice == offer for said in self.others)
             if first[offer] >= _CONTENT * first[favourite] or self.rounds <= 2 or insisted:
                 return offer
@@ -133,6 +136,7 @@ class _Deliberation:
         """The times that this seat owes an answer on, the most pressing first."""
         seat, own = self.view.seat, self.own
         asks = [r for _, r in self.heard if r.stance is Stance.ASKS and seat in (r.to or (seat,))]
+        asks += [r for _, r in self.heard if r.stance is Stance.UNCLEAR and r.exact]
         asks.sort(key=lambda remark: (not remark.to, not remark.exact))
         # Where there are too many to name, a clash matters most, and of a whole day the best.
         exact = sorted((r.time for r in asks if r.exact), key=lambda time: bool(own[time]))
@@ -155,7 +159,8 @@ class _Deliberation:
         if self.rounds <= 2:
             return ""
         for index, (seat, remark) in enumerate(self.heard):
-            unclear = remark.stance is Stance.UNCLEAR and remark.exact
+            unclear = remark.stance is Stance.UNCLEAR
+            unclear &= remark.exact or remark.time == self._best_of(remark.words)
             unclear |= remark.stance is Stance.BUSY and remark.confidence <= 0.5
             half_agreed = remark.stance is Stance.CHOOSES and remark.confidence < SURE
             raised = any(r.time == remark.time and seat in r.to for _, r in self.heard[index + 1 :])
@@ -168,6 +173,11 @@ class _Deliberation:
                 if said.text and not said.reading.remarks and said.seat not in self.talk.choices:
                     return ask_back(names[said.seat], choice, True)
         return ""
+
+    def _best_of(self, words: str) -> str | None:
+        """This seat's favourite among the times that some words sweep over."""
+        times = [r.time for _, r in self.heard if r.words == words and r.time in self.possible]
+        return max(times, key=lambda time: self.first[time], default=None)
 
     def _act(self, choice: str) -> str:
         """How to choose a time: one of the keys of `wording.CHOICES`."""

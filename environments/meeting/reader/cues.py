@@ -41,6 +41,7 @@ PHRASES = {name: _pattern(lines, names="") for name, lines in _DATA["phrases"].i
 
 def cue_in(text: str) -> Stance | None:
     """The stance that some words in plain spelling take, if any."""
+    text = PHRASES["neutral"].sub("", text)
     return next((stance for stance, cue in _CUES if cue.search(text)), None)
 
 

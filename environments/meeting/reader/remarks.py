@@ -49,11 +49,18 @@ class MeetingContext:
     """The times that the speaker named last."""
     wanted: Stance | None = None
     """What the speaker has been asked for in an open question."""
+    raised: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    """Each recent move's seat and the times that it put forward, the latest move first."""
 
     @property
     def times(self) -> tuple[str, ...]:
         """The times of the topic."""
         return tuple(dict.fromkeys(remark.time for remark in self.topic))
+
+    @property
+    def aired(self) -> tuple[str, ...]:
+        """All the times that were put forward lately."""
+        return tuple(dict.fromkeys(time for _, times in self.raised for time in times))
 
     @property
     def proposed(self) -> bool:

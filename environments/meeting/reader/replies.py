@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...english import Answer, answer, ordinal
+from ...english import Answer, answer
 from .cues import Stance, says
 from .remarks import MeetingContext, TimeRemark
 from .verdicts import Verdict
 
 _ASKED_IF_BUSY = ("busy", "clash", "conflict", "booked")
-_OF_SOMETHING_ELSE = ("know", "understand", "see", "idea", "care", "get", "hear", "you")
+_OF_SOMETHING_ELSE = ("know", "understand", "see", "idea", "care", "get", "hear", "you", "how")
 
 
 def short_answer(
@@ -23,17 +23,29 @@ def short_answer(
     reply = answer(said, offer=context.proposed)
     if reply.echoes and topic[0].stance not in (Stance.ASKS, Stance.CHOOSES):
         return [replace(remark, words=reply.words, confidence=0.7) for remark in topic]
-    if picked := _picked(replies, times):
-        return picked
+    if context.proposed and reply.yes is not False and (consent := _consent(whole)):
+        reply = Answer(True, max(reply.confidence, 0.85), consent.words)
     remark = _verdict([one for one in replies if _answers(one)], reply, context)
     if not remark or (remark.stance is Stance.CHOOSES and any(one.phrases for one in whole)):
         return []
     if len(times) == 1:
-        return [remark]
+        # "Not ideal, but I'll take it" both rates and accepts.
+        last = answer([replace(whole[-1].clause, link="")], offer=True)
+        takes = context.proposed and remark.stance is Stance.POOR and last.agrees
+        return [remark, *[replace(remark, stance=Stance.CHOOSES, words=last.words)] * takes]
     # A yes to several times may be a yes to just one.
     each = any(one.clause.holds(("both", "all")) for one in replies) or not reply.yes
     sure = remark.confidence * (1.0 if each else 0.6)
     return [replace(remark, time=time, exact=False, confidence=sure) for time in times]
+
+
+def _consent(whole: Sequence[Verdict]) -> Verdict | None:
+    """The clause that consents in other words than yes, if nothing beside it holds back."""
+    for one in whole:
+        clause, against = one.clause, one.stance in (Stance.BUSY, Stance.ASKS)
+        if against or clause.supposes or clause.link == "but" or clause.certainty < 1:
+            return None
+    return next((one for one in whole if says(one.clause, "consents")), None)
 
 
 def _answers(verdict: Verdict) -> bool:
@@ -42,16 +54,6 @@ def _answers(verdict: Verdict) -> bool:
     if not verdict.stance or clause.holds(_OF_SOMETHING_ELSE):
         return False
     return len(clause.words) <= 5 or says(clause, "those") or clause.holds(("me",))
-
-
-def _picked(replies: Sequence[Verdict], times: Sequence[str]) -> list[TimeRemark]:
-    """Reads "the second one works" against a list of times."""
-    return [
-        TimeRemark(times[place], verdict.stance or Stance.FREE, verdict.words)
-        for verdict in (replies if len(times) > 1 else ())
-        for before, word in zip(verdict.clause.plain, verdict.clause.plain[1:], strict=False)
-        if before == "the" and (place := ordinal(word)) is not None and place < len(times)
-    ]
 
 
 def _verdict(cued: Sequence[Verdict], reply: Answer, context: MeetingContext) -> TimeRemark | None:

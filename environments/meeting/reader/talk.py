@@ -48,6 +48,12 @@ class Said:
         chosen = [r for r in self.reading.remarks if r.stance is Stance.CHOOSES]
         return chosen[-1].time if chosen and chosen[-1].confidence >= SURE else None
 
+    @property
+    def raised(self) -> tuple[str, ...]:
+        """The times that it singles out, and does not refuse."""
+        remarks = self.reading.remarks
+        return tuple(dict.fromkeys(r.time for r in remarks if r.exact and r.stance != Stance.BUSY))
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Talk:
@@ -88,7 +94,9 @@ class Talk:
         ]
         wanted = asked[-1] if asked else None
         wanted = Stance.FREE if wanted is Stance.BEST else wanted
-        return MeetingContext(seat, self.names, self.topic, tuple(dict.fromkeys(own)), wanted)
+        raised = tuple((said.seat, said.raised) for said in reversed(self.recent) if said.raised)
+        mine = tuple(dict.fromkeys(own))
+        return MeetingContext(seat, self.names, self.topic, mine, wanted, raised)
 
 
 def blank_calendars(seats: int) -> Chances:

@@ -14,9 +14,16 @@ _ALIASES = {"weds": "wednesday", "morn": "morning", "am": "morning", "pm": "afte
 _ALIASES |= {"arvo": "afternoon", "aft": "afternoon", "tu": "tuesday", "th": "thursday"}
 _NOON = ("noon", "lunch", "midday")
 _CLOCK = re.compile(r"([0-9]{1,2})(?:[:.]([0-9]{2}))?")
-_SUFFIXES = ("am", "pm", "oclock", "ish", "h")
-_COUNTED = re.compile(r"points?|pts?|slots?|times?|options?|people|days?|of|out|vs|total")
-_BEFORE_COUNT = ("those", "these", "all", "vs", "top", "other", "total")
+_ITEM_NUMBER = re.compile(r"(?<![^\s*])\(?([0-9])[.)](?=\s+\S)")
+_CLOCK_AHEAD = re.compile(r"\s*(?:1[01]|[0-9]+(?::00)? ?[ap]m)", re.IGNORECASE)
+_SUFFIXES = ("am", "pm", "oclock", "ish", "h", "ams", "pms")
+_COUNTED = re.compile(
+    r"points?|pts?|slots?|times?|options?|people|days?|of|out|vs|total|each|picks?"
+)
+_BEFORE_COUNT = (
+    "those", "these", "all", "vs", "top", "other", "total", "first", "last", "latter", "your", "my",
+    "you", "u", "ur",
+)  # fmt: skip
 _BEFORE_RATING = ("a", "an", "worth", "rated", "rate", "score", "scores", "+")
 # Over tokens: D a day, H an hour, P a part of a day, & "and" or "or", - a range, < and > before
 # and after. Hours go with the days before them, unless days of their own follow.
@@ -30,7 +37,23 @@ _PHRASE = re.compile(
 _MARKS = dict.fromkeys(("and", "or", "nor", "/", "+"), "&") | {",": ","}
 _MARKS |= dict.fromkeys(("-", "to", "through", "thru"), "-")
 _MARKS |= {"before": "<", "until": "<", "till": "<", "til": "<", "after": ">"}
-_FILLERS = ("at", "on", "in", "the", "around", "both", "either", "o", "clock", "*")
+_FILLERS = (
+    "at",
+    "on",
+    "in",
+    "the",
+    "around",
+    "both",
+    "either",
+    "o",
+    "clock",
+    "*",
+    "from",
+    "|",
+    "early",
+    "late",
+    "every",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +66,8 @@ class TimePhrase:
     """Empty for a time that the week does not have, like "tue 9"."""
     exact: bool
     """It names each hour, and does not sweep over a day or a part of one."""
+    parts: str = "both"
+    """Whether the words give only the "day", only the "hour", or "both"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +84,7 @@ class _Token:
 @lru_cache(maxsize=4096)
 def find_times(text: str, day: str | None = None) -> tuple[TimePhrase, ...]:
     """The phrases of `text`, in order. An hour alone belongs to the last day named, or `day`."""
-    tokens = list(_tokens(text))
+    tokens = list(_tokens(without_numbering(text)))
     kinds = "".join(token.kind for token in tokens)
     for pair in re.finditer("(?<![,&])D&D(?=H)", kinds):
         # "Mon or tue at 10" gives the hour to both days, but "mon or tue 10" need not.
@@ -79,8 +104,19 @@ def find_times(text: str, day: str | None = None) -> tuple[TimePhrase, ...]:
             continue
         times = tuple(f"{d} {name}" for d in days or DAYS for name in _hours(part))
         exact = bool(days) and "H" in match[0] and not set(match[0]) & set("<>")
-        phrases.append(TimePhrase(start, end, times, exact))
+        parts = "hour" if not named else "both" if set(match[0]) & set("HP") else "day"
+        phrases.append(TimePhrase(start, end, times, exact, parts))
     return tuple(phrases)
+
+
+def without_numbering(text: str) -> str:
+    """The text with commas for the numbers of a list, so that "1. Mon 2. Tue" has no Mon 2pm."""
+    marks = list(_ITEM_NUMBER.finditer(text))
+    for place, mark in enumerate(marks if len(marks) > 1 else (), 1):
+        if int(mark[1]) != place:
+            break
+        text = text[: mark.start()] + ",".ljust(len(mark[0])) + text[mark.end() :]
+    return text
 
 
 def parse_time(text: str) -> str | None:
@@ -135,6 +171,7 @@ def _tokens(text: str) -> Iterator[_Token]:
         dash = text[word.start : word.end] in "-–"
         # In "mon: 2" and "tue - 10", the mark only joins a day to its hour.
         joins = last == "D" and (word.text == ":" or (dash and after[:1].isdigit()))
+        joins |= last == "D" and word.text == "(" and bool(_CLOCK_AHEAD.match(text, word.end))
         if word.text in _FILLERS or joins or (word.text in _SUFFIXES and last == "H"):
             continue
         # "We'd" is not Wednesday, and "good morning" is no time.
@@ -145,7 +182,11 @@ def _tokens(text: str) -> Iterator[_Token]:
         if name in _DAYS:
             token = _Token("D", word.start, word.end, day=_DAYS[name])
         elif name in _PARTS and (word.text != "am" or last == "D"):
-            token = _Token("P", word.start, word.end, hours=_PARTS[name])
+            hours = [hour for hour in HOURS.values() if hour in _PARTS[name]]
+            hours = hours[:1] if before == "early" else hours[-1:] if before == "late" else hours
+            token = _Token("P", word.start, word.end, hours=hours)
+        elif (before, word.text) == ("first", "thing"):
+            token = _Token("P", typed[at - 1].start, word.end, hours=[min(HOURS.values())])
         else:
             mark = "-" if dash else _MARKS.get(word.text, " ")
             token = _hour(typed, at, last) or _Token(mark, word.start, word.end)
@@ -165,14 +206,21 @@ def _hour(typed: Sequence[Word], at: int, last: str) -> _Token | None:
     half = after.text if after.text in _SUFFIXES else ""
     earlier = typed[at - 2].text if at > 1 else ""
     rated = before in ("=", "(", ":", "is") and (earlier[-1:].isdigit() or earlier in _SUFFIXES)
-    rates = value <= 3 and (rated or before in _BEFORE_RATING)
+    rates = value <= 3 and (rated or after.text == "s" or before in _BEFORE_RATING)
     counts = (_COUNTED.fullmatch(after.text) and last != "D") or before in _BEFORE_COUNT
+    # "My #1" and "total: 8" are no hours, nor is the sum in "that makes 7".
+    counts |= before == "#" or (before == "me" and word.text == "three")
+    counts |= value in range(4, 10) and last != "D" and before != "at"
     if not half and (rates or counts):
         return None
     hour = value + int(clock[2] or 0) / 60 if clock else value
     hour += 12 * (hour < 12 and (half == "pm" or (hour < 7 and half != "am")))
     vague = not (half or (clock and clock[2]) or before == "at")
-    return _Token("H", word.start, (after if half else word).end, hours=(hour,), vague=vague)
+    end = (after if half else word).end
+    ahead = [one.text for one in typed[at + 1 + bool(half) :][:2]]
+    if ahead[:1] in (["onward"], ["onwards"]) or ahead in (["or", "later"], ["and", "later"]):
+        return _Token("H", word.start, end, hours=range(int(hour), 24))
+    return _Token("H", word.start, end, hours=(hour,), vague=vague)
 
 
 @lru_cache(maxsize=4096)

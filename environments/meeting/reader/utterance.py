@@ -1,5 +1,6 @@
 """Reads one utterance: what it says of its speaker's calendar and choice, and what it asks."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -7,10 +8,13 @@ from functools import lru_cache
 from ...english import Question, addressees, word_class
 from ..week import TIMES
 from .cues import Stance, cue_in, hearsay, says
+from .references import asked_about, narrowed, singled_out
 from .remarks import MeetingContext, MeetingReading, OpenQuestion, TimeRemark
 from .replies import short_answer
-from .times import TimePhrase, find_times
+from .times import TimePhrase, find_times, without_numbering
 from .verdicts import Verdict, verdicts
+
+_NO_VERDICT = (Stance.ASKS, Stance.UNCLEAR)
 
 
 @lru_cache(maxsize=4096)
@@ -20,49 +24,81 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
     phrases = find_times(text, days.pop() if len(days) == 1 else None)
     if len(context.times) == 1 and any(f"same {w}" in text.lower() for w in ("time", "hour")):
         phrases = tuple(_at_hour_of(context.times[0], phrase) for phrase in phrases)
-    found = verdicts(text, phrases)
     of_others = hearsay(tuple(n for seat, n in enumerate(context.names) if seat != context.seat))
-    named = {time for phrase in phrases for time in phrase.times}
+    found = list(narrowed(verdicts(_punctuated(text, context.names), phrases, of_others), context))
+    named = {time for one in found for phrase in one.phrases for time in phrase.times}
     remarks: list[TimeRemark] = []
     questions: list[OpenQuestion] = []
     replies: list[Verdict] = []
-    for verdict in found:
+    to: tuple[int, ...] = ()
+    for at, verdict in enumerate(found):
         clause, stance = verdict.clause, verdict.stance
-        sentence = [one.clause for one in found if one.clause.sentence == clause.sentence]
-        to = tuple(s for s in addressees(sentence, context.names) if s != context.seat)
-        if stance is not Stance.ASKS and of_others.search(clause.text):
+        to = _addressees(found, at, context) or (to if clause.holds(("you", "your")) else ())
+        liked = _times([one for one in remarks if one.exact and one.stance is not Stance.BUSY])
+        if verdict.hearsay:
             continue
         if verdict.phrases:
             remarks += _of_named(verdict, remarks, named, context, to)
+        elif stance and (picked := singled_out(clause, _times(remarks), context, to)):
+            remarks += [TimeRemark(time, stance, verdict.words, to=to) for time in picked]
+            named.update(picked)
+        elif says(clause, "closes") and not clause.negated and _closes(verdict, liked, context):
+            time = (liked or context.times)[-1]
+            remarks.append(TimeRemark(time, Stance.CHOOSES, verdict.words))
         elif stance is Stance.ASKS:
-            if clause.question is Question.OPEN or says(clause, "when"):
-                questions += _open_question(verdict, to)
-            elif clause.holds(("better", "else", "other")):
-                questions.append(OpenQuestion(Stance.BEST, verdict.words, to))
-            elif clause.question and (cue_in(clause.text) or to or says(clause, "those")):
-                times = _shifted(verdict, _pointed_at(verdict, remarks, context))
-                remarks += [TimeRemark(time, Stance.ASKS, verdict.words, to=to) for time in times]
+            times = asked_about(clause, liked, context) if _asks_about_times(verdict, to) else ()
+            exact = not says(clause, "that_day")
+            remarks += [TimeRemark(time, stance, verdict.words, exact, to=to) for time in times]
+            questions += () if times else _open_question(verdict, to)
         elif says(clause, "the_rest") and (stance or len(clause.words) < 3):
             stance = stance or Stance.FREE
             remarks += [
                 TimeRemark(t, stance, verdict.words, False) for t in TIMES if t not in named
             ]
-        elif (
-            stance is Stance.CHOOSES and len(own := _times(remarks)) == 1 and says(clause, "those")
-        ):
-            remarks.append(TimeRemark(own[0], stance, verdict.words))
-        elif not (remarks or clause.plain[-1] == ":") and (
+        elif not (remarks or (clause.plain[-1] == ":" and len(found) > at + 1)) and (
             stance is Stance.POOR or not clause.supposes
         ):
             replies.append(verdict)
     if not named & set(context.times):
         remarks[:0] = short_answer(replies, found, context)
+    # "Tuesday is out, except 2pm" says nothing against Tue 2pm.
+    singled = {r.time for r in remarks if r.exact and r.stance not in _NO_VERDICT}
+    remarks = [r for r in remarks if r.exact or r.time not in singled or r.stance is Stance.ASKS]
     remarks += _acceptance(remarks, found, context)
     if len(_times([one for one in remarks if one.stance is Stance.CHOOSES])) > 1:
         remarks = [
             replace(r, stance=Stance.ASKS) if r.stance is Stance.CHOOSES else r for r in remarks
         ]
     return MeetingReading(tuple(remarks), tuple(questions))
+
+
+def _addressees(found: Sequence[Verdict], at: int, context: MeetingContext) -> tuple[int, ...]:
+    """The seats that the sentence of a verdict is put to."""
+    sentence = [one.clause for one in found if one.clause.sentence == found[at].clause.sentence]
+    return tuple(seat for seat in addressees(sentence, context.names) if seat != context.seat)
+
+
+def _punctuated(text: str, names: Sequence[str]) -> str:
+    """The text with the comma that "bob what else" lacks, and with its list numbers as commas."""
+    call = rf"(?i)\b({'|'.join(map(re.escape, names))}) (?=(?:wh?at|how|when|which|same q)s?\b)"
+    return re.sub(call, r"\1,", without_numbering(text))
+
+
+def _closes(verdict: Verdict, liked: Sequence[str], context: MeetingContext) -> bool:
+    """Whether "let's take it" is a proposal of one time. A reply to a proposal is read apart."""
+    if verdict.clause.question is Question.OPEN or verdict.clause.supposes:
+        return False
+    return len(liked) == 1 if liked else len(context.times) == 1 and not context.proposed
+
+
+def _asks_about_times(verdict: Verdict, to: tuple[int, ...]) -> bool:
+    """Whether a question that names no time is about those in the air, and not an open one."""
+    clause = verdict.clause
+    if says(clause, "other_times") or says(clause, "which"):
+        return False
+    if clause.question is Question.OPEN or says(clause, "when"):
+        return says(clause, "about_those") or says(clause, "that_day")
+    return bool(clause.question and (cue_in(clause.text) or to or says(clause, "those")))
 
 
 def _times(remarks: Sequence[TimeRemark]) -> list[str]:
@@ -94,6 +130,8 @@ def _of_named(
         chosen = len(times) == 1 and (repeats or clause.link == "so")
         stance = Stance.CHOOSES if chosen else context.wanted or Stance.FREE
         sure *= 1.0 if chosen else 0.9
+    if stance is Stance.ASKS:
+        sure = 1.0
     if stance is Stance.BUSY and clause.holds(("agree", "want", "vote")):
         sure *= 0.5
     for phrase in verdict.phrases:
@@ -102,8 +140,10 @@ def _of_named(
             confidence = 1.0 if sure > 0.5 and meant is Stance.CHOOSES else sure
             yield TimeRemark(time, meant, verdict.words, phrase.exact, confidence, to)
     if stance is Stance.FREE and clause.holds(("only",)):
+        # After a list of times, "only Friday works" speaks of that list.
+        rest = context.aired if named <= set(context.aired) else TIMES
         yield from (
-            TimeRemark(t, Stance.BUSY, verdict.words, False) for t in TIMES if t not in named
+            TimeRemark(t, Stance.BUSY, verdict.words, False) for t in rest if t not in named
         )
 
 
@@ -122,29 +162,11 @@ def _acceptance(
     return []
 
 
-def _shifted(verdict: Verdict, times: Sequence[str]) -> Sequence[str]:
-    """The times that "an hour later" and "earlier" ask about, or else `times`."""
-    step = verdict.clause.holds(("later",)) - verdict.clause.holds(("earlier",))
-    if not step or len(times) != 1:
-        return times
-    day = [time for time in TIMES if time[:3] == times[0][:3]]
-    at = day.index(times[0]) + step
-    return day[at : at + 1] if at >= 0 else []
-
-
 def _open_question(verdict: Verdict, to: tuple[int, ...]) -> list[OpenQuestion]:
-    if says(verdict.clause, "which"):
+    clause = verdict.clause
+    if says(clause, "which"):
         return [OpenQuestion(Stance.CHOOSES, verdict.words, to)]
-    if says(verdict.clause, "when") or (to and verdict.clause.holds(("about",))):
-        busy = cue_in(verdict.clause.text) is Stance.BUSY
+    if says(clause, "when") or says(clause, "other_times") or (to and clause.holds(("about",))):
+        busy = cue_in(clause.text) is Stance.BUSY
         return [OpenQuestion(Stance.BUSY if busy else Stance.BEST, verdict.words, to)]
     return []
-
-
-def _pointed_at(
-    verdict: Verdict, before: Sequence[TimeRemark], context: MeetingContext
-) -> Sequence[str]:
-    """The times that "any of those three" or "does that work" ask about."""
-    own = _times([one for one in before if one.exact and one.stance is not Stance.BUSY])
-    several = verdict.clause.holds(("those", "these", "them", "either", "any", "mine"))
-    return own or (context.own if several and len(context.own) > 1 else context.times)

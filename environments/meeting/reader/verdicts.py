@@ -1,6 +1,7 @@
 """Cuts an utterance into parts that each pass one verdict on some times."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,8 @@ class Verdict:
     phrases: tuple[TimePhrase, ...]
     stance: Stance | None
     words: str
+    hearsay: bool = False
+    """It is about somebody else's calendar or words."""
 
     @property
     def bare(self) -> bool:
@@ -27,19 +30,38 @@ class Verdict:
         return all(word in _IN_A_LIST or PHRASES["idle"].match(word) for word in self.clause.plain)
 
 
-def verdicts(text: str, phrases: Sequence[TimePhrase]) -> list[Verdict]:
+def verdicts(text: str, phrases: Sequence[TimePhrase], of_others: re.Pattern[str]) -> list[Verdict]:
     """The verdicts of an utterance. Words that finish an earlier verdict are merged into it."""
     mentions = tuple(Mention(phrase.start, phrase.end, (phrase,)) for phrase in phrases)
     found: list[Verdict] = []
     for whole in clauses(text, mentions):
         for clause in _parts(whole):
             verdict = _verdict(clause)
-            if found and _finishes(verdict, found[-1]):
+            if verdict.stance is not Stance.ASKS and of_others.search(clause.text):
+                found.append(replace(verdict, hearsay=True))
+            elif found and not found[-1].hearsay and _finishes(verdict, found[-1]):
                 words = text[found[-1].clause.words[0].start : clause.words[-1].end]
                 found[-1] = replace(found[-1], stance=verdict.stance, words=words)
             else:
                 found.append(verdict)
-    return [_in_its_list(found, index) for index in range(len(found))]
+    return list(_carried([_in_its_list(found, index) for index in range(len(found))]))
+
+
+def _carried(found: Sequence[Verdict]) -> Iterator[Verdict]:
+    """Gives "it suits me" the times of an earlier clause, which the speaker has not yet rated."""
+    last = None
+    for verdict in found:
+        clause, stance = verdict.clause, verdict.stance
+        if verdict.phrases:
+            last = verdict
+        elif last and stance not in (None, Stance.ASKS, Stance.CHOOSES) and not verdict.hearsay:
+            several = sum(len(phrase.times) for phrase in last.phrases) > 1
+            points = says(clause, "them" if several else "it") and not clause.holds(("you", "your"))
+            unrated = last.hearsay or last.stance is None
+            raised = last.stance in (Stance.ASKS, Stance.CHOOSES) and stance is not Stance.BUSY
+            if points and (unrated or raised):
+                verdict = replace(verdict, phrases=last.phrases)
+        yield verdict
 
 
 def _verdict(clause: Clause) -> Verdict:
@@ -55,7 +77,13 @@ def _verdict(clause: Clause) -> Verdict:
     stance = cue_in(clause.text)
     if stance is Stance.BUSY and idle:
         stance = cue_in(" ".join(word for word in clause.plain if word not in idle))
-    if clause.question or (clause.certainty < 0.5 and clause.holds(("not", "no"))):
+    elif stance is Stance.BUSY and not clause.negated:
+        stance = Stance.FREE  # "I wouldn't rule it out" denies twice.
+    if says(clause, "same_question") or (stance is Stance.CHOOSES and says(clause, "not_yet")):
+        stance = Stance.ASKS
+    elif says(clause, "of_talk") and not clause.question:
+        stance = Stance.ASKS if says(clause, "unheard") else None
+    elif clause.question or (clause.certainty < 0.5 and stance is not Stance.POOR):
         stance = Stance.CHOOSES if stance is Stance.CHOOSES and phrases else Stance.ASKS
     elif clause.supposes and phrases:
         stance = Stance.ASKS
@@ -89,16 +117,22 @@ def _parts(clause: Clause) -> Iterator[Clause]:
 
 def _finishes(verdict: Verdict, last: Verdict) -> bool:
     """Whether a clause finishes the last one: "tue 10? can't", "wed works, but not great"."""
-    if verdict.phrases or not last.phrases or says(verdict.clause, "the_rest"):
+    if verdict.phrases or not last.phrases:
+        return False
+    if any(says(verdict.clause, name) for name in ("the_rest", "the_others", "placed")):
         return False
     if verdict.stance in (None, Stance.ASKS) or verdict.clause.holds(("you", "your")):
         return False
     if verdict.stance is Stance.POOR:
         return last.stance not in (Stance.BUSY, Stance.CHOOSES)
+    if verdict.clause.supposes:
+        return False
     if verdict.stance is Stance.BUSY and verdict.clause.link == "but":
         return len(verdict.clause.words) <= 4 and last.stance is not Stance.ASKS
     if last.stance in (Stance.FREE, Stance.LIKES):
-        return verdict.stance in (Stance.GOOD, Stance.BEST, Stance.CHOOSES)
+        return verdict.stance in (Stance.GOOD, Stance.BEST)
+    if last.stance in (Stance.GOOD, Stance.BEST) and says(verdict.clause, "points"):
+        return True
     return last.stance is None or (last.stance is Stance.ASKS and last.clause.plain == (VALUE,))
 
 
@@ -108,10 +142,17 @@ def _in_its_list(found: Sequence[Verdict], index: int) -> Verdict:
     if verdict.stance or not (verdict.phrases and verdict.bare and index):
         return verdict
     clause, before = verdict.clause, _in_its_list(found, index - 1) if index < 50 else verdict
+    if says(before.clause, "same_question"):
+        return replace(verdict, stance=Stance.ASKS)
     if clause.link == "except" or (clause.link == "but" and says(before.clause, "the_rest")):
         return replace(verdict, stance=Stance.FREE if before.stance is Stance.BUSY else Stance.BUSY)
     goes_on = clause.link in (",", "and", "or") or clause.holds(("also", "too"))
+    if before.clause.plain == (":",) and index > 1:
+        # In "Best (3 points): Mon 10am" a bracket parts the heading from its colon.
+        before = replace(before, stance=found[index - 2].stance)
     heads = before.clause.plain[-1] == ":"
+    if before.stance is Stance.ASKS and before.clause.queried and not goes_on:
+        return verdict
     if (heads or (goes_on and before.phrases)) and before.stance is not Stance.CHOOSES:
-        return replace(verdict, stance=before.stance)
+        return replace(verdict, stance=before.stance, hearsay=before.hearsay)
     return verdict

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from minddial.environments import Action, Claim, Level, Played, load_task
+from minddial.environments import Action, Belief, Beliefs, Claim, Estimate, Level, Played, load_task
 
 TASK = load_task("meeting")
 # Alice and Bob are both busy on Thursday. Bob is also busy on Tuesday and Wednesday at 10 and 11.
@@ -110,6 +110,23 @@ def test_the_planner_does_not_make_the_last_selection_while_somebody_holds_anoth
     talk = (ALICE, "I'm selecting Mon 3pm."), (BOB, "Mon 10am is ideal. I'm selecting Mon 10am.")
     move, meant = reply(CAROL, *talk)
     assert (move.action, ("Mon 10am", "chooses") in meant) == (None, True)
+
+
+def test_the_planner_objects_once_to_a_time_that_it_is_certain_is_not_the_best():
+    certain = Beliefs(Belief({"time": Estimate("Mon 3pm", {"Mon 3pm": 1.0})}))
+    agreed = (BOB, "I agree, and I'm selecting Mon 10am."), (CAROL, "I'm selecting Mon 10am.")
+    talk = [(ALICE, "Let's meet on Mon 10am."), *agreed]
+    objection = TASK.strategy().move(view_after(ALICE, *talk), certain, Random(0))
+    assert (objection.action, "Mon 3pm" in objection.utterance) == (None, True)
+    talk += [(ALICE, objection.utterance), *agreed]
+    move = TASK.strategy().move(view_after(ALICE, *talk), certain, Random(0))
+    assert move.action == Action("select", {"time": "Mon 10am"})
+
+
+def test_a_name_without_a_comma_still_puts_a_question():
+    _, meant = reply(BOB, (CAROL, "bob what else u got"))
+    assert {stance for _, stance in meant} <= {"good", "best"}
+    assert len(meant) == 3
 
 
 def test_small_talk_is_answered_in_passing():

@@ -11,6 +11,7 @@ from minddial.environments.meeting.planner.wording import CHOICES, word
 TASK = load_task("meeting")
 DAYS, HOURS = ["Mon", "Tue", "Wed", "Thu", "Fri"], ["10am", "11am", "2pm", "3pm"]
 TIMES = [f"{day} {hour}" for day in DAYS for hour in HOURS]
+THREE = "Mon 2pm, Wed 2pm and Fri 2pm would be perfect for me."
 JUMBLE = "mon fri 10 3 - , or not after pm ? #1 but İ ² morning"
 
 
@@ -114,6 +115,21 @@ def expand(**stances):
         ("mon 10 doesn't work for Alice", set()),
         ("Carol is busy on Monday", set()),
         ("tue 9 works", set()),
+        (
+            "My top choices are: 1. **Monday at 3pm** 2. **Wednesday at 10am**",
+            expand(best="Mon 3pm,Wed 10am"),
+        ),
+        ("11am is my best time from Monday through Tuesday", expand(best="Mon 11am,Tue 11am")),
+        ("tues is a no go except 2pm", expand(busy="Tue 10am,Tue 11am,Tue 3pm", free="Tue 2pm")),
+        ("I'm available on Monday (10am, 11am)", expand(free="Mon 10am,Mon 11am")),
+        ("wed is open from 11am onward", expand(free="Wed 11am,Wed 2pm,Wed 3pm")),
+        ("I don't think we've heard from Carol about Tuesday at 10am.", expand(asks="Tue 10am")),
+        ("Good news: Wednesday at 3pm works.", expand(free="Wed 3pm")),
+        ("I wouldn't rule out Wednesday at 11am", expand(free="Wed 11am")),
+        ("im thinking tue 11? or fri 10 if thats bad", expand(asks="Tue 11am,Fri 10am")),
+        ("You like Monday at 10am, but sadly I have a conflict then.", expand(busy="Mon 10am")),
+        ("Anyone for Thu 10am? It's a top slot for me.", expand(asks="Thu 10am", best="Thu 10am")),
+        ("wed 11 is decent for me. done?", expand(good="Wed 11am", chooses="Wed 11am")),
         ("hi all, I am one of the 3 of us, and a friend of money", set()),
     ],
 )
@@ -150,6 +166,21 @@ def test_reads_what_people_type(utterance, expected):
         ("When are you busy?", "wed 2", expand(busy="Wed 2pm")),
         ("I can't make Mon 2pm.", "same here", expand(busy="Mon 2pm")),
         ("Mon 2pm and Wed 3pm are good.", "ok", set()),
+        ("Let's meet on Tue 10am.", "aight fine, tuesday it is", expand(chooses="Tue 10am")),
+        ("Let's meet on Tue 10am.", "Excellent, we're unanimous.", expand(chooses="Tue 10am")),
+        (
+            "Let's meet on Tue 10am.",
+            "not ideal but ill take it",
+            expand(poor="Tue 10am", chooses="Tue 10am"),
+        ),
+        ("Tue 10am is ideal.", "so can we pls just pick it", expand(chooses="Tue 10am")),
+        (THREE, "The latter two are ideal for me.", expand(best="Wed 2pm,Fri 2pm")),
+        (THREE, "the wednesday one's fine by me", expand(free="Wed 2pm")),
+        (THREE, "wed works, the other two dont", expand(free="Wed 2pm", busy="Mon 2pm,Fri 2pm")),
+        (THREE, "Monday is out, and Friday is poor.", expand(busy="Mon 2pm", poor="Fri 2pm")),
+        (THREE, "cant do monday at all", expand(busy="Mon")),
+        (THREE, "alices picks all clash for me", expand(busy="Mon 2pm,Wed 2pm,Fri 2pm")),
+        (THREE, "You mentioned Friday at 2pm, which is ideal for me too.", expand(best="Fri 2pm")),
         ("Mon 2pm and Wed 3pm are good.", "the second one works", expand(free="Wed 3pm")),
         ("Mon 2pm and Wed 3pm are good.", "both work for me", expand(free="Mon 2pm,Wed 3pm")),
         ("Mon 2pm and Wed 3pm are good.", "neither", expand(busy="Mon 2pm,Wed 3pm")),
