@@ -11,7 +11,7 @@ DOUBTFUL = 0.6
 FINDS = english.any_of(
     "(?:that|it) is (?:it|the (?:one|1)|him|her|them|our)|must be|has to be|got to (?:be|b)",
     "found (?:it|them|him|her|our|the)|an? (?:exact |perfect )?match|bingo|is our|is the one",
-    "going with|go with that|winner",
+    "going with|go with that|winner|(?:that|it) is my (?:guy|girl|gal|man|boy|friend|dude)",
 )
 _HAS_THAT = english.any_of(
     r"(?:have|got|know|see) (?:that|those|them|him|her|it|one|both|some|someone|such a|a friend)",
@@ -19,6 +19,14 @@ _HAS_THAT = english.any_of(
     r"(?<!what )(?:matches|is on my|is in my|is one of mine|is mine)|try (?:it|that|him|her)",
     r"(?:i|mine|he|she|they|some) (?:do|does|did)(?= too| as well| actually|$)|the same$|^some$",
 )
+_SAME_FRIEND = english.any_of(
+    r"(?:lines?|match(?:es)?|checks?) (?:up|out)|aligns?|corresponds?|identical",
+    r"same (?:person|guy)|have (?:\w+ )?(?:that|this) (?:\w+ )?(?:person|friend|entry|individual)",
+    r"(?:is|appears?|shows up|exists?|listed|present) (?:\w+ )?(?:on|in|among) (?:mine|my)",
+    r"is (?:\w+ )?(?:one of (?:my|mine)|(?:my )?(?:row|entry|number|#) \d+)|^(?:row|number|#) \d+",
+    r"match(?:es)? (?:\w+ )?(?:my|mine|row|exactly|perfectly)",
+)
+"""Words that say yes, whatever unknown words stand beside them."""
 _OF_HAVING = english.any_of(
     *sorted(game.HAVE.union(game.ANY, game.GROUP, game.CUES_BEFORE)),
     r"find\w*|seeing|match\w*|fits?|list|table|mine|friend|person|nobody|noone|none|one|nothing",
@@ -27,6 +35,7 @@ _OF_HAVING = english.any_of(
 _NON_ANSWERS = english.any_of(
     "not (?:know$|get|yet|easy|good|going|want|need|understand|remember|care)|hate|dislike"
 )
+_PARTLY = frozenset((*game.TOPICS, "only", "almost", "nearly", "some", "yours"))
 _NOT_THIS_ONE = ("to", "should", "can", "we", "someone", "somebody", "random", "randomly", "before")
 _BESIDE_THE_POINT = ("what", "which", "where", "let", "total", "already", "earlier", "will")
 
@@ -40,6 +49,8 @@ def bare_answer(clause: FriendClause) -> bool | None:
     said = english.answer([clause])
     if said.yes is False or (said.yes and said.confidence > 0.5 and not clause.lacks):
         return said.yes
+    if _SAME_FRIEND.search(clause.text) and not (clause.asks or clause.holds(_PARTLY)):
+        return not clause.lacks
     # A negation about something else, like "my screen is not loading", answers nothing.
     strange = [word.isalpha() and word not in game.TALK for word in clause.plain]
     if sum(strange) > 1 + len(strange) // 8 or (

@@ -24,7 +24,7 @@ _NO_COUNTS = english.any_of(
     "all (?:right|good|set)|at all|thanks a ?lot|how many",
     "(?:one|1) (?:sec|second|moment|minute|more)",
     "(?:the|that|this|which|other|@) (?:one|1)(?! of)(?<!@ 1)",
-    "at least \\w+|(?:comes?|shows?) up \\w+",
+    "(?:row|entry|number|#) \\d+|at least \\w+|(?:comes?|shows?) up \\w+",
 )
 _ROUGHLY = frozenset(("about", "around", "like", "maybe", "than", "another", "other", "more"))
 _INSTEAD = (("rather", "than"), ("instead", "of"))

@@ -7,6 +7,12 @@ from ... import Table
 from ...english import Vocabulary
 from . import game_words as game
 
+_PEOPLE = (
+    ("law", "lawyer"), ("ation", "ator"), ("omics", "omist"), ("sics", "sicist"),
+    ("tics", "tician"), ("istry", "ist"), ("ery", "er"), ("ory", "orian"), ("wifery", "wives"),
+)  # fmt: skip
+"""The ending of a subject, and that of its people."""
+
 
 class KnownValue(NamedTuple):
     """A key of the vocabulary."""
@@ -32,10 +38,16 @@ class Lexicon:
         self.vocabulary = Vocabulary(
             {key: [key.value] for key in known},
             minor=game.GENERIC,
-            synonyms={key: sorted(game.SYNONYMS.get(key.value.casefold(), ())) for key in known},
+            synonyms={key: _other_names(key.value.casefold()) for key in known},
             talk=game.TALK,
             differs=game.stands_apart,
         )
+
+
+def _other_names(value: str) -> list[str]:
+    """The synonyms of a time or a place, and the name for those who study a subject."""
+    people = [value.removesuffix(old) + new for old, new in _PEOPLE if value.endswith(old)]
+    return sorted(game.SYNONYMS.get(value, ())) + [one + s for one in people for s in ("", "s")]
 
 
 @lru_cache(maxsize=128)

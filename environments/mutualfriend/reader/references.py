@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...english import VALUE
+from ...english import VALUE, any_of
 from ...english import words as plain_words
 from . import game_words as game
 from .clauses import FriendClause
@@ -18,8 +18,12 @@ _NOUNS = {
 _SAME = frozenset(("same", "right", "correct", "match", "matches"))
 _OTHER = frozenset(("different", "wrong", "another", "other", "off"))
 _LINKS = frozenset(("the", "a", "is", "are", "and", *_NOUNS))
-_BACK = ("previous one", "previous friend", "one before", "earlier one", "one earlier")
-_ASSENT = game.HAVE | _SAME | {"yes"}
+_BACK = any_of(
+    "(?:previous|earlier|original) (?:one|friend|person|guess|suggestion)|one (?:before|earlier)",
+    "you (?:first|originally|previously) \\w+|you \\w+ (?:about )?(?:earlier|before|previously)",
+    "(?:first|last) (?:one|friend|person) you|your (?:first|earlier|previous) \\w+",
+)
+_ASSENT = game.HAVE | _SAME | {"yes", "definitely", "list"}
 
 
 def by_column(clauses: Sequence[FriendClause], context: Context) -> list[Statement]:
@@ -88,9 +92,13 @@ def recalled(clauses: Sequence[FriendClause], context: Context) -> list[Statemen
     for clause in clauses:
         if clause.lacks or clause.asks:
             continue
-        if clause.says(*_BACK) and not clause.terms:
-            meant = list(context.earlier)
-        elif clause.says(f"the {VALUE} one", f"that {VALUE} one") and len(clause.terms) == 1:
+        if _BACK.search(clause.text):
+            named = {term.key for term in clause.terms}
+            meant = [old for old in context.earlier if named <= old.key]
+            meant = meant[:1] if clause.holds(("first", "original", "originally")) else meant
+            if named and not meant:
+                continue
+        elif clause.says(f"the {VALUE} one", f"that {VALUE}") and len(clause.terms) == 1:
             (term,) = clause.terms
             meant = [old for old in context.earlier if term.key in old.key]
             if context.asked(term) or not meant:

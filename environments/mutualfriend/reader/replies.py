@@ -66,6 +66,8 @@ def pointed_at(clause: FriendClause, context: Context) -> list[Statement]:
     if len(listed) < 2 or not places or not others_point:
         return []
     meant = [listed[place] for place in places if place < len(listed)]
+    if len(places) == 1 and (size := game.NUMBERS.get(clause.plain[-1], 1)) > 1:
+        meant = list(listed[-size:] if places[0] < 0 else listed[:size])
     stance = SpeechAct.LACKS if clause.lacks else SpeechAct.HAS
     others = listed if clause.holds(("just", "only")) and not clause.lacks else ()
     return [
@@ -147,7 +149,7 @@ def passed_over(
         clause
         for clause in clauses
         if clause.holds(("only", "just")) and clause.terms and not clause.share(1)
-        if all(map(context.asked, clause.terms))
+        if not clause.asks and all(map(context.asked, clause.terms))
     ]
     for clause in (rest or only)[:1]:
         for term in others:

@@ -20,6 +20,8 @@ _ONE_OF_THEM = any_of(
     r"^(?:and )?(?:both|they|each)|^(?:and )?\w+ of (?:them|those|whom|which)",
 )
 _JOINERS = frozenset((",", "and", "or", "nor", "/", "+", "a", "an", "the", "either", "also"))
+_EACH_DENIED = any_of("@ (?:and )?@ (?:do|are) not")
+_NOT_ONE = ("neither is", "neither one", "none is", "none are", "of whom")
 _ECHO = frozenset((VALUE, "and", "or", "for", "as", "hmm", "um", "a", "at", "who", "likes"))
 
 
@@ -73,6 +75,10 @@ def begun(
     if share is None and closed and clause.holds(("only",)) and not context.asked(clause.terms[0]):
         share = 1.0
     run = Run(stance, [clause], share)
+    if last and stance is SpeechAct.LACKS and _one_subject(last.clauses[-1], clause):
+        last.stance = stance
+        last.clauses.append(clause)
+        return None
     if last is None or revisions.corrects(clause, clauses):
         return run
     if last.share and not last.clauses[-1].terms and share is None and len(clause.plain) == 1:
@@ -91,7 +97,7 @@ def begun(
         if (
             last.stance is SpeechAct.HAS
             and fresh
-            and (same_friend or narrows or clause.says("of them"))
+            and (same_friend or narrows or clause.says("of them", *_NOT_ONE))
         ):
             run.about = tuple(last.terms)
         elif last.stance is SpeechAct.HAS and clause.plain[0] == "not" and not fresh:
@@ -117,6 +123,12 @@ def begun(
         last.stance = SpeechAct.ASKS
     last.clauses.append(clause)
     return None
+
+
+def _one_subject(before: FriendClause, clause: FriendClause) -> bool:
+    """Whether "I'm afraid Tom" and "chess don't appear" were cut apart at their "and"."""
+    listed = clause.link == "and" and before.plain[-1] == VALUE == clause.plain[0]
+    return listed and not before.holds(game.HAVE) and clause.plain[1:2] in (("do",), ("are",))
 
 
 def qualifies(
@@ -242,6 +254,8 @@ def _friends(run: Run, context: Context) -> list[list[NamedValue]]:
         return shared
     links = [clause.link for clause in run.clauses[1:] if clause.terms]
     if {"or", "nor", "neither", "either"} & {*words[words.index(VALUE) :], *links}:
+        return singly
+    if run.stance is SpeechAct.LACKS and _EACH_DENIED.search(" ".join(words)):
         return singly
     columns = [term.column for term in terms if term.column is not None]
     wide = sum(kind not in game.CLOSED for kind in context.kinds)

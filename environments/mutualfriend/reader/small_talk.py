@@ -23,6 +23,9 @@ _RECAP = english.any_of(
     r"^(?:\w+ ){0,3}?none of (?:yours|your \w+)|^(?:thanks|thank you) for",
     r"(?:know|see|glad|hear|noted|that|understand) you (?:also |do )?have",
 )
+_WHAT_IS = english.any_of(
+    r"(?:what|wtf)(?: the \w+| even)?(?: is)? (?:even )?(?:an? )?@(?: lol| even)?$"
+)
 _BESIDE_BUSINESS = (
     SmallTalk.HOW_ARE_YOU, SmallTalk.WHO_ARE_YOU, SmallTalk.HOW_TO_PLAY, SmallTalk.COMPLAINT,
     SmallTalk.GREETING,
@@ -33,8 +36,11 @@ def about_no_friend(clause: FriendClause, kinds: Sequence[str | None]) -> bool:
     """Whether a clause is about the speaker's own life, or repeats what the listener has said."""
     if not clause.asks and not clause.holds(("too", "both")):
         grounds = clause.link in ("since", "because", "if") and clause.plain[0] == "you"
-        if grounds or (_RECAP.search(clause.text) and not clause.says("i have", "i do")):
+        mine = clause.says("i have", "i do", "my list", "my table", "matches", "match my")
+        if grounds or (_RECAP.search(clause.text) and not mine):
             return True
+    if _WHAT_IS.match(clause.text) or (not clause.terms and clause.says("at a time")):
+        return True
     if not clause.terms or clause.holds(_OF_THE_LIST):
         return False
     first = clause.terms[0]

@@ -1,5 +1,6 @@
 """Finding the values that the listener's table lacks, with no vocabulary to go by."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -28,6 +29,7 @@ _OF_FRIENDS = frozenset().union(
     ("friend", "friends", "mine", "yours", "he", "she", "they", "who", "rest"),
 )  # fmt: skip
 _COMMENTS = ("was", "such", "what", "thats")
+_NO_NOUN = re.compile(r"\w{4,}ly|\w{5,}(?:ive|ful|ous|[ai]ble|ish|less)|\w{6,}ed")
 _SELF = frozenset(("i", "am", "we", "you"))
 
 
@@ -102,13 +104,13 @@ def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken
     if cued := cue(words, start, end):
         # "I like turtles" is about no friend.
         personal = any(a in _SELF and b in game.CUES_BEFORE for a, b in pairwise(earlier))
-        return not personal and (rare or cued in known.kinds)
+        return not personal and (rare or (cued in known.kinds and not _inflected(inside[-1].text)))
     if not rare or inside[0].capital:
         return rare
     comments = earlier[-1:] == ["a"] and words[max(0, start - 2)].text in _COMMENTS
     if _exclaimed(words, start, end) or (comments and not kind_shown(inside[0].text)):
         return False
-    if len(inside) == 1 and not kind_shown(inside[0].text) and _inflected(inside[0].text):
+    if all(not kind_shown(word.text) and _inflected(word.text) for word in inside):
         return False
     opened = not start or words[start - 1].mark or start - 1 in taken or earlier[-1] in _OPENERS
     if not opened and earlier[-1] in ("is", "are", "the", "my", "your", "be"):
@@ -128,7 +130,12 @@ def _exclaimed(words: Sequence[Word], start: int, end: int) -> bool:
 
 
 def _inflected(word: str) -> bool:
-    """Whether a word is a form of some word of the talk, like "guessed" or "sadly"."""
+    """Whether a word is a form of some word of the talk, like "guessed" or "sadly".
+
+    Long adverbs, adjectives and participles count too, as values are nouns.
+    """
+    if _NO_NOUN.fullmatch(word):
+        return True
     roots = {word.removesuffix(ending) for ending in ("ed", "d", "ly", "ing", "s")}
     base = word.removesuffix("est")
     superlative = base != word and {base, base[:-1], base + "e"} & EVERYDAY

@@ -99,7 +99,9 @@ def test_it_says_so_when_the_values_it_has_are_not_one_friends(move):
 
 @pytest.mark.parametrize(
     "text",
-    ["found em", "ya", "y", "definitely", "yes she's here too",
+    ["found em", "ya", "y", "definitely", "yes she's here too", "thats my guy!", "omg yes row 7",
+     "All five attributes line up with my fourth row.", "ayy she's on mine",
+     "I have exactly that person in my seventh row. Is that your only Priya?",
      "Yes! I have that exact friend on my list.",
      "That's a match! I believe we've found our mutual friend."],
 )  # fmt: skip
@@ -151,6 +153,11 @@ def test_a_denied_row_is_not_shown_as_believed(task, view, text):
         (["A: One of my friends plays chess."], [("has", "Chess", None, True)]),
         (["A: I have Omar, who likes Chess. Do you?"], [("has", "Omar", "Chess", None, False)]),
         (["A: I have a friend who likes Karaoke."], [("has", "Karaoke", None, False)]),
+        (["A: ayy i got a lawyer fwiw"], [("has", "Law", None, True)]),
+        (
+            ["A: I'm afraid Omar and Chess don't appear in my table."],
+            [("lacks", "Omar", None, False), ("lacks", "Chess", None, False)],
+        ),
         (["A: No Karaoke here."], [("lacks", "Karaoke", None, True)]),
         (["any poker?", "A: nope"], [("lacks", "Poker", None, False)]),
         (["A: Do you know Omar, who likes Chess?"], []),
@@ -159,6 +166,18 @@ def test_a_denied_row_is_not_shown_as_believed(task, view, text):
 )
 def test_claims_are_checked_against_the_speakers_table(stated, lines, verdicts):
     assert stated(*lines) == verdicts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "oh wait my bad i DO have that priya",
+        "Apologies, the friend you described previously does match my fifth row.",
+    ],
+)
+def test_a_late_yes_is_about_the_friend_that_it_points_at(move, text):
+    later = "A: Do you know Felix, from Kestrel, who studied Law, likes Chess and prefers evenings?"
+    assert tuple(move(ASKED, "no", later, text).action.values.values()) == PRIYA
 
 
 def test_the_planner_says_nothing_false(task, play):
