@@ -22,7 +22,11 @@ from .scenario import ITEMS, POINTS, PRIORITIES, RANKINGS, STOCK, values_of
 
 GOODS = Goods(
     STOCK,
-    (("water", "h2o", "agua"), ("firewood", "wood", "log", "fw", "lumber"), ("food", "meal")),
+    (
+        ("water", "h2o", "agua"),
+        ("firewood", "wood", "log", "fw", "lumber"),
+        ("food", "meal", "grub"),
+    ),
     ranks=tuple(zip(PRIORITIES, POINTS, strict=True)),
     needs=(
         any_of(
@@ -32,6 +36,7 @@ GOODS = Goods(
         any_of(
             r"cold(?! drink\w*| beer\w*)|freez\w+|frozen|chilly|shiver\w*|frigid",
             r"hypothermia|frostbite|(?:stay|keep)(?:ing)?(?: \w+){0,2} warm|warmth",
+            r"fire(?! @)|campfire|bonfire|soak\w+|drench\w+|sopping|lantern|marshmallows|smores",
         ),
         any_of(
             r"starv\w+|hungry|hunger|hangry|famished|ravenous|appetites?|(?:big|heavy) eaters?",
@@ -48,7 +53,7 @@ GOODS = Goods(
             r"hatchet|blankets|heaters?|stove|fuel|charcoal|propane",
         ),
         any_of(
-            r"sandwich\w*|snacks?|groceries|grub|provisions|granola|jerky",
+            r"sandwich\w*|snacks?|groceries|provisions|granola|jerky",
             r"trail mix|burgers|hot dogs|pasta|beans|cans|fish|hunt|forage|to eat",
         ),
     ),

@@ -126,8 +126,8 @@ class _Turn:
         if share and trader.content_with(share):
             if not now.remarks.agrees and (better := trader.better_for_both(share)):
                 return self._move(self.say("improve"), self._offer(better))
-            # A partner who seems to ask for less of everything has probably been misread.
-            yields = standing and all(new >= old for new, old in zip(share, standing, strict=True))
+            # A partner who seems to give more than was asked may well have been misread.
+            yields = standing and trader.worth(share) > trader.worth(standing)
             if (now.clear and not (yields or trader.too_good(share))) or trader.last_chance:
                 return self._close("close", share)
             return self._move(self.say("confirm", share))
@@ -174,10 +174,15 @@ class _Turn:
         remarks = now.remarks
         if remarks.questions or now.own.entered or set(remarks.chat) - {SmallTalk.GREETING}:
             return self._move(self.say("hold", standing))
+        if remarks.answer.yes is not None and self.final:
+            return self._move(self.say("check yes", standing), self.say("ask change"))
         if not remarks.claims and (remarks.items or re.search(r"\d", now.heard)):
             return self._move(self.say("lost"), self.say("hold", standing), self.say("ask offer"))
         if not self.final:
             return self._close("submit", standing)
+        if not remarks.claims and now.heard:
+            # Words that are not understood may have been a yes.
+            return self._move(self.say("check yes", standing))
         repeats = now.own.offers.count(standing)
         return self._move(self.say("hold", standing), self.say("ask offer") if repeats > 1 else "")
 

@@ -53,7 +53,10 @@ class Replies:
         now, say, asked = self.now, self.words.say, self.now.remarks.questions
         if not now.own.said:
             yield say("hello")
-        yield from (say(kind) for chat, kind in _REPLIES.items() if chat in now.remarks.chat)
+        # "Hang on, is that your best?" asks for no time.
+        busy = asked or now.remarks.items or now.remarks.answer.yes is not None
+        chats = set(now.remarks.chat) - ({SmallTalk.PAUSE} if busy else set())
+        yield from (say(kind) for chat, kind in _REPLIES.items() if chat in chats)
         if QuestionKind.CLOSING in asked:
             yield say("help")
         if QuestionKind.STOCK in asked:

@@ -76,6 +76,7 @@ class Situation:
         named = [claim for claim in self.remarks.claims if not claim.implied]
         claims = named or (() if self.remarks.agrees else self.remarks.claims)
         keen = [c.item for c in claims if c.stance in (Importance.WANTED, Importance.MOST)]
+        keen += self.remarks.contested
         if self.remarks.questions <= {QuestionKind.OTHER}:
             keen += self.remarks.asked_about
         return tuple(item for item in dict.fromkeys(keen) if self.offered[item] is None)

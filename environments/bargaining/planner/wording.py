@@ -95,7 +95,8 @@ class Wording:
                     for claim in remarks.claims
                     if not claim.implied
                 )
-                or remarks.answer.yes is not None
+                or remarks.answer.yes
+                or remarks.refuses
                 or remarks.questions
                 or remarks.overdraws
             )

@@ -81,7 +81,7 @@ def _parse(goods: Goods, lines: tuple[SpokenLine, ...]) -> tuple[Offer, Remarks]
     else:
         offer = read_offer(goods, text, topic)
     shared = frozenset(item for item, share in enumerate(stated(offer)) if share is not None)
-    remarks = read_remarks(goods, text, asked, shared)
+    remarks = read_remarks(goods, text, asked, shared, replies and before.checks)
     if replies and remarks.echoes and not remarks.items:
         remarks = _echoing(goods, text, remarks, before)
     return offer, remarks

@@ -20,21 +20,39 @@ _BEFORE = re.compile(
     rf"an?|another) )?"
     rf"{_FILL}*?(?:(?P<number>{_NUMBER})(?:/\d+)? (?:(?:out )?of (?:the )?\d )?{_FILL}*)?@"
 )
-_AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S)")
-_ALL_AFTER = re.compile(r"(?<!\d )@ (?:is )?all(?= (?:yours|mine|to me|to you|for me|for you))")
+_AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S| points)")
+_ALL_AFTER = re.compile(
+    r"(?<!\d )@ (?:is |(?:would|will|can) be )?all(?= (?:yours|mine|(?:to |for )?(?:me|you)\b))"
+)
+_DIVIDED = re.compile(
+    r"@ (?:\w+ ){0,2}?(?P<one>\d)(?:/| to | )(?P<two>\d) (?:\w+ )?in (?P<whose>my|your) favou?r"
+)
+_NTH = re.compile(rf"(?:an?|the|that) (?P<nth>second|third|last|final|other) (?:{_UNIT} of )?@")
+_ODD_ONE = re.compile(r"(?:the )?(?:extra|odd|spare) @")
+_THEM = re.compile(
+    r"(?:(?<=(?:take|have|keep) )|(?<=welcome to )|(?<=give you ))(?:them|those)(?! all| \d| @)"
+    r"|(?:(?<=you can (?:have|keep) )|(?<=welcome to )|(?<=consider ))(?:it|them)(?! all)"
+    r"|(?:they|those|it)(?= is (?:all )?yours)"
+)
+PRICED = any_of("value|worth|worthless|points|a pop|apiece", r"\d each (?:for|to) me")
+"""In a sentence with one of these, a number after an item is its price."""
 _EACH = re.compile(
     rf"(?P<number>{_NUMBER}) (?:{_UNIT} )?(?:of (?:each|everything|every|all)|each of)\b"
     rf"(?! (?:of )?(?:the )?@)"
 )
 _REST = re.compile(
     r"everything(?: else)?(?! else| been| was| going| ok| will| that| is (?!yours|mine|for|all))|"
-    r"all (?:the )?(?:else|others|other (?:stuff|items|things|supplies))|it all|all of it$|"
+    r"all (?:the )?(?:else|others|other (?:stuff|items|things|supplies))|"
+    r"(?:the )?(?:other|remaining) (?:stuff|items|things|supplies)|it all|all of it$|"
     r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@| of (?:my|your|the (?!item|s)))|"
     r"what(?:ever)? is left"
 )
 _STAYS = re.compile(r"(?:\w+ ){0,2}(?:same|unchanged|stays?|stands|remains?|as|like|fine|good)\b")
-_HALVED = re.compile(r"(?:split|share) (?:the |all the )?@(?! (?::|\d))")
-_BEFORE_ALL = re.compile(r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|and|up) |, )$")
+_HALVED = re.compile(r"(?:split|share) (?:the |all the )?@(?! (?::|\d))|@ (?:is )?split(?! \d)")
+HALVES = any_of(r"(?:everything|all|it) (?:\w+ )?(?:down the middle|evenly|equally|50/50|in half)")
+_BEFORE_ALL = re.compile(
+    r"(?:^|\b(?:get|take|have|keep|need|want|like|give|leave|me|you|and|up) |, )$"
+)
 _NOTHING = re.compile(r"(?<=get )nothing|(?<=take )nothing|nothing(?= for (?:me|you))|nothing else")
 _BARE = re.compile(
     rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
@@ -44,7 +62,8 @@ _BARE = re.compile(
 )
 _BEFORE_BARE = re.compile(
     r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|with|spare|and|least|just|only|up|"
-    r"do|about|other|use|offer|for|in|add|,) )$"
+    r"do|about|other|use|offer|for|in|add|make it|(?:have|get|take|spare) a|"
+    r"(?:increase|raise|bump|up)(?: \S+){0,3} (?:to|by)|(?:under|below|than)|,) )$"
 )
 
 
@@ -66,8 +85,12 @@ class Amount:
     """1 if it may be on top of an earlier share, as in "one more", and -1 in "one fewer"."""
 
 
-def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]:
-    """The amounts in order. `topic` is the item last spoken of, which "I need 2" refers to."""
+def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -> list[Amount]:
+    """The amounts in order.
+
+    `topic` is the item last spoken of, which "I need 2" refers to. `halves` says that everything is
+    being cut in two, which makes "the extra log" the larger part.
+    """
     text, counts = plain(sentence), goods.stock.counts
     found: list[Amount] = []
     taken: set[int] = set()
@@ -84,6 +107,22 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
         matches = any_of(pattern.pattern).finditer(text)
         return [match for match in matches if taken.isdisjoint(range(*_place(match)))]
 
+    for match in free(_DIVIDED):
+        larger, smaller = sorted(map(int, match.group("one", "two")), reverse=True)
+        own = larger if match["whose"] == "my" else smaller
+        add(match, sentence[_place(match)[0]].item, own, 0.95, paired=True)
+    for match in free(_ODD_ONE) if halves else ():
+        item = sentence[_place(match)[1] - 1].item
+        assert item is not None
+        add(match, item, counts[item] // 2 + 1, 0.9)
+    for match in free(_NTH):
+        second = match["nth"] == "second"
+        word = sentence[_place(match)[1] - 1]
+        assert word.item is not None
+        if match["nth"] != "other" or (goods.countable(word.item) and not word.plural):
+            add(match, word.item, 1 + second, 0.9 if second else 0.55)
+    if PRICED.search(text) and not re.search(r"\b(?:get|take|keep|give|offer|split)\b", text):
+        taken.update(at for match in free(_AFTER) for at in range(*_place(match)))
     # "food 2 water 1" puts its numbers last, and "2 food 1 water" first.
     trailing = free(_AFTER)
     leading = [match for match in free(_BEFORE) if match["number"]]
@@ -102,8 +141,8 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
         assert item is not None
         add(match, item, counts[item], 0.9)
     for match in free(_HALVED):
-        item = sentence[_place(match)[1] - 1].item
-        if item is not None and counts[item] % 2 == 0:
+        item = next(word.item for word in sentence[slice(*_place(match))] if word.item is not None)
+        if counts[item] % 2 == 0:
             add(match, item, counts[item] // 2, 0.9, paired=True)
     for match in free(_BEFORE):
         start, end = _place(match)
@@ -113,6 +152,10 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
         listed = last and plain(sentence[last.end : start]) in ("and", ",", ", and")
         count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
         add(match, word.item, count, sure)
+    for match in free(_THEM):
+        listed_items = _last_list(sentence[: _place(match)[0]])
+        for item in listed_items or ([] if topic is None else [topic]):
+            add(match, item, counts[item], 0.9)
     for match in free(_REST):
         if _STAYS.match(text[match.end() + 1 :]):
             continue
@@ -132,6 +175,13 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None) -> list[Amount]
     return sorted(found, key=lambda amount: amount.start)
 
 
+def _last_list(words: Sentence) -> list[int]:
+    """The last items that were named together, as in "the books and hats"."""
+    lists = list(re.finditer(r"@(?: (?:(?:and|or|,|the) )+@)*", plain(words)))
+    named = words[slice(*_place(lists[-1]))] if lists else ()
+    return [word.item for word in named if word.item is not None]
+
+
 def _place(match: re.Match[str]) -> tuple[int, int]:
     start = match.string.count(" ", 0, match.start())
     return start, start + match[0].count(" ") + 1
@@ -146,7 +196,13 @@ def _step(sentence: Sentence, start: int, end: int) -> int:
     if re.match("1 (?:extra|additional)", words) and sum(w.item is not None for w in sentence) == 1:
         return 1
     return int(
-        bool(re.search(r"\b(?:more|another)\b|^an (?:extra|additional)", words))
+        bool(
+            re.search(
+                r"\b(?:more|another|third|last|final)\b|^the other @|^an (?:extra|additional)",
+                words,
+            )
+        )
+        or bool(re.search(r"\b(?:move|by)$", before))
         or bool(re.match(r"(?:for me )?(?:more(?! than)|too|as well|also|back|on top)\b", after))
         or bool(
             re.search(r"(?:(?:throw|toss)(?:ing)?(?: me)?(?: in)?|add|also \w+)(?: just)?$", before)

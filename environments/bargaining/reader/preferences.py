@@ -7,8 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...english import any_of
+from .amounts import PRICED
+from .complaints import complains
 from .questions import QuestionKind
-from .words import Goods, Phrase, Span, phrases, plain, span_of
+from .words import Goods, Phrase, Span, phrases, plain, sentences, span_of
 
 
 class Importance(StrEnum):
@@ -46,8 +48,9 @@ class Preference(NamedTuple):
 
 _LOOSE = 0.6
 _LACKS = any_of(
-    r"have no|(?:short|low|light) on|too (?:little|few)|(?:ran|run|running|is|am) (?:out|low)",
-    "forgot|lost|broke|broken|stolen|spoiled|leaked|ruined|dried up",
+    r"have no(?! need| use| interest)|out of @",
+    "(?:short|low|light) on|too (?:little|few)|(?:ran|run|running|is|am) (?:out|low)",
+    "ate|eaten|soaked|forgot|lost|broke|broken|stolen|spoiled|leaked|ruined|dried up",
 )
 _KEEPS = any_of("without|give|spare|part|enough|lose|budge|have(?! (?:much |a |any )?(?:use|need))")
 _OWNS = r"(?:have|got|brought|packed|bought)(?: \w+){0,2}"
@@ -60,32 +63,38 @@ _PLENTY = any_of(
 _NEARBY = any_of(r"near\w*|next to|right by|by (?:my|the)|close|around|brought|packed|have|got|can")
 _MATTERS = any_of(
     r"need|want|care|important|priority|use|matters?|interested|concern\w*|worried|fussed|bothered",
-    "necessary|big|much|value|like|essential|crucial|critical|fan|top|highest|issue",
+    "necessary|big|much|value|like|require\\w*|essential|crucial|critical|fan|top|highest|issue",
 )
 _STANCES = {
     Importance.NOTHING: any_of(
-        "worthless|useless|no (?:value|use|points|good)|0 (?:value|points?)",
-        "(?:worth|mean|means|do) (?:nothing|0)|not worth anything",
+        "worthless|useless|no (?:value|use|points|good)|0 (?:value|points)",
+        "not (?:have|hold|carry) any value",
+        "(?:worth|mean|means|do) (?:nothing|0)(?! @)|not worth anything",
     ),
     Importance.LEAST: any_of(
         "(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the|offer))",
         "(?:low|third|bottom) (?:priority|on my|of my|item|choice)|lastly",
-        "(?:is|@) (?:my )?(?:low(?! on)|third|bottom)",
+        "(?:is|@) (?:my )?(?:low(?! on)|third|bottom)|^low$",
     ),
     Importance.UNWANTED: any_of(
         "without|less (?:important|critical|essential|of a)|lower priority|whatever|meh|flexible",
+        "trash|garbage|junk|irrelevant|unimportant|negligible",
+        "(?:little|minimal) (?:use|value|interest)",
         "take or leave|care less|(?:can|could) (?:easily )?(?:spare|skip)(?= (?:the )?@|$)",
         _PLENTY.pattern,
     ),
-    Importance.SECOND: any_of("second|next(?! to)|medium|middle|mid|after that|(?:number|#) 2"),
+    Importance.SECOND: any_of(
+        "(?<!a )second|next(?! to)|medium|(?<!down the )middle|mid|after that", "(?:number|#) 2"
+    ),
     Importance.MOST: any_of(
         r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|more than anything",
         r"primary|first(?! (?:time|of|trip|offer))|(?:number|#|no) 1|priority|above all|best",
+        r"^mine is (?:the )?@$",
     ),
     Importance.WANTED: any_of(
         "need|want|prefer|important|like|love|use|interested|essential|crucial|critical|key",
         r"must|value|valuable|vital|care|matters?|desperate\w*|looking for|dying for|all about",
-        r"(?:more|extra|additional|some|any) @|@ please",
+        r"(?:more|extra|additional|some|any) @|@ please|dibs|short(?:est)? (?:of|on)|lifeline",
     ),
 }
 _OUTRIGHT = any_of(
@@ -99,8 +108,21 @@ _ANSWERS = {
     QuestionKind.SECOND: Importance.SECOND,
 }
 _POINTS = re.compile(
-    r"(?:worth|valued? (?:\S+ ){0,2}at) (?:only |just )?(\d+)(?! @| of)|(\d+) (?:points?|pts?)\b|"
-    r"@ is (\d+)(?= each| apiece)"
+    r"(?:worth|valued? (?:\S+ ){0,2}at) (?:only |just )?(\d+)(?! @| of)|(\d+) points\b|"
+    r"@ is (\d+)(?= each| apiece)|^(\d+)(?= a pop| apiece| each$)"
+)
+_SPARES = any_of(
+    r"(?:not mind|happy|glad|willing|fine|ok|easy|easily|afford)(?: to| with)? "
+    r"(?:part(?:ing)? with|give (?:up|away)|let(?:ting)? go|spare|forgo|concede|sacrific\w+|los\w+)"
+)
+_PRICE_LIST = any_of(
+    r"@ (?:(?:is|:|at|worth|only|just|each) )*(?P<after>\d+|nothing)(?! @| of)",
+    r"(?P<before>\d+|nothing) (?:points )?(?:each )?(?:for|per) (?:the |each |a )?@",
+)
+_GOES_ON = re.compile(
+    r"\b(?:it|that|they|them|those|which) (?:is|matter)|^is |^\d+ (?:points|a pop|each|apiece)"
+    r"|^(?:my )?(?:high|medium|low|top|second|lowest|highest)(?: priority)?$"
+    r"|^i (?:\w+ ){1,4}(?:spare|without|about|part with|give up|need most|need least)$"
 )
 _THAN = any_of("over|than|>|then|followed by|before")
 
@@ -108,7 +130,18 @@ _THAN = any_of("over|than|>|then|followed by|before")
 def read_preferences(goods: Goods, utterance: str, asked: QuestionKind | None) -> list[Preference]:
     """The preferences in an utterance. `asked` is the question that it replies to, if any."""
     said = phrases(goods, utterance)
+    listed = _price_list(goods, utterance) or _ranked_list(said)
     found = list(_stated(goods, said, asked))
+    found = [one for one in found if all(one.item != other.item for other in listed)] + listed
+    # In "Firewood, on the other hand, I can spare" the bare word is no wish.
+    spared = {one.item for one in found if one.stance is not Importance.WANTED}
+    found = [
+        one
+        for one in found
+        if one.stance is not Importance.WANTED
+        or one.item not in spared
+        or " " in utterance[slice(*one.span)]
+    ]
     told = {preference.item for preference in found}
     hints = {hint.item: hint for phrase in said for hint in _implied(goods, phrase)}
     found += [hint for item, hint in hints.items() if item not in told]
@@ -125,6 +158,34 @@ def read_preferences(goods: Goods, utterance: str, asked: QuestionKind | None) -
     ]
 
 
+def _price_list(goods: Goods, utterance: str) -> list[Preference]:
+    """Reads "my values: books 0, hats 2, balls 3", where one word shows that all are prices."""
+    found, text = [], " ".join(map(plain, sentences(goods, utterance)))
+    words = [word for sentence in sentences(goods, utterance) for word in sentence]
+    for match in _PRICE_LIST.finditer(text) if PRICED.search(text) and not goods.ranks else ():
+        start = text.count(" ", 0, match.start())
+        part = tuple(words[start : start + match[0].count(" ") + 1])
+        item = next(word.item for word in part if word.item is not None)
+        price = int((match["after"] or match["before"]).replace("nothing", "0"))
+        stance = Importance.WANTED if price else Importance.NOTHING
+        found.append(Preference(item, stance, span_of(part), price or None))
+    of_listener = re.search(r"\b(?:to|for) you\b|\byour value (?::|is @)", text)
+    return found if len({one.item for one in found}) == len(found) > 1 and not of_listener else []
+
+
+def _ranked_list(said: Sequence[Phrase]) -> list[Preference]:
+    """Reads "my priorities in order: food, wood, water", with or without numbers before them."""
+    for at, phrase in enumerate(said):
+        if re.search(r"\b(?:order|rank\w*|priority is :|priority :)", phrase.text):
+            later = [one for one in said[at:] if one.items][:3]
+            items = list(dict.fromkeys(item for one in later for item in one.items))[:3]
+            plain_list = not any(_stance(one) for one in later if one is not phrase)
+            if len(items) == 3 and plain_list and not phrase.clause.question:
+                span = phrase.words[0].span[0], later[-1].words[-1].span[1]
+                return [Preference(i, place, span) for i, place in zip(items, PLACES, strict=True)]
+    return []
+
+
 def _stated(
     goods: Goods, said: Sequence[Phrase], asked: QuestionKind | None
 ) -> Iterator[Preference]:
@@ -132,10 +193,11 @@ def _stated(
     place = None
     for phrase in said:
         text, items = phrase.text, phrase.items
-        refers = len(last) == 1 and re.search(
-            r"\b(?:it|that|they|them|those|which) (?:is|matter)", text
-        )
+        refers = len(last) == 1 and _GOES_ON.search(text)
         about, last = items or (last if refers else ()), items or last
+        if items and complains(phrase):
+            yield from (Preference(i, Importance.WANTED, span_of(phrase.words)) for i in items)
+            continue
         if not about or _about_listener(phrase):
             continue
         if (
@@ -145,7 +207,9 @@ def _stated(
         ):
             found = [Preference(items[0], place, span_of(phrase.words), sure=_LOOSE)]
         else:
-            bare = len(phrase.words) <= 2 * len(items) + 2 and not re.search(r"\d|all", text)
+            # The first clause that names an item answers the question, however it is padded.
+            longest = 2 * len(items) + (4 if phrase is next(p for p in said if p.items) else 2)
+            bare = len(phrase.words) <= longest and not re.search(r"\b\d\b|all|^much", text)
             found = list(_stances(goods, phrase, about, asked if bare and not place else None))
         after = dict(pairwise(PLACES))
         place = after.get(found[-1].stance) if found else None
@@ -154,11 +218,14 @@ def _stated(
 
 
 def _about_listener(phrase: Phrase) -> bool:
-    text = re.sub(r"^.*\b(?:know|understand|see|hear|guess|assume|you said) ", "", phrase.text)
+    text = re.sub(
+        r"^.*\b(?:know|understand|agree|see|hear|guess|assume|you said) ", "", phrase.text
+    )
     mine, yours = re.search(r"\b(?:i|my|me|mine)\b", text), re.search(r"\b(?:you|yours?)\b", text)
     theirs = re.search(
         r"\byou (?:\w+ )?(?:need|want|value|prefer)\b|\byour (?:\w+ )?priority", text
     )
+    theirs = theirs or re.match(r"i hope\b.* your?\b", phrase.text)
     return ((bool(yours) or bool(phrase.clause.question)) and not mine) or bool(theirs)
 
 
@@ -171,6 +238,9 @@ def _stance(phrase: Phrase) -> Importance | None:
     stance = next((stance for stance, pattern in _STANCES.items() if pattern.search(text)), None)
     if stance is Importance.NOTHING:
         return stance
+    spares = _SPARES.search(text) and not re.search(r"\d|exchange|return|@ for", text)
+    if spares and (not _denies(phrase) or "not mind" in text):
+        return Importance.UNWANTED
     if _LACKS.search(text) and not (stance and stance.is_exact):
         return Importance.WANTED
     if not _denies(phrase) or "care less" in text:
@@ -178,6 +248,8 @@ def _stance(phrase: Phrase) -> Importance | None:
     denied = plain(tuple(word for word in phrase.words if word.denied)) or text
     if stance is Importance.LEAST and not _STANCES[stance].search(denied):
         return stance
+    if re.match(r"(?:definitely |certainly )?not @", text):
+        return Importance.UNWANTED
     if _KEEPS.search(denied):
         return Importance.WANTED
     return (
@@ -236,7 +308,8 @@ def _implied(goods: Goods, phrase: Phrase) -> Iterator[Preference]:
     text, denies = phrase.text, _denies(phrase)
     for item, (need, source) in enumerate(zip(goods.needs, goods.sources, strict=True)):
         if need.search(text):
-            stance: Importance | None = Importance.UNWANTED if denies else Importance.WANTED
+            spared = denies and not re.search("can not|no way|nothing", text)
+            stance: Importance | None = Importance.UNWANTED if spared else Importance.WANTED
         elif source.search(text):
             stance = _stance(phrase) or (Importance.WANTED if denies else None)
             stance = stance or (Importance.UNWANTED if _NEARBY.search(text) else None)

@@ -30,7 +30,7 @@ class QuestionKind(StrEnum):
 
 
 _CARES = (
-    "(?:need|want|like|prefer|priority|important|value|values|valuable|most|looking|interested|"
+    "(?:need|want|like|prefer|priority|important|value|valuable|most|looking|interested|"
     "after|care|hoping|short)(?! (?:about |to (?:go )?)?(?:camp|hik)| forward)"
 )
 _REQUESTS = any_of("make (?:me )?an offer|you (?:go )?first|^your (?:offer|turn)|^your priority")
@@ -40,12 +40,15 @@ _KINDS = {
         r"what (?:do )?you .* for(?<!looking for)(?<!hoping for)$",
     ),
     QuestionKind.LEAST: any_of(
-        "(?<!at )least|lowest|without|not (?:you )?(?:need|want|care)|worthless|useless",
+        r"(?<!at )least|lowest|(?<!not do )(?<!not live )(?<!not go )without",
+        "not (?:you )?(?:need|want|care)|worthless|useless",
         r"(?:what|which|anything) .*(?:spare|give up|last|part with|flexible|worth (?:nothing|0))",
     ),
-    QuestionKind.SECOND: any_of("second|next|medium|middle|after that|what else do you"),
+    QuestionKind.SECOND: any_of(
+        "(?<!a )second|next|medium|(?<!the )middle|after that|what else do you"
+    ),
     QuestionKind.RANKING: any_of(
-        r"rank|ranking|order|your (?:\w+ )?(?:points|values|valuations?|list|table|numbers)",
+        r"rank|ranking|order|your (?:\w+ )?(?:points|value|list|table|numbers)",
         "(?:each|every|the|these) (?:items?|things?|1) (?:is )?worth|value (?:each|the items)",
         "(?:everything|they|each|stuff) (?:is )?worth",
     ),
@@ -59,7 +62,8 @@ _KINDS = {
         f"(?:what|which|anything|tell me|know|hear|share|curious).* (?:{_CARES}|matters?|worth)",
         r"your (?:\w+ )?(?:priority|prefer|need|top|main|# 1|number 1)",
         r"(?:what|how) about (?:you|yours)$|^(?:and )?(?:you|yours|(?:the )?most|what about)$",
-        rf"do you (?:\w+ ){{0,5}}(?:{_CARES})|what is yours",
+        rf"do you (?:\w+ ){{0,5}}(?:{_CARES})|what is yours|your (?:situation|story|deal$)",
+        r"(?:can|could) not (?:\w+ ){1,2}without|(?:what|which) .*(?:essential|critical|crucial)",
     ),
 }
 _ALONE = {
@@ -81,7 +85,10 @@ _OF_ITEM = any_of(
     f"{_CARES}|matters?|worth|points|feel|use|rank|good on|any good",
     r"^(?:and |what about |how about )?(?:the )?@(?: (?:and|or) (?:the )?@)?$",
 )
-_OF_DEAL = any_of("deal|offer|fair|agree|works?|ok|sounds?|submit|right|that|think|thoughts|i|me")
+_OF_DEAL = any_of(
+    "deal|offer|fair|agree|works?|ok|sounds?|submit|right|that|think|thoughts|i|me|my|them|it|this",
+    "split|share|trade",
+)
 _PLACES = {QuestionKind.MOST, QuestionKind.SECOND, QuestionKind.LEAST, QuestionKind.RANKING}
 
 
@@ -118,7 +125,9 @@ def _question(phrase: Phrase) -> tuple[set[QuestionKind], tuple[int, ...]]:
         kinds = kinds - _PLACES - {QuestionKind.OFFER} | {QuestionKind.ITEM}
     elif len(items) == 3 and valuing:
         kinds = {QuestionKind.RANKING}
-    if kinds & _PLACES - {QuestionKind.MOST} and not re.search(r"\b(?:most|top|highest)\b", text):
+    if kinds & _PLACES - {QuestionKind.MOST} and not re.search(
+        r"\b(?:most(?! .*without)|top|highest)\b", text
+    ):
         kinds.discard(QuestionKind.MOST)
     idle = not (kinds or items or _OF_DEAL.search(text) or small_talk([phrase.clause]))
     return {QuestionKind.OTHER} if idle and len(phrase.words) > 2 else kinds, items

@@ -32,14 +32,21 @@ _UNCHANGED = any_of(
 )
 _EARLIER = any_of(
     r"(?P<whose>my|your|the) (?P<which>first|original|initial|opening|last|previous|earlier) "
-    r"(?:offer|proposal|split|deal|plan|suggestion)",
+    r"(?:offer|proposal|split|deal|plan|suggestion|idea|arrangement|version|option|1(?! @| of))",
+    r"(?:keep|take|accept|with|from|on) (?P<latest>your|that|this) (?:offer|proposal|split)",
+    r"(?:about|same as|back to|do) (?P<again>my|mine)(?: offer| proposal| split|$)",
     r"(?P<stands>my) (?:offer|proposal) (?:still )?stands",
     r"what (?P<said>i|you) (?:said|offer|proposed|suggested) "
     r"(?:before|earlier|(?P<start>(?:at )?first))",
 )
+_IN_PLACE_OF = re.compile(
+    r"\b(?:an?|1|another) (?:\w+ ){0,2}?@ (?:\w+ )?(?:than|instead of|in place of|over) "
+    r"(?:(?:an?|the|that|those|my) )?(?P<count>\d |both )?(?:of \w+ )?@"
+)
+_TRADES_IT = re.compile(r"\btrade (?:it|that|those|them|1)(?: out)? for (?:an?|1|another) @")
 _STEPS = any_of(
     "more|another|extra|additional|less|fewer|too|also|as well|throw|toss|add|trade|back",
-    "give me|spare|instead",
+    "give|spare|instead|rather|over|move|by \\d|exchange|(?:third|last|final|other) (?:\\w+ of )?@",
 )
 
 
@@ -47,7 +54,9 @@ _STEPS = any_of(
 def refers_back(goods: Goods, utterance: str) -> bool:
     """Whether the utterance might lean on an earlier split."""
     patterns = (_STEPS, _FLIPS_SOME, _FLIPS_ALL, _LIKEWISE, _UNCHANGED, _EARLIER)
-    return any(p.search(one.text) for one in phrases(goods, utterance) for p in patterns)
+    said = phrases(goods, utterance)
+    contrasts = any(one.clause.link == "but" for one in said)
+    return contrasts or any(p.search(one.text) for one in said for p in patterns)
 
 
 def insists(goods: Goods, utterance: str) -> bool:
@@ -76,7 +85,8 @@ def read_against(
     terms = list(read_offer(goods, utterance, topic, last, theirs))
     cause = next((term.span for term in terms if term and term.changed), cause)
     for phrase in said:
-        for item, share in _changes(phrase, counts, last, terms, topic).items():
+        about = _antecedent(goods, utterance, phrase, topic)
+        for item, share in _changes(phrase, counts, last, terms, about).items():
             cause = span_of(phrase.words)
             terms[item] = OfferedShare(share, _SURE, 0.0, cause, changed=True)
         if _UNCHANGED.search(phrase.text) and any(terms):
@@ -91,11 +101,28 @@ def last_split(size: int, earlier: Sequence[tuple[bool, Partial]]) -> Partial:
 
 
 def _meant(goods: Goods, utterance: str) -> list[Phrase]:
-    return [phrase for phrase in phrases(goods, utterance) if not phrase.clause.negated]
+    return [phrase for phrase in phrases(goods, utterance) if not _denied(phrase)]
+
+
+def _antecedent(goods: Goods, utterance: str, phrase: Phrase, topic: int | None) -> int | None:
+    """The item that "that" stands for in "I don't want water, swap that for a log"."""
+    said = phrases(goods, utterance)
+    named = [item for one in said[: said.index(phrase)] for item in one.items]
+    return named[-1] if named and _TRADES_IT.search(phrase.text) else topic
+
+
+def _denied(phrase: Phrase) -> bool:
+    """Whether a clause denies. The "no" of "no the first one was better" only lacks its comma."""
+    clause = phrase.clause
+    return clause.negated and any(clause.plain[at] not in ("no", "nope") for at in clause.negations)
 
 
 def _is_own(match: re.Match[str]) -> bool:
-    return (match["whose"] or match["stands"] or match["said"]) in ("my", "i")
+    return (match["whose"] or match["stands"] or match["said"] or match["again"]) in (
+        "my",
+        "mine",
+        "i",
+    )
 
 
 def _recalled(match: re.Match[str], earlier: Sequence[tuple[bool, Partial]]) -> Partial | None:
@@ -108,6 +135,8 @@ def _recalled(match: re.Match[str], earlier: Sequence[tuple[bool, Partial]]) -> 
     offers = list(dict.fromkeys(fitting))
     if not offers:
         return None
+    if match["latest"]:
+        return fitting[-1]
     if match["start"] or match["which"] in ("first", "original", "initial", "opening"):
         return offers[0]
     before_last = match["which"] != "last" and not _is_own(match)
@@ -130,6 +159,12 @@ def _changes(
         for i in phrase.items
         if not (term := terms[i]) or term.sure < 0.9 or not re.search(r"\d|all", text)
     ]
+    swap = _IN_PLACE_OF.search(text) if len(phrase.items) == 2 else None
+    if swap or (_TRADES_IT.search(text) and topic is not None):
+        given = int((swap["count"] or "1").replace("both", "2")) if swap else 1
+        steps = zip((*phrase.items, topic or 0), (1, -given), strict=False)
+        moved = {i: share + step for i, step in steps if (share := last[i]) is not None}
+        return {i: min(max(share, 0), counts[i]) for i, share in moved.items()}
     if _LIKEWISE.search(text):
         named = [
             term

@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ...english import SURE, Answer, SmallTalk, answer, any_of, small_talk
+from .assent import assent
+from .complaints import contests
 from .preferences import Preference, read_preferences
 from .questions import QuestionKind, read_questions
 from .words import Goods, Phrase, clauses, phrases, sentences
@@ -33,6 +35,10 @@ class Remarks:
     """The speaker tells of some hardship."""
     overdraws: bool = False
     """The words ask for more of an item than there is."""
+    contested: tuple[int, ...] = ()
+    """The items whose split the speaker objects to."""
+    checks: bool = False
+    """The speaker asks whether it has understood the split, or the yes to it."""
 
     @property
     def agrees(self) -> bool:
@@ -55,20 +61,14 @@ class Remarks:
         return self.refuses or QuestionKind.WHY in self.questions
 
 
-# Ways of turning down a split that would make no sense elsewhere.
-_HAGGLES = any_of(
-    r"too (?:much|little|many|few)(?= for| of|$)|(?:get|take|want|keep) too (?:much|many)",
-    r"leaves? me (?:with )?(?:\w+ )?(?:nothing|short|little)|(?:i|to) (?:\w+ ){0,2}walk(?: away|$)",
-    r"evenly|equally|50/50|more (?:even|equal|balanced|equitable)|fairer|(?:un|im)balanced|skewed",
-    r"i (?:\w+ ){0,2}(?:want|need|hoping for) (?:a (?:bit|little) )?more(?= than|$)|not what i",
-    r"meet (?:me )?(?:in the middle|halfway)|sweeten|(?:little|bit|too) steep|come down|stingy",
-    r"in your favou?r|favou?rs you|best you can do|that (?:all|it) i get|not like the",
+_CHECKS = re.compile(
+    r"(?:^|[.!] )(?:So|Just to check|To be clear|Is that a yes|Do you agree)\b.*\?$"
 )
-_CLOSES = any_of("(?:i have|got|is it) a deal|^deal$|submit|finali[sz]e|shake on it|lock it in")
 _ALSO = any_of("as well|also|too$|i both|same")
-_ASKS_BACK = re.compile(r"\b(?:good|well|fine|great)\b.*(?:about|and|,) you\b")
+_ASKS_BACK = re.compile(r"\b(?:good|well|fine|great)\b.*(?:about|and|,) you$")
 _TROUBLES = any_of(
-    r"sick|injur\w+|diabet\w+|hypoglyc\w+|disease|medical|surgery|hospital|stolen|robbed|starving"
+    r"(?<=[sm] )sick|injur\w+|diabet\w+|hypoglyc\w+|disease|medical|surgery|hospital",
+    "stolen|robbed|starving",
 )
 
 
@@ -78,6 +78,7 @@ def read_remarks(
     utterance: str,
     asked: QuestionKind | None = None,
     shared: frozenset[int] = frozenset(),
+    checked: bool = False,
 ) -> Remarks:
     """What an utterance says.
 
@@ -86,10 +87,16 @@ def read_remarks(
         utterance: The words to read.
         asked: The question that a bare "food" would answer.
         shared: The items that the utterance shares out. A yes beside them holds for that split.
+        checked: The line before asked for a plain yes or no.
     """
     said = phrases(goods, utterance)
     told = [phrase for phrase in said if not phrase.clause.question]
-    claims = tuple(read_preferences(goods, utterance, asked))
+    claims = tuple(
+        claim
+        for claim in read_preferences(goods, utterance, asked)
+        # In a table of shares, an item's bare name is a heading and no wish.
+        if claim.item not in shared or " " in utterance[slice(*claim.span)]
+    )
     items = tuple(w.item for phrase in said for w in phrase.words if w.item is not None)
     questions, asked_about = read_questions(said)
     chat = small_talk(clauses(goods, utterance))
@@ -100,11 +107,13 @@ def read_remarks(
         questions=questions,
         asked_about=asked_about,
         items=items,
-        answer=_answer(goods, utterance, said, shared),
+        answer=_answer(said, shared, len(goods.names), checked),
         chat=chat,
         echoes=answer(clauses(goods, utterance)).echoes or any(_ALSO.search(p.text) for p in told),
         corrects=bool(claims) and any(phrase.clause.corrects for phrase in told),
         troubled=any(_TROUBLES.search(phrase.text) for phrase in told),
+        contested=tuple(item for phrase in said if contests(phrase) for item in phrase.items),
+        checks=bool(shared and _CHECKS.search(utterance)),
         overdraws=any(
             word.item is not None
             and before.text.isdecimal()
@@ -115,19 +124,11 @@ def read_remarks(
     )
 
 
-def _answer(goods: Goods, utterance: str, said: Sequence[Phrase], shared: frozenset[int]) -> Answer:
-    parts = clauses(goods, utterance)
+def _answer(said: Sequence[Phrase], shared: frozenset[int], size: int, checked: bool) -> Answer:
     restates = bool(shared) and all(shared.issuperset(phrase.items) for phrase in said)
-    reply = answer(parts, offer=True, restates=restates)
-    for phrase in said:
-        if _HAGGLES.search(phrase.text) and not (reply.agrees or phrase.clause.supposes):
-            return Answer(False, 0.8, phrase.clause.typed)
-    if reply.yes is None and not any(phrase.items for phrase in said):
-        for phrase in said:
-            if _CLOSES.search(phrase.text) and not phrase.clause.negated:
-                return Answer(True, 0.6, phrase.clause.typed)
-    if reply.agrees and restates and len(shared) < len(goods.names):
+    reply = assent(said, restates, checked)
+    if reply.agrees and restates and len(shared) < size:
         # "Ok so I get 2 water" may only be counting, where "deal, I get 2 water" is not.
-        bare = answer([part for part in parts if not part.mentions], offer=True)
+        bare = answer([phrase.clause for phrase in said if not phrase.items], offer=True)
         return reply if bare.confidence == 1 else reply._replace(confidence=0.7)
     return reply

@@ -23,9 +23,11 @@ Span = tuple[int, int]
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 _FORMS = {form: word for word, forms in _WORDS["forms"].items() for form in forms.split()}
 _MENDED = _WORDS["typos"]["mended"].split()
+AGREEABLE = frozenset(_WORDS["assent"]["words"].split())
+"""The words that may stand round a yes without casting doubt on it."""
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}
 _NEW_CLAUSE = english.any_of(
-    r"and(?= my | (?:the )?@ (?:is|are|the|least|last|second|next|comes?|matters?|not)\b)",
+    r"and(?= my | (?:the )?@ (?:is|are|the|least|last|second|next|comes?|matters?|not|my)\b)",
     r"(?<=@ )(?:i|we|you)(?= (?:can|will|get|take|keep|have|need|want)\b)",
 )
 

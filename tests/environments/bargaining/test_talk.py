@@ -10,6 +10,7 @@ from minddial.environments.dealornodeal.scenario import Pool
 from support.camping import CASINO, after, heard, plan, play_out, proposal
 
 OFFER = "How about I get 3 water and 2 firewood, and you get 3 food and 1 firewood?"
+CHECK = OFFER.replace("How about", "Just to check,")
 DEALS = load_task("dealornodeal")
 
 
@@ -38,6 +39,10 @@ def questions(move):
     thats a great deal for you, not for me | ok so i get 3 food | i guess | ok, water is my top
     so you get 3 water and 2 wood, and i get 3 food and 1 wood? | sure, if you throw in a water
     You propose that I take 3 food and 1 firewood, and you take the rest. Let me consider that.
+    sounds good, just one tweak | give me two and we good | I agree that we should be fair.
+    yeah exactly, the creek is dry for us too | ok i'll select something else | sounds great, psych
+    I can confirm that I received your offer. | ok go ahead and try again | wow so generous
+    Sounds good! Actually, hold that thought. | yeah im happy with my own offer | hmm idk
     """),
 )
 def test_what_only_sounds_like_a_yes_closes_nothing(words):
@@ -52,6 +57,9 @@ def test_what_only_sounds_like_a_yes_closes_nothing(words):
     cases("""
     ya | y | definitely | oh even better, sure | deal, i take the 3 food
     That sounds fair to me! I'll take 3 food and 1 firewood, and you take the rest.
+    yeah yeah thats what i said, we good | YES omg | Perfect, that's exactly what I proposed.
+    It's not perfect, but it's a deal. | While it isn't my ideal split, I can accept it.
+    That gives me 19 points, which strikes me as very fair. You have a deal! | im happy w it
     """),
 )
 def test_a_yes_closes_the_deal(words):
@@ -76,6 +84,11 @@ def test_a_doubtful_yes_is_asked_back_and_a_sure_one_then_closes():
         ("throw in a water and its a deal", "220"),
         ("ill trade you a food for a water", "221"),
         ("I'd like 1 water, and the rest stays the same.", "220"),
+        ("Could we move one water to my side, and in exchange you keep the third firewood?", "230"),
+        ("id rather have a water than that log tbh", "230"),
+        ("what if i give u a food for a log", "311"),
+        ("bump my wood by one", "310"),
+        ("If you could see your way to one additional firewood, I would accept.", "310"),
     ],
 )
 def test_a_change_is_made_to_the_last_split(words, shares):
@@ -84,9 +97,83 @@ def test_a_change_is_made_to_the_last_split(words, shares):
     assert plan(CASINO, view).action is None
 
 
-def test_an_earlier_offer_can_be_named():
+@pytest.mark.parametrize(
+    "words",
+    cases("""
+    Yes, you've understood it perfectly. Feel free to submit it whenever you're ready. | si senor
+    Precisely. I believe that serves us both well. | for the third time, yes | Done on my end.
+    """),
+)
+def test_any_plain_yes_answers_a_check(words):
+    assert plan(CASINO, view_after(CHECK, words)).action == proposal(3, 2, 0)
+
+
+@pytest.mark.parametrize(
+    "words",
+    cases("""
+    Let me confirm with my group first. | exactly backwards | right, so, about that | ok hang on
+    yeah thats what i said but now im not sure | Yes, that's one option.
+    """),
+)
+def test_a_check_is_not_answered_by_words_that_hold_back(words):
+    assert plan(CASINO, view_after(CHECK, words)).action is None
+
+
+def test_words_that_are_not_understood_after_an_offer_are_asked_about():
+    assert plan(CASINO, view_after(OFFER, "wunderbar")).utterance.endswith("?")
+
+
+@pytest.mark.parametrize(
+    "words",
+    cases("""
+    only 1 log?? cmon | One package of firewood won't get us through the night.
+    thats kinda stingy on the wood | the food is fine, but id like to revisit the firewood
+    """),
+)
+def test_a_complaint_about_a_share_is_no_offer_of_that_share(words):
+    view = view_after(OFFER, words)
+    assert CASINO.reader().meaning(view, words).shares == (None, None, None)
+    assert CASINO.reader().meaning(view, plan(CASINO, view).utterance).shares[1] < 2
+
+
+def test_an_offer_that_gives_more_than_was_asked_is_checked_before_it_is_entered():
+    move = plan(CASINO, view_after(OFFER, "i get 2 wood, you get 3 water, 1 wood and 3 food"))
+    assert (move.action, move.utterance[-1]) == (None, "?")
+
+
+@pytest.mark.parametrize(
+    ("words", "shares"),
+    [
+        ("balls r useless to me, take em. id like the rest tho", (3, 2, 0)),
+        ("The books suit you, so would you leave everything else to me?", (0, 2, 2)),
+        ("take the books idc, but hats r mine", (0, 2, None)),
+        ("Could we each take one hat?", (None, 1, None)),
+        ("my values: books 0, hats 2, balls 3", (None, None, None)),
+    ],
+)
+def test_pronouns_halves_and_price_lists(words, shares):
+    view = DEALS.view(DEALS.start(Pool((3, 2, 2), ((0, 2, 3), (2, 2, 0)))), 0)
+    assert DEALS.reader().meaning(view, words).shares == shares
+
+
+def test_a_list_of_prices_needs_its_unit_only_once():
+    view = DEALS.view(DEALS.start(Pool((3, 2, 2), ((0, 2, 3), (2, 2, 0)))), 0)
+    assert DEALS.reader().meaning(view, "hats 2 pts, balls 3, books nada").points == {
+        (1, 2),
+        (2, 3),
+    }
+
+
+@pytest.mark.parametrize(
+    "words",
+    cases("""
+    go back to your first offer | ew no the first one was better, lets do that
+    A single package of food isn't enough for us. Let's return to your original proposal.
+    """),
+)
+def test_an_earlier_offer_can_be_named(words):
     other = "What if I get 3 water and 1 food, and you get 3 firewood and 2 food?"
-    assert expected(view_after(OFFER, "no", other, "go back to your first offer")) == "320"
+    assert expected(view_after(OFFER, "no", other, words)) == "320"
 
 
 @pytest.mark.parametrize("words", ["can i get just one book too?", "Could I have another book?"])
@@ -103,6 +190,9 @@ def test_one_more_is_added_and_never_answered_with_fewer(words):
         ("most", "we're starving", "food", 0),
         ("most", "its gonna be freezing tonight", "firewood", 0),
         ("most", "lol same", "water", 0),
+        ("most", "food 100%", "food", 0),
+        ("most", "def the grub, teenagers eat like horses", "food", 0),
+        ("most", "everything is sopping wet so fire's life or death rn", "firewood", 0),
         ("least", "got way too many sandwiches already", "food", 2),
         ("least", "firewood i can live without", "firewood", 2),
     ],

@@ -1,0 +1,153 @@
+"""Decides whether an utterance accepts the split before it, refuses it, or does neither.
+
+The shared reading of yes and no trusts only stock phrases. People wrap those in other words, so
+this weighs the whole utterance: signs of consent on one side, and reservations on the other. Any
+reservation rules a sure yes out. Without one, two signs are enough, and so is one after a check,
+provided that the words round them are of the kind that goes with a yes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...english import Answer, answer, any_of, word_class
+from .complaints import complains, haggles
+from .words import AGREEABLE, Phrase
+
+_LEANING = 0.6
+_CONSENTS = any_of(
+    r"deal|agree\w*|accept\w*|exactly|precisely|correct|bingo|sold|yes|perfectly|perfect$",
+    r"(?:fair|balanced|equitable|reasonable|acceptable|generous|win win|mutually \w+)",
+    r"(?:works?|suits?|serves|benefits|good|great|fine|ok) (?:\w+ ){0,2}(?:me|both|everyone)",
+    r"(?:happy|glad|pleased|satisfied|content|delighted|comfortable|good|fine|cool|ok) with",
+    r"(?:meets|matches|covers|captures|reflects) (?:\w+ )?(?:my|what|it)",
+    r"(?:found|reached|have) an? (?:\w+ )?(?:solution|compromise|arrangement|split)|satisfied",
+    r"bargain|heard me|pleasure|can not complain",
+    r"what i (?:\w+ )?(?:said|meant|proposed|suggested|asked|want|need|had in mind)",
+    r"(?:that|it) is (?:it|right|the 1)",
+    r"i (?:can|will|would) (?:\w+ )?(?:take|do|live with) (?:it|that)",
+)
+_CLOSES = any_of(
+    r"(?:i have|got|is it) (?:a|an) (?:deal|agreement)|^deal$|submit\w*|finali[sz]\w+|shake on it",
+    r"lock\w* (?:\w+ )?in|send it|(?:make|put) (?:it|that|this) (?:official|formal|in|through)",
+    r"(?:formal|formally) propos\w+|proceed|go ahead|select(?:ed|ing)?|enter(?:ed|ing)?|wrap",
+    r"^(?:all )?done|confirm\w*|seal|propose it|doing it",
+)
+_RESERVES = any_of(
+    r"tweak\w*|adjust\w*|modif\w+|chang\w+|amend\w*|revis\w+|catch|caveat|condition|concerns?",
+    r"review|think(?:ing)? (?:about|it)|thoughts|(?<!i )consider\w*|walk|start\w*|opening",
+    r"theory|part",
+    r"more|less|fewer|extra|another|instead|rather|prefer|only|except|counter\w*|flip|trade|wait",
+    r"(?<!what i )(?<!my )(?<!all i )(?:need|want)|would like|hoping|(?:^|(?<=you ))give me",
+    r"agree (?:\w+ )?(?:that|about|on)(?! it| that$| this)",
+    r"point|once|when|after|later|tomorrow",
+    r"keep|confirm (?:that )?i|psych|sike|jk|kidding|should (?:find|be|try)",
+    r"else|again|own|goal|principle|summary of",
+    r"almost|close|slow|understand|see why",
+    r"for you$|you would|against|lose|story|question|ask$|here is|if|(?:1|a) (?:\w+ )?thing",
+)
+_COURTESY = any_of(
+    r"^(?:thanks?|i (?:really )?appreciate|(?:i )?hope|enjoy|(?:i am )?glad|good luck|stay)",
+    r"(?:i|you) (?:both|each) (?:get|have)|both (?:of )?(?:my|me)|^nothing(?: at all| else)?$",
+    r"no (?:further|more|other) \w+|^not bad|when(?:ever)? you is ready|anyway$|^i hoped",
+    r"(?<!only )(?<!more )\d+ points(?! more)",
+)
+_LINKS = word_class("contrasts", "exceptions", "conditions")
+_DEMANDS = any_of(r"(?:give me|make it|get|take|keep|with) \d")
+_NO_COUNT = any_of("(?:the|that|this|good) 1|100")
+
+
+def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
+    """The yes or no in some phrases, taken as a reply to an offer.
+
+    Args:
+        said: The whole utterance.
+        restates: The items that it names are only those of a split that it spells out.
+        checked: It answers a question such as "Just to check, I take both hats?"
+    """
+    reply = answer([phrase.clause for phrase in said], offer=True, restates=restates)
+    if conceded := _conceded(said):
+        return conceded
+    for phrase in said:
+        objects = complains(phrase) or haggles(phrase)
+        if objects and not (reply.agrees or phrase.clause.supposes):
+            return Answer(False, 0.8, phrase.clause.typed)
+    if reply.yes is False or not said:
+        return reply
+    unsure = [one for one in said if one.clause.certainty < 0.5]
+    if reply.yes is None and unsure and not any(one.items for one in said):
+        return Answer(False, 0.3, unsure[0].clause.typed)
+    if reserved := [phrase for phrase in said if _reserves(phrase, restates)]:
+        return _doubted(reply, said, reserved)
+    told = [phrase for phrase in said if not (phrase.clause.question or phrase.items)]
+    # A clause that is a stock yes and no more has been counted in `reply`.
+    further = [one for one in told if one.clause.typed != reply.words or len(one.words) > 3]
+    consents = [phrase for phrase in further for _ in _CONSENTS.finditer(phrase.text)]
+    closing = [phrase for phrase in said if _CLOSES.search(phrase.text)][:1]
+    signs = bool(reply.yes) + len(consents) + len(closing)
+    if reply.agrees or not signs or not (reply.yes or closing or not any(p.items for p in said)):
+        return reply
+    hedged = all(phrase.clause.certainty < 1 for phrase in told)
+    known = all(_COURTESY.search(one.text) or _accounted_for(one) for one in told)
+    firm = any(one.clause.plain[:1] == ("yes",) for one in (said[0], said[-1]))
+    ends_on_yes = said[-1].clause.plain == ("yes",)
+    sure = (checked and (known or firm)) or ends_on_yes or (known and signs > 1 and not hedged)
+    return Answer(
+        True, 0.85 if sure else _LEANING, reply.words or [*consents, *closing][0].clause.typed
+    )
+
+
+def _accounted_for(phrase: Phrase) -> bool:
+    """Whether a clause has only words that people wrap a yes in."""
+    stock = answer([phrase.clause], offer=True).agrees
+    return stock or all(word.text in AGREEABLE or not word.text.isalpha() for word in phrase.words)
+
+
+def _conceded(said: Sequence[Phrase]) -> Answer | None:
+    """Reads "it isn't perfect, but I'll take it", where the grumbling is given up."""
+    if len(said) < 2 or any(one.clause.supposes or one.clause.question for one in said):
+        return None
+    last = said[-1].clause
+    grants = said[0].clause.link in ("while", "although", "though") and last.link == ","
+    ending = answer([replace(last, link="")], offer=True)
+    terms = any(one.items or _DEMANDS.search(one.text) for one in said)
+    fits = (grants or last.link == "but") and ending.confidence == 1 and ending.yes
+    return ending._replace(confidence=_LEANING if terms else 0.85) if fits else None
+
+
+def _reserves(phrase: Phrase, restates: bool) -> bool:
+    """Whether a clause holds something back, or speaks of other terms."""
+    clause, text = phrase.clause, _NO_COUNT.sub("", phrase.text)
+    if clause.link in _LINKS or clause.plain[-1] in _LINKS:
+        return True
+    if _COURTESY.search(text) and not clause.question:
+        return False
+    if clause.question:
+        return not _CLOSES.search(text) or bool(phrase.items)
+    if clause.negated or clause.certainty < 0.5:
+        return True
+    if phrase.items or any(word.isdecimal() for word in text.split()):
+        return not restates
+    return bool(_RESERVES.search(text))
+
+
+def _doubted(reply: Answer, said: Sequence[Phrase], reserved: Sequence[Phrase]) -> Answer:
+    """The most that a reply can mean beside reservations."""
+    terms = [one for one in reserved if one.items or _RESERVES.search(one.text)]
+    if reply.yes:
+        # The shared reading has already weighed questions, conditions and denials.
+        bargains = any(
+            not one.items and answer([one.clause], offer=True).confidence < 1 for one in terms
+        )
+        demands = any(_DEMANDS.search(one.text) for one in terms)
+        most = 0.4 if demands or not reply.agrees else _LEANING
+        return reply._replace(confidence=min(reply.confidence, most)) if bargains else reply
+    # In "you offered the same thing? ok, deal" the last word counts, but is worth a check.
+    last = [one.clause for one in said if one.clause.sentence > reserved[-1].clause.sentence]
+    ending = answer(last, offer=True)
+    if ending.agrees and not any(one.items for one in said):
+        return ending._replace(confidence=_LEANING)
+    # So is the first word in "yes please, you don't want the books?"
+    opening = answer([one.clause for one in said[: said.index(reserved[0])]], offer=True)
+    wonders = all(one.clause.question and not one.clause.holds(("i", "me")) for one in reserved)
+    firm = opening.agrees and any(one.clause.holds(("yes",)) for one in said[:2])
+    return opening._replace(confidence=_LEANING) if firm and wonders else reply
