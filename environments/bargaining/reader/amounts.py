@@ -28,13 +28,14 @@ _DIVIDED = re.compile(
     r"@ (?:\w+ ){0,2}?(?P<one>\d)(?:/| to | )(?P<two>\d) (?:\w+ )?in (?P<whose>my|your) favou?r"
 )
 _NTH = re.compile(rf"(?:an?|the|that) (?P<nth>second|third|last|final|other) (?:{_UNIT} of )?@")
+_APIECE = re.compile(r"(?P<number>\d) (?:each|apiece)(?! of| for| to)")
 _ODD_ONE = re.compile(r"(?:the )?(?:extra|odd|spare) @")
 _THEM = re.compile(
     r"(?:(?<=(?:take|have|keep) )|(?<=welcome to )|(?<=give you ))(?:them|those)(?! all| \d| @)"
     r"|(?:(?<=you can (?:have|keep) )|(?<=welcome to )|(?<=consider ))(?:it|them)(?! all)"
     r"|(?:they|those|it)(?= is (?:all )?yours)"
 )
-PRICED = any_of("value|worth|worthless|points|a pop|apiece", r"\d each (?:for|to) me")
+PRICED = any_of("value|worth|worthless|points|a pop", r"\d each (?:for|to) me")
 """In a sentence with one of these, a number after an item is its price."""
 _EACH = re.compile(
     rf"(?P<number>{_NUMBER}) (?:{_UNIT} )?(?:of (?:each|everything|every|all)|each of)\b"
@@ -53,16 +54,19 @@ HALVES = any_of(r"(?:everything|all|it) (?:\w+ )?(?:down the middle|evenly|equal
 _BEFORE_ALL = re.compile(
     r"(?:^|\b(?:get|take|have|keep|need|want|like|give|leave|me|you|and|up) |, )$"
 )
-_NOTHING = re.compile(r"(?<=get )nothing|(?<=take )nothing|nothing(?= for (?:me|you))|nothing else")
+_NOTHING = re.compile(
+    r"(?<=get )nothing|(?<=take )nothing|"
+    r"(?<!do )(?<!worth )(?<!mean )(?<!is )nothing(?= for (?:me|you))|nothing else"
+)
 _BARE = re.compile(
     rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
-    rf"(?P<none>none))(?: (?:extra|more|less|fewer|of them|of it|of those|{_UNIT}))*"
+    rf"(?P<none>none))(?: (?:extra|more|less|fewer|of them|of it|of those|of the \d|{_UNIT}))*"
     r"(?= (?:and|for|to|,|\?|if|but|then|so|i|me|you|on|ok|at|as|since|because|"
     r"instead|though|please)(?!\S)|$)"
 )
 _BEFORE_BARE = re.compile(
     r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|with|spare|and|least|just|only|up|"
-    r"do|about|other|use|offer|for|in|add|make it|(?:have|get|take|spare) a|"
+    r"do|welcome to|about|other|use|offer|for|in|add|make it|(?:have|get|take|spare) a|"
     r"(?:increase|raise|bump|up)(?: \S+){0,3} (?:to|by)|(?:under|below|than)|,) )$"
 )
 
@@ -152,6 +156,10 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -
         listed = last and plain(sentence[last.end : start]) in ("and", ",", ", and")
         count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
         add(match, word.item, count, sure)
+    for match in () if PRICED.search(text) else free(_APIECE):
+        item = next(iter(_last_list(sentence[: _place(match)[0]])[-1:]), topic)
+        if item is not None and 2 * int(match["number"]) == counts[item]:
+            add(match, item, counts[item] // 2, 0.75, paired=True)
     for match in free(_THEM):
         listed_items = _last_list(sentence[: _place(match)[0]])
         for item in listed_items or ([] if topic is None else [topic]):

@@ -53,6 +53,7 @@ _COURTESY = any_of(
 )
 _LINKS = word_class("contrasts", "exceptions", "conditions")
 _DEMANDS = any_of(r"(?:give me|make it|get|take|keep|with) \d")
+_THE_REST = ("rest", "remainder", "everything")
 _NO_COUNT = any_of("(?:the|that|this|good) 1|100")
 
 
@@ -65,6 +66,10 @@ def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
         checked: It answers a question such as "Just to check, I take both hats?"
     """
     reply = answer([phrase.clause for phrase in said], offer=True, restates=restates)
+    if restates and reply.yes is None and said[0].clause.plain[1:2] == (":",):
+        # "Agreed: two hats for me" opens with a yes, though a colon ties it to the rest.
+        rest = [said[0].clause.part(0, 1), said[0].clause.part(2)][: len(said[0].clause.words) - 1]
+        reply = answer([*rest, *(one.clause for one in said[1:])], offer=True, restates=True)
     if conceded := _conceded(said):
         return conceded
     for phrase in said:
@@ -125,7 +130,7 @@ def _reserves(phrase: Phrase, restates: bool) -> bool:
         return not _CLOSES.search(text) or bool(phrase.items)
     if clause.negated or clause.certainty < 0.5:
         return True
-    if phrase.items or any(word.isdecimal() for word in text.split()):
+    if phrase.items or any(word.isdecimal() or word in _THE_REST for word in text.split()):
         return not restates
     return bool(_RESERVES.search(text))
 

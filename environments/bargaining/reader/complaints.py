@@ -12,7 +12,7 @@ _COMPLAINS = any_of(
     r"(?:you are|you is) (?:only )?(?:leave|give) me (?:with )?(?:only|just|no|nothing|0)",
     r"you (?:can|do|will) not (?:just )?(?:have|get|take|keep) (?:all|both|every\w*|\d|the @)",
     r"(?:no way|why (?:do|should|would)) you (?:is )?(?:get|take|have|keep)|hog\w*",
-    r"(?:sure you|do you really|do you actually|why do you) need (?:all|both|\d|so)",
+    r"(?:sure you|do you really|do you actually|why (?:do )?you) need (?:all|both|\d|so)",
     r"^(?:and |so |then )?i (?:would |will )?(?:only get|get only|end up with (?:only|no|nothing))",
 )
 _PROTESTS = any_of(r"^(?:so |and |wait )?(?:i get )?(?:only|just|no|0|not even) (?:\w+ ){0,3}@")
@@ -27,6 +27,7 @@ _HAGGLES = any_of(
     r"how is (?:that|this|it) (?:\w+ )?fair|(?:that|this) (?:\w+ )?your (?:best|final|last)",
     r"worse|lowball\w*|scam\w*|(?:that|this|it|offer) sucks|terrible|awful",
     r"^(?:oh )?(?:come on|cmon)|a no(?= from|$)|split the difference|(?:that|this) (?:is )?a joke",
+    r"not (?:doing|take|accepting|settling)|same (?:thing|offer|split) (?:you|as before|again)",
     r"^(?:meh|ew+|yikes|oof no|boo+)$|not (?:\w+ )?(?:thrilled|feeling|sold|keen|loving|a fan)",
     r"falls? short|(?:improve|improving) (?:on )?(?:it|that|your)|raw deal|short end|disadvantage",
 )

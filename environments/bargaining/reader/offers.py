@@ -10,6 +10,7 @@ from .complaints import complains
 from .sides import Lot, Scan
 from .words import Goods, Span, phrases, plain, sentences, span_of
 
+_ANYBODY = re.compile(r"\b(?:1 of me|the other|whoever|1 person) (?:to |\w+ )?(?:get|take)\b")
 _TRADES = re.compile(r"\b(?:trade|exchange|give up)\b|\bgive\b.* @ for (?:an?|1)\b")
 
 
@@ -57,7 +58,7 @@ def read_offer(
     listed: dict[bool, dict[int, int]] = {True: {}, False: {}}
     said = phrases(goods, utterance)
     halves = any(HALVES.search(one.text) and not one.clause.negated for one in said)
-    quoted = [span_of(one.words) for one in said if complains(one)]
+    quoted = [span_of(one.words) for one in said if complains(one) or _ANYBODY.search(one.text)]
     for sentence in sentences(goods, utterance):
         found = [
             amount

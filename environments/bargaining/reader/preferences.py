@@ -52,7 +52,9 @@ _LACKS = any_of(
     "(?:short|low|light) on|too (?:little|few)|(?:ran|run|running|is|am) (?:out|low)",
     "ate|eaten|soaked|forgot|lost|broke|broken|stolen|spoiled|leaked|ruined|dried up",
 )
-_KEEPS = any_of("without|give|spare|part|enough|lose|budge|have(?! (?:much |a |any )?(?:use|need))")
+_KEEPS = any_of(
+    "without|give|spare|part|enough|lose|budge|compromise|have(?! (?:much |a |any )?(?:use|need))"
+)
 _OWNS = r"(?:have|got|brought|packed|bought)(?: \w+){0,2}"
 _PLENTY = any_of(
     rf"{_OWNS} (?:plenty|enough|lots|a lot|tons?|loads|heaps)",
@@ -79,7 +81,7 @@ _STANCES = {
     Importance.UNWANTED: any_of(
         "without|less (?:important|critical|essential|of a)|lower priority|whatever|meh|flexible",
         "trash|garbage|junk|irrelevant|unimportant|negligible",
-        "(?:little|minimal) (?:use|value|interest)",
+        "(?:little|minimal) (?:use|value|interest|important)",
         "take or leave|care less|(?:can|could) (?:easily )?(?:spare|skip)(?= (?:the )?@|$)",
         _PLENTY.pattern,
     ),
@@ -109,7 +111,8 @@ _ANSWERS = {
 }
 _POINTS = re.compile(
     r"(?:worth|valued? (?:\S+ ){0,2}at) (?:only |just )?(\d+)(?! @| of)|(\d+) points\b|"
-    r"@ is (\d+)(?= each| apiece)|^(\d+)(?= a pop| apiece| each$)"
+    r"@ is (\d+)(?= each| apiece)|@ (?:is )?a (\d+)(?= for me| to me)"
+    r"|^(\d+)(?= a pop| apiece| each$)"
 )
 _SPARES = any_of(
     r"(?:not mind|happy|glad|willing|fine|ok|easy|easily|afford)(?: to| with)? "
@@ -209,7 +212,9 @@ def _stated(
         else:
             # The first clause that names an item answers the question, however it is padded.
             longest = 2 * len(items) + (4 if phrase is next(p for p in said if p.items) else 2)
-            bare = len(phrase.words) <= longest and not re.search(r"\b\d\b|all|^much", text)
+            bare = len(phrase.words) <= longest and not re.search(
+                r"(?<!the )\b\d\b|all|^much", text
+            )
             found = list(_stances(goods, phrase, about, asked if bare and not place else None))
         after = dict(pairwise(PLACES))
         place = after.get(found[-1].stance) if found else None

@@ -33,7 +33,10 @@ _CARES = (
     "(?:need|want|like|prefer|priority|important|value|valuable|most|looking|interested|"
     "after|care|hoping|short)(?! (?:about |to (?:go )?)?(?:camp|hik)| forward)"
 )
-_REQUESTS = any_of("make (?:me )?an offer|you (?:go )?first|^your (?:offer|turn)|^your priority")
+_REQUESTS = any_of(
+    "make (?:me )?an offer|you (?:go )?first",
+    "^your (?:offer|turn)(?! is| would| \\w+ me)|^your priority",
+)
 _KINDS = {
     QuestionKind.WHY: any_of(
         "why(?! not| do not)|how come|reasons?|what for",
@@ -89,6 +92,8 @@ _OF_DEAL = any_of(
     "deal|offer|fair|agree|works?|ok|sounds?|submit|right|that|think|thoughts|i|me|my|them|it|this",
     "split|share|trade",
 )
+_TAG = any_of("(?:is (?:that|this) |am i )?(?:so|right|correct|accurate|true|yes)$", "is that$")
+_GUESS = any_of(r"you (?:\w+ )?(?:value|need|prefer|care|like)|your (?:\w+ )?priority")
 _PLACES = {QuestionKind.MOST, QuestionKind.SECOND, QuestionKind.LEAST, QuestionKind.RANKING}
 
 
@@ -96,6 +101,10 @@ def read_questions(said: Sequence[Phrase]) -> tuple[frozenset[QuestionKind], tup
     """What an utterance asks, and the items that it asks about."""
     asking = [one for one in said if one.clause.question or _REQUESTS.search(one.text)]
     found = [_question(phrase) for phrase in asking]
+    if any(_TAG.match(one.text) for one in asking):
+        # "You value water more than food. Is that so?" asks about both.
+        guesses = [one for one in said if one.items and _GUESS.search(one.text)]
+        found += [({QuestionKind.ITEM}, one.items) for one in guesses]
     kinds = frozenset(kind for kinds, _ in found for kind in kinds)
     if QuestionKind.MOST in kinds and re.search(r"(?i)priorities|preferences", _typed(asking)):
         kinds = (

@@ -162,6 +162,7 @@ def _changes(
     swap = _IN_PLACE_OF.search(text) if len(phrase.items) == 2 else None
     if swap or (_TRADES_IT.search(text) and topic is not None):
         given = int((swap["count"] or "1").replace("both", "2")) if swap else 1
+        given = max(counts) if not swap and re.search("trade (?:them|those)", text) else given
         steps = zip((*phrase.items, topic or 0), (1, -given), strict=False)
         moved = {i: share + step for i, step in steps if (share := last[i]) is not None}
         return {i: min(max(share, 0), counts[i]) for i, share in moved.items()}

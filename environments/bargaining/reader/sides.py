@@ -24,13 +24,17 @@ _DISCUSSES = _set("value rank rate revisit reconsider discuss")
 _MODALS = _set("can could will would may to if let about should must shall rather just then and")
 _BEFORE_NOUNS = _set("a an the my your this that final last best new counter fair good")
 _APPRAISED = re.compile(
-    r"(?:(?:and|,) (?:the )?@ )*(?:worth|matter|mean|have no|do not|give you|\d+ points|"
+    r"(?:(?:and|,) (?:the )?@ )*(?:worth|matter|mean|have no|do not|give you|\d+ points|were|was|"
     r"is (?!all|mine|yours|for|fine|good|ok))"
 )
 _EACH_GETS = re.compile(r"\b(?:each|both) (?:get|take|have|keep)$")
 _FLOOR = re.compile(r"\b(?:not|no) (?:\w+ ){0,3}(?:under|below|(?:less|fewer|lower) than)$")
 _BIDS = re.compile(r"(?:,|\bso|\bplease|\b(?:to|for) me)(?: just)?$")
 """What stands before a "take" that is said to the listener."""
+_THEIR_PEOPLE = re.compile(
+    r"(?:^|, |\byour )(?!i |me |you |and |then |so |maybe )\w+ (?:can|may|should)$"
+)
+"""In "granny can have the logs", somebody other than the speaker gets them."""
 _DISMISSED = ("instead of", "rather than", "more than", "less than", "because of")
 
 
@@ -190,7 +194,8 @@ class Scan:
 
     def _verb(self, at: int, word: str, start: int) -> None:
         bids = _BIDS.search(" ".join(self.words[:at]))
-        if word in ("take", "keep") and bids and not self.lot.amounts:
+        bids = bids if word in ("take", "keep") else None
+        if (bids and not self.lot.amounts) or _THEIR_PEOPLE.search(" ".join(self.words[:at])):
             self._open(False, 0.8, start=at)
             return
         if self.subject is None or word in ("increase", "raise", "bump"):

@@ -136,7 +136,11 @@ class _Deliberation:
         """The times that this seat owes an answer on, the most pressing first."""
         seat, own = self.view.seat, self.own
         asks = [r for _, r in self.heard if r.stance is Stance.ASKS and seat in (r.to or (seat,))]
-        asks += [r for _, r in self.heard if r.stance is Stance.UNCLEAR and r.exact]
+        # A time that is put forward without a rating wants an answer too.
+        unrated = (Stance.UNCLEAR, Stance.FREE, Stance.LIKES)
+        asks += [
+            r for _, r in self.heard if r.stance in unrated and r.exact and r.time not in self.told
+        ]
         asks.sort(key=lambda remark: (not remark.to, not remark.exact))
         # Where there are too many to name, a clash matters most, and of a whole day the best.
         exact = sorted((r.time for r in asks if r.exact), key=lambda time: bool(own[time]))
@@ -160,7 +164,10 @@ class _Deliberation:
             return ""
         for index, (seat, remark) in enumerate(self.heard):
             unclear = remark.stance is Stance.UNCLEAR
-            unclear &= remark.exact or remark.time == self._best_of(remark.words)
+            # It asks only if that seat has named no choice, and about a day only if that was all.
+            theirs = {r.stance for other, r in self.heard if other == seat}
+            alone = theirs == {Stance.UNCLEAR} and remark.time == self._best_of(remark.words)
+            unclear &= (remark.exact or alone) and Stance.CHOOSES not in theirs
             unclear |= remark.stance is Stance.BUSY and remark.confidence <= 0.5
             half_agreed = remark.stance is Stance.CHOOSES and remark.confidence < SURE
             raised = any(r.time == remark.time and seat in r.to for _, r in self.heard[index + 1 :])

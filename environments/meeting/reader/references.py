@@ -33,7 +33,9 @@ def narrowed(found: Sequence[Verdict], context: MeetingContext) -> Iterator[Verd
             lists = [hours]
         elif not points:
             rates = stance not in (Stance.BUSY, Stance.ASKS, None) or clause.holds(("why",))
-            lists = [context.times] if (reviews or rates) and not says(clause, "sweeping") else []
+            lists = [context.times] if reviews or rates else []
+            lists += [own] if clause.supposes or stance is None else []
+            lists = [] if says(clause, "sweeping") else lists
         phrases = tuple(_within(phrase, lists) for phrase in _joined(verdict.phrases))
         if stance is not Stance.BUSY:
             own += [time for phrase in phrases if phrase.exact for time in phrase.times]

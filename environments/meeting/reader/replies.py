@@ -26,6 +26,14 @@ def short_answer(
     if context.proposed and reply.yes is not False and (consent := _consent(whole)):
         reply = Answer(True, max(reply.confidence, 0.85), consent.words)
     remark = _verdict([one for one in replies if _answers(one)], reply, context)
+    if (
+        remark
+        and context.proposed
+        and any(one.stance is Stance.CHOOSES and one.phrases for one in whole)
+    ):
+        # A bare no before another proposal is a preference, and no clash.
+        bare = all(len(one.clause.words) == 1 for one in replies if one.stance is Stance.BUSY)
+        remark = None if bare and remark.stance is Stance.BUSY else remark
     if not remark or (remark.stance is Stance.CHOOSES and any(one.phrases for one in whole)):
         return []
     if len(times) == 1:

@@ -209,8 +209,9 @@ def _hour(typed: Sequence[Word], at: int, last: str) -> _Token | None:
     rates = value <= 3 and (rated or after.text == "s" or before in _BEFORE_RATING)
     counts = (_COUNTED.fullmatch(after.text) and last != "D") or before in _BEFORE_COUNT
     # "My #1" and "total: 8" are no hours, nor is the sum in "that makes 7".
+    counts |= before == "the" and word.text.isalpha() and _spelled(after.text or " ") in _DAYS
     counts |= before == "#" or (before == "me" and word.text == "three")
-    counts |= value in range(4, 10) and last != "D" and before != "at"
+    counts |= value in (1, *range(4, 10)) and last != "D" and before != "at"
     if not half and (rates or counts):
         return None
     hour = value + int(clock[2] or 0) / 60 if clock else value
@@ -228,6 +229,10 @@ def _spelled(word: str) -> str:
     """The day or part of a day that `word` abbreviates, misspells or is the plural of, if any."""
     names = [name for name in (*_DAYS, *_PARTS) if name[0] == word[0]]
     name = max(names, key=lambda name: likeness(word, name), default="")
-    short = name in _DAYS and len(word) >= 3 and name.startswith(word)
+    short = (
+        name in _DAYS
+        and len(word) >= 3
+        and name.startswith(word.removesuffix("s") if len(word) > 3 else word)
+    )
     typo = len(word) >= 5 and not is_ordinary(word) and likeness(word, name) >= 0.6
     return name if short or typo or word.removesuffix("s") == name else _ALIASES.get(word, "")

@@ -31,11 +31,13 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
     questions: list[OpenQuestion] = []
     replies: list[Verdict] = []
     to: tuple[int, ...] = ()
+    quoted: list[str] = []
     for at, verdict in enumerate(found):
         clause, stance = verdict.clause, verdict.stance
         to = _addressees(found, at, context) or (to if clause.holds(("you", "your")) else ())
         liked = _times([one for one in remarks if one.exact and one.stance is not Stance.BUSY])
         if verdict.hearsay:
+            quoted = [time for phrase in verdict.phrases for time in phrase.times] or quoted
             continue
         if verdict.phrases:
             remarks += _of_named(verdict, remarks, named, context, to)
@@ -46,7 +48,8 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
             time = (liked or context.times)[-1]
             remarks.append(TimeRemark(time, Stance.CHOOSES, verdict.words))
         elif stance is Stance.ASKS:
-            times = asked_about(clause, liked, context) if _asks_about_times(verdict, to) else ()
+            about_times = _asks_about_times(verdict, to)
+            times = asked_about(clause, liked or quoted, context) if about_times else ()
             exact = not says(clause, "that_day")
             remarks += [TimeRemark(time, stance, verdict.words, exact, to=to) for time in times]
             questions += () if times else _open_question(verdict, to)
@@ -59,8 +62,10 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
             stance is Stance.POOR or not clause.supposes
         ):
             replies.append(verdict)
-    if not named & set(context.times):
-        remarks[:0] = short_answer(replies, found, context)
+    excepts = any(one.phrases and one.clause.link == "except" for one in found)
+    sweeps = any(one.clause.holds(("those", "them", "these")) for one in replies)
+    if excepts or sweeps or not named & set(context.times):
+        remarks[:0] = [r for r in short_answer(replies, found, context) if r.time not in named]
     # "Tuesday is out, except 2pm" says nothing against Tue 2pm.
     singled = {r.time for r in remarks if r.exact and r.stance not in _NO_VERDICT}
     remarks = [r for r in remarks if r.exact or r.time not in singled or r.stance is Stance.ASKS]
@@ -75,7 +80,9 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
 def _addressees(found: Sequence[Verdict], at: int, context: MeetingContext) -> tuple[int, ...]:
     """The seats that the sentence of a verdict is put to."""
     sentence = [one.clause for one in found if one.clause.sentence == found[at].clause.sentence]
-    return tuple(seat for seat in addressees(sentence, context.names) if seat != context.seat)
+    typed = " ".join(clause.typed for clause in sentence).lower().replace("’", "'")
+    seats = (seat for seat in addressees(sentence, context.names) if seat != context.seat)
+    return tuple(seat for seat in seats if f"{context.names[seat].lower()}'s" not in typed)
 
 
 def _punctuated(text: str, names: Sequence[str]) -> str:
@@ -136,8 +143,12 @@ def _of_named(
         sure *= 0.5
     for phrase in verdict.phrases:
         meant = Stance.ASKS if stance is Stance.CHOOSES and len(phrase.times) > 1 else stance
+        # "Monday is out" may be said of only that Monday time which was put forward.
+        aired = set(phrase.times) & set(context.aired) if meant is Stance.BUSY else set()
         for time in phrase.times:
             confidence = 1.0 if sure > 0.5 and meant is Stance.CHOOSES else sure
+            if aired and time not in aired and not (phrase.exact or says(clause, "sweeping")):
+                confidence *= 0.65
             yield TimeRemark(time, meant, verdict.words, phrase.exact, confidence, to)
     if stance is Stance.FREE and clause.holds(("only",)):
         # After a list of times, "only Friday works" speaks of that list.
@@ -157,6 +168,11 @@ def _acceptance(
         one.clause.question or one.clause.supposes or one.clause.link in word_class("contrasts")
         for one in found
     )
+    # "I still prefer Thursday, but ok, Mon 2pm" ends on giving way.
+    last = found[-1] if found else None
+    yields = last and last.clause.link == "but" and last.clause.plain[0] in ("ok", "fine", "sure")
+    if yields and not any(one.clause.question or one.clause.supposes for one in found):
+        remarks, plain = remarks[-1:], bool(remarks) and remarks[-1].stance in pleased
     if context.proposed and plain and _times(remarks) == [*context.times]:
         return [replace(remarks[-1], stance=Stance.CHOOSES, confidence=0.85)]
     return []
@@ -167,6 +183,6 @@ def _open_question(verdict: Verdict, to: tuple[int, ...]) -> list[OpenQuestion]:
     if says(clause, "which"):
         return [OpenQuestion(Stance.CHOOSES, verdict.words, to)]
     if says(clause, "when") or says(clause, "other_times") or (to and clause.holds(("about",))):
-        busy = cue_in(clause.text) is Stance.BUSY
+        busy = cue_in(clause.text) is Stance.BUSY and not says(clause, "other_times")
         return [OpenQuestion(Stance.BUSY if busy else Stance.BEST, verdict.words, to)]
     return []

@@ -39,9 +39,18 @@ def verdicts(text: str, phrases: Sequence[TimePhrase], of_others: re.Pattern[str
             verdict = _verdict(clause)
             if verdict.stance is not Stance.ASKS and of_others.search(clause.text):
                 found.append(replace(verdict, hearsay=True))
+            elif found and _dangles(found[-1].clause, verdict):
+                head, time = found[-1].clause.part(0, -2), found[-1].clause.part(-1)
+                words = text[time.words[0].start : clause.words[-1].end]
+                found[-1:] = (
+                    _verdict(head),
+                    replace(_verdict(time), stance=verdict.stance, words=words),
+                )
             elif found and not found[-1].hearsay and _finishes(verdict, found[-1]):
                 words = text[found[-1].clause.words[0].start : clause.words[-1].end]
-                found[-1] = replace(found[-1], stance=verdict.stance, words=words)
+                kept = says(clause, "any_hour") and found[-1].stance
+                stance = found[-1].stance if kept else verdict.stance
+                found[-1] = replace(found[-1], stance=stance, words=words)
             else:
                 found.append(verdict)
     return list(_carried([_in_its_list(found, index) for index in range(len(found))]))
@@ -79,10 +88,18 @@ def _verdict(clause: Clause) -> Verdict:
         stance = cue_in(" ".join(word for word in clause.plain if word not in idle))
     elif stance is Stance.BUSY and not clause.negated:
         stance = Stance.FREE  # "I wouldn't rule it out" denies twice.
-    if says(clause, "same_question") or (stance is Stance.CHOOSES and says(clause, "not_yet")):
+    # In "Mon 10am (good) is open", the verb after the bracket begins no question.
+    resumes = (
+        clause.utterance[: clause.words[0].start].rstrip().endswith(")") and not clause.queried
+    )
+    if resumes and clause.plain[0] in ("is", "are", "would"):
+        stance = None
+    elif says(clause, "same_question") or (stance is Stance.CHOOSES and says(clause, "not_yet")):
         stance = Stance.ASKS
     elif says(clause, "of_talk") and not clause.question:
         stance = Stance.ASKS if says(clause, "unheard") else None
+    elif says(clause, "statements") and not clause.queried:
+        stance = stance or Stance.FREE
     elif clause.question or (clause.certainty < 0.5 and stance is not Stance.POOR):
         stance = Stance.CHOOSES if stance is Stance.CHOOSES and phrases else Stance.ASKS
     elif clause.supposes and phrases:
@@ -97,6 +114,11 @@ def _parts(clause: Clause) -> Iterator[Clause]:
         yield clause.part(0, 1)
         yield from _parts(clause.part(1))
         return
+    for span in clause.matches(PHRASES["begins"]):
+        if VALUE in plain[: span.start] and cue_in(" ".join(plain[span.start :])):
+            yield from _parts(clause.part(0, span.start))
+            yield from _parts(clause.part(span.start))
+            return
     compared = {span[-1] for span in clause.matches(PHRASES["compared"])}
     places = [at for at, word in enumerate(plain) if word == VALUE and at not in compared]
     for left, right in itertools.pairwise(places) if not clause.question else ():
@@ -115,10 +137,19 @@ def _parts(clause: Clause) -> Iterator[Clause]:
     yield clause
 
 
+def _dangles(last: Clause, verdict: Verdict) -> bool:
+    """Whether the last time is the next clause's, as in "wed is meh and fri 2 im booked"."""
+    between = last.utterance[last.words[-1].end : verdict.clause.words[0].start]
+    ends = last.plain[-2:] == ("and", VALUE) and last.plain[-3:-2] != (VALUE,)
+    return ends and not between.strip() and bool(verdict.stance) and not verdict.phrases
+
+
 def _finishes(verdict: Verdict, last: Verdict) -> bool:
     """Whether a clause finishes the last one: "tue 10? can't", "wed works, but not great"."""
     if verdict.phrases or not last.phrases:
         return False
+    if says(verdict.clause, "any_hour") and last.stance not in (Stance.BUSY, Stance.ASKS):
+        return not (verdict.clause.link == "but" or last.phrases[-1].exact)
     if any(says(verdict.clause, name) for name in ("the_rest", "the_others", "placed")):
         return False
     if verdict.stance in (None, Stance.ASKS) or verdict.clause.holds(("you", "your")):

@@ -49,6 +49,8 @@ def bare_answer(clause: FriendClause) -> bool | None:
     said = english.answer([clause])
     if said.yes is False or (said.yes and said.confidence > 0.5 and not clause.lacks):
         return said.yes
+    if clause.plain[-1] == "yes" and len(clause.words) < 5 and not (clause.lacks or clause.asks):
+        return True
     if _SAME_FRIEND.search(clause.text) and not (clause.asks or clause.holds(_PARTLY)):
         return not clause.lacks
     # A negation about something else, like "my screen is not loading", answers nothing.

@@ -50,7 +50,10 @@ class FriendClause(Clause):
     @cached_property
     def lacks(self) -> bool:
         """Whether it denies having something."""
-        return self.negated or self.holds(game.NEGATIONS - english.word_class("negations"))
+        worded = self.says("dead end", "a bust", "a miss")
+        return (
+            self.negated or worded or self.holds(game.NEGATIONS - english.word_class("negations"))
+        )
 
     @property
     def grants_some(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...english import VALUE, ordinal, words
+from ...english import VALUE, any_of, ordinal, words
 from . import game_words as game
 from .bare_answers import DOUBTFUL, sureness
 from .clauses import FriendClause
@@ -12,6 +12,10 @@ from .evidence import NamedValue, SpeechAct, Statement
 _POINTING = game.COUNTING | game.NEGATIONS | {"the", "to"}
 _EVERY_ONE = ("to both", "of those", "of these", "neither", "of that", "either of", "no to all")
 _THE_REST = ("the rest", "the others", "the other", "else")
+_NAMESAKE = any_of(
+    "^(?:not (?:that|this|my|the same|the right)|(?:a |the )?(?:wrong|different)) @",
+    "^(?:neither|none) of my @ (?:fit|match|is that|is the)\\w*",
+)
 _SLIGHT = 0.3
 """How sure a claim is that was only implied."""
 
@@ -55,6 +59,15 @@ def turns_away(clause: FriendClause, context: Context) -> bool:
     asked = [old for claim in context.question for old in claim.terms]
     return clause.queried or (
         context.closed(term) and [old.column for old in asked] == [term.column]
+    )
+
+
+def namesake(clause: FriendClause, context: Context) -> bool:
+    """Whether a clause denies the friend and grants a value, as "not that Tom" does."""
+    return (
+        len(clause.terms) == 1
+        and context.asked(clause.terms[0])
+        and bool(_NAMESAKE.search(clause.text))
     )
 
 

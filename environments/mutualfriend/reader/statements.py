@@ -29,7 +29,9 @@ def interpret(text: str, clauses: Sequence[FriendClause], context: Context) -> R
             runs.append(run)
             answers = answers if run.stance is SpeechAct.LACKS else answers[:-1]
         elif clause.terms:
-            if not index and replies.turns_away(clause, context):
+            if replies.namesake(clause, context) or (
+                not index and replies.turns_away(clause, context)
+            ):
                 answers.append((False, clause))
                 runs.append(Run(SpeechAct.ASKS if clause.asks else SpeechAct.HAS, [clause]))
             elif run := begun(last, clause, clauses, later, context):
@@ -39,7 +41,7 @@ def interpret(text: str, clauses: Sequence[FriendClause], context: Context) -> R
         elif last and qualifies(last, clause, later, context):
             last.clauses.append(clause)
             widened(runs, last)
-        elif (answer := bare_answer(clause)) is not None:
+        elif (answer := bare_answer(clause)) is not None and not _leads_into_no(clause, later):
             # "That's it! Tom, chess, morning" is about what follows, and no answer.
             announces = _settles(clause) and any(other.terms for other in later)
             answers += [] if announces else [(answer, clause)]
@@ -84,6 +86,13 @@ def interpret(text: str, clauses: Sequence[FriendClause], context: Context) -> R
         settles=any(map(_settles, clauses)),
         remark=remark(text, spoken, on_topic=bool(claims or answers or topics or asks_total)),
     )
+
+
+def _leads_into_no(clause: FriendClause, later: Sequence[FriendClause]) -> bool:
+    """Whether a yes is only the run-up of "yeah no Tom here"."""
+    if clause.plain != ("yes",) or not later or later[0].plain[0] != "no":
+        return False
+    return not clause.utterance[clause.words[-1].end : later[0].words[0].start].strip()
 
 
 def _settles(clause: FriendClause) -> bool:

@@ -58,6 +58,7 @@ def test_what_only_sounds_like_a_yes_closes_nothing(words):
     ya | y | definitely | oh even better, sure | deal, i take the 3 food
     That sounds fair to me! I'll take 3 food and 1 firewood, and you take the rest.
     yeah yeah thats what i said, we good | YES omg | Perfect, that's exactly what I proposed.
+    Agreed: three food and one firewood for me, and the remainder for you.
     It's not perfect, but it's a deal. | While it isn't my ideal split, I can accept it.
     That gives me 19 points, which strikes me as very fair. You have a deal! | im happy w it
     """),
@@ -102,6 +103,7 @@ def test_a_change_is_made_to_the_last_split(words, shares):
     cases("""
     Yes, you've understood it perfectly. Feel free to submit it whenever you're ready. | si senor
     Precisely. I believe that serves us both well. | for the third time, yes | Done on my end.
+    ya | y | definitely | oh even better, sure
     """),
 )
 def test_any_plain_yes_answers_a_check(words):
@@ -147,6 +149,8 @@ def test_an_offer_that_gives_more_than_was_asked_is_checked_before_it_is_entered
         ("balls r useless to me, take em. id like the rest tho", (3, 2, 0)),
         ("The books suit you, so would you leave everything else to me?", (0, 2, 2)),
         ("take the books idc, but hats r mine", (0, 2, None)),
+        ("granny can have all the books", (0, None, None)),
+        ("books do nothing for me", (None, None, None)),
         ("Could we each take one hat?", (None, 1, None)),
         ("my values: books 0, hats 2, balls 3", (None, None, None)),
     ],

@@ -123,6 +123,10 @@ def test_the_planner_objects_once_to_a_time_that_it_is_certain_is_not_the_best()
     assert move.action == Action("select", {"time": "Mon 10am"})
 
 
+def test_a_time_that_is_put_forward_without_a_rating_is_answered():
+    assert ("Thu 2pm", "busy") in reply(ALICE, (CAROL, "thu 2 works"))[1]
+
+
 def test_a_name_without_a_comma_still_puts_a_question():
     _, meant = reply(BOB, (CAROL, "bob what else u got"))
     assert {stance for _, stance in meant} <= {"good", "best"}

@@ -115,6 +115,11 @@ def expand(**stances):
         ("mon 10 doesn't work for Alice", set()),
         ("Carol is busy on Monday", set()),
         ("tue 9 works", set()),
+        ("wed 3 is meh n fri 2 im booked", expand(poor="Wed 3pm", busy="Fri 2pm")),
+        (
+            "Thu 10am earns me 2 points, and Mon 2pm just 1.",
+            expand(good="Thu 10am", poor="Mon 2pm"),
+        ),
         (
             "My top choices are: 1. **Monday at 3pm** 2. **Wednesday at 10am**",
             expand(best="Mon 3pm,Wed 10am"),
@@ -178,6 +183,10 @@ def test_reads_what_people_type(utterance, expected):
         (THREE, "the wednesday one's fine by me", expand(free="Wed 2pm")),
         (THREE, "wed works, the other two dont", expand(free="Wed 2pm", busy="Mon 2pm,Fri 2pm")),
         (THREE, "Monday is out, and Friday is poor.", expand(busy="Mon 2pm", poor="Fri 2pm")),
+        (THREE, "all of em work except friday", expand(free="Mon 2pm,Wed 2pm", busy="Fri 2pm")),
+        ("Let's meet on Tue 10am.", "No, let's do Thu 3pm.", expand(chooses="Thu 3pm")),
+        (THREE, "fri 2 👍 the others nah", expand(free="Fri 2pm", busy="Mon 2pm,Wed 2pm")),
+        (THREE, "Tue 2pm works, in case Alice can't do Friday.", expand(free="Tue 2pm")),
         (THREE, "cant do monday at all", expand(busy="Mon")),
         (THREE, "alices picks all clash for me", expand(busy="Mon 2pm,Wed 2pm,Fri 2pm")),
         (THREE, "You mentioned Friday at 2pm, which is ideal for me too.", expand(best="Fri 2pm")),

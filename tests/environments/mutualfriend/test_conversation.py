@@ -180,6 +180,12 @@ def test_a_late_yes_is_about_the_friend_that_it_points_at(move, text):
     assert tuple(move(ASKED, "no", later, text).action.values.values()) == PRIYA
 
 
+@pytest.mark.parametrize("text", ["not that priya", "Neither of my Priyas fits that description."])
+def test_to_deny_a_friend_is_not_to_deny_a_namesake(task, view, text):
+    rows = task.tracker().beliefs(view(ASKED, text), Level.FIRST).posteriors["rows"]
+    assert max(rows, key=rows.get) == "|".join(ROWS[2])
+
+
 def test_the_planner_says_nothing_false(task, play):
     verdicts = []
     for seed in range(25):
