@@ -11,6 +11,7 @@ from .omissions import Omissions
 from .rows import NamedCell, Row, rows_in, terms_in
 
 _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
+_MODALS = ("might", "may", "could")
 _HIGH = 0.75
 """The grade of a pair that is named with no word on how good it is."""
 
@@ -213,7 +214,7 @@ class Facts:
     def _claims(
         self, clause: Clause, row: Row, cells: Mapping[str, NamedCell], sure: float
     ) -> Iterator[Claim]:
-        certainty = 1.0 if cued(clause, "blank") else clause.certainty
+        certainty = 1.0 if cued(clause, "blank") else _hedged_part(clause, row).certainty
         sure *= certainty * min(cell.confidence for cell in cells.values())
         flagged = any(
             column in self._lexicon.flags and not clause.words[cell.first].mention
@@ -244,6 +245,14 @@ class Facts:
                 yield replace(claim, kind="lacks")
             else:
                 yield replace(claim, count=count)
+
+
+def _hedged_part(clause: Clause, row: Row) -> Clause:
+    """The words that can cast doubt on a row. "Might" does not in "its low rent might help"."""
+    first, last = row.spoken[0].first, max(cell.last for cell in row.spoken)
+    granted = [span[-1] + 1 for span in clause.matches(CUES["grants"]) if span[-1] < first]
+    modals = [at for at in range(last + 1, len(clause.words) - 2) if clause.plain[at] in _MODALS]
+    return clause.part(max(granted, default=0), min(modals, default=len(clause.words)))
 
 
 def _count(clause: Clause, row: Row) -> int | None:

@@ -31,6 +31,9 @@ _DULL = word_class(
     "auxiliaries", "determiners", "prepositions", "pronouns", "subjects", "negations", "joiners"
 )
 _FLAGS = ({"yes", "no"}, {"true", "false"})
+_COMPARATIVE = re.compile(
+    r"(more|less) \w+(?:ant|ent|ive|al|ble|ly|ful|ed|ing|ic)\b", re.IGNORECASE
+)
 _QUOTED = r'"(?P<quoted>[^"\n]{0,200})"'
 
 
@@ -137,7 +140,8 @@ class TaskLexicon:
     def _label_pattern(self) -> re.Pattern[str]:
         names = "|".join(map(re.escape, sorted(self._labels, key=len, reverse=True))) or "(?!)"
         return re.compile(
-            rf"(?<!\w)(?P<name>{names})(?P<link> is | ?[:=] ?| )(?:{_QUOTED})?", re.IGNORECASE
+            rf"(?<!\w)(?P<name>{names})(?:s(?= ))?(?P<link> is | ?[:=] ?| )(?:{_QUOTED})?",
+            re.IGNORECASE,
         )
 
     def _clauses(self, text: str) -> tuple[Clause, ...]:
@@ -146,7 +150,12 @@ class TaskLexicon:
             Mention(start, end, self._meanings(keys), sure)
             for start, end, keys, sure in self._vocabulary.find(text)
         ]
-        found = [one for one, after in zip_longest(found, found[1:]) if not _qualifies(one, after)]
+        pairs = zip_longest(found, found[1:])
+        found = [
+            one
+            for one, after in pairs
+            if not (_qualifies(one, after) or _compares(text, one, after))
+        ]
         smooth = smoothed(text, found)
         found += _apart(list(self._numbers(smooth)), found)
         labelled = list(self._with_labels(text, found))
@@ -228,6 +237,9 @@ def _parts(clause: Clause) -> Iterator[Clause]:
         elif at > start and plain[at - 1 : at + 2] == (VALUE, "which", "you"):
             yield clause.part(start, at)
             start = at
+        elif at > start and plain[at] == "unlike" and "which" in plain[at + 2 : at + 5]:
+            yield clause.part(start, at)
+            start = at
         elif plain[at] == ":" and _is_heading(plain[start:at], plain[at + 1 :]):
             yield clause.part(start, at)
             start = at + 1
@@ -251,6 +263,12 @@ def _qualifies(mention: Mention, after: Mention | None) -> bool:
     one, other = terms_of(mention)[0], terms_of(after)[0]
     phrases = all(" " in term.value and term.value.islower() for term in (one, other))
     return phrases and one.columns == other.columns
+
+
+def _compares(text: str, mention: Mention, after: Mention | None) -> bool:
+    """Whether "more" or "less" only grades an adjective, as in "less important"."""
+    match = _COMPARATIVE.match(text, mention.start)
+    return bool(match and match.end(1) == mention.end and not (after and after.start < match.end()))
 
 
 def _is_heading(before: Sequence[str], after: Sequence[str]) -> bool:

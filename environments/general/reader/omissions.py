@@ -132,7 +132,7 @@ class Omissions:
         if (
             topic
             and in_sentence
-            and clause.link in word_class("contrasts")
+            and (clause.link in word_class("contrasts") or clause.plain[0] == "unlike")
             and first.column == keys[0]
         ):
             return topic.carried(0.75)

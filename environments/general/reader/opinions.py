@@ -29,7 +29,10 @@ def opinions_in(
     found: dict[str, tuple[int, int, float]] = {}
     last: int | None = None
     for index, clause in enumerate(said):
-        if not _is_opinion(lexicon, feelings, clause, bool(questions)):
+        # Once the talk has turned to a plan, only the first person brings it back to opinions.
+        turned = any(_names_subject(lexicon, feelings, one) for one in said[:index])
+        answers = bool(questions) and (not turned or clause.holds(_FIRST_PERSON))
+        if not _is_opinion(lexicon, feelings, clause, answers):
             waiting = [] if clause.mentions else waiting
             continue
         parts = list(_parts(clause, feelings))
@@ -86,6 +89,11 @@ def is_literal(clause: Clause) -> bool:
     return clause.holds(("row", "rows")) or cued(clause, "retracts") or cued(clause, "completes")
 
 
+def _names_subject(lexicon: TaskLexicon, feelings: Feelings, clause: Clause) -> bool:
+    columns = {column for _, term, _ in terms_in(clause) for column in term.columns}
+    return any(not lexicon.schema.keys(column) for column in columns - {feelings.key})
+
+
 def _is_a_list(clause: Clause) -> bool:
     return is_idle(clause.plain) and not {"+", "-"} & set(clause.utterance)
 
@@ -93,7 +101,7 @@ def _is_a_list(clause: Clause) -> bool:
 def _is_opinion(lexicon: TaskLexicon, feelings: Feelings, clause: Clause, asked: bool) -> bool:
     """Whether the clause may give the speaker's own opinion of a thing, and not a fact about it."""
     columns = {column for _, term, _ in terms_in(clause) for column in term.columns}
-    if any(not lexicon.schema.keys(column) for column in columns - {feelings.key}):
+    if _names_subject(lexicon, feelings, clause):
         return False
     if any(term.labelled for _, term, _ in terms_in(clause)) or is_literal(clause):
         return False
@@ -137,5 +145,6 @@ def _stance(clause: Clause, start: int, end: int, things: Sequence[int] = ()) ->
     names = {}
     for at, term, _ in terms_in(clause):
         typed = " ".join(word.text for word in words(clause.part(at, at + 1).typed))
-        names[at] = VALUE if at in things else term.value if stance(typed) is None else typed
+        stands_for = stance(typed) is None and term.value not in word_class("negations")
+        names[at] = VALUE if at in things else term.value if stands_for else typed
     return stance(" ".join(names.get(at, clause.plain[at]) for at in range(start, end)))

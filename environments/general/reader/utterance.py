@@ -33,6 +33,8 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
     for index, clause in enumerate(said):
         sentence = [one for one in said if one.sentence == clause.sentence]
         later = [one for one in said[index + 1 :] if one.sentence == clause.sentence]
+        if clause.plain[0] == "unlike" and not (later and later[0].plain[0] == "which"):
+            clause = clause.part(0, 1) if is_idle(clause.plain[1:]) else clause
         found = echoed(lexicon, clause, claims) or list(
             _read_clause(lexicon, clause, said[:index], later, facts, context, claims)
         )
