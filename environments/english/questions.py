@@ -46,6 +46,7 @@ def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:
             return inverted and word in ("what", "where", "how", "why", "which")
         # "What I need is water" and "which is good" state something.
         stating = after in _SUBJECTS - {"you"} or (word == "when" and after == "you")
+        stating &= not (after == "we" and third.endswith("ing"))  # "Who we picking"
         return not (stating or (word == "what" and after == "a"))
     if word not in _AUXILIARIES or before in _SUBJECTS | _ASKING | {"not", "so", "neither", "nor"}:
         return False

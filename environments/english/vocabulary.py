@@ -13,7 +13,9 @@ from .tokens import Mention, Word, split
 _LIKELY = 0.6
 """The least likeness that makes a match with no help from the words beside it."""
 _TIE = 0.03
-_AFTER_A_NAME = word_class("auxiliaries", "prepositions", "joiners", "contrasts", "negations")
+_AFTER_A_NAME = word_class(
+    "auxiliaries", "prepositions", "joiners", "contrasts", "negations"
+).union(("n", "vs", "versus", "also", "too", "then", "just", "only", "still", "actually"))
 _BEFORE_AN_ARTICLE = frozenset(
     ("is", "are", "its", "it", "thats", "that", "not", "also", "definitely")
 )

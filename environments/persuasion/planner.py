@@ -10,6 +10,7 @@ from .tables import SIGNS, Briefing
 
 _PATIENCE = 3
 """How often the persuader asks what the target likes, before it goes by its best guess."""
+_HINT, _HINT_TURN = "Just say like, dislike or don't care.", 4
 _DECLINES = "Some of that I would rather keep to myself."
 RULE_OF_THUMB: Mapping[tuple[bool, int, int], int] = {
     (True, -1, 1): 1,
@@ -34,6 +35,9 @@ class PersuasionPlanner(GeneralPlanner):
         move = super().move(view, beliefs, rng)
         if view.seat == PERSUADER and view.may_speak and self._withholds(view):
             return replace(move, utterance=f"{_DECLINES} {move.utterance}".strip())
+        # After two answers that it could not use, it says what it can read.
+        if view.seat == PERSUADER and view.turns >= _HINT_TURN and move.utterance.endswith("?"):
+            return replace(move, utterance=f"{move.utterance} {_HINT}")
         if move.utterance or move.action or not view.may_speak:
             return move
         # The target lets on whether it was understood, as the published one did by echoing.

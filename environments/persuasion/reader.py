@@ -13,7 +13,7 @@ _SYNONYMS = {
         quicker, add, ups, bump, bumps up, pump up, ramp up, step up, scale up, drive up, push up,
         extra, bigger, larger, growth, rise, bring in, attract, encourage, great for,
         good news for, lots of, loads of, tons of, lift, double, up, big on,
-        improvement, enhancement""",
+        improvement, enhancement, invest in""",
     "decrease": """reduce, reduction, lower, cut, less, fewer, lessen, hurt, harm, drop, go down,
         goes down, slow, slow down, diminish, undermine, weaken, minimize, limit, restrict, erode,
         damage, hinder, sacrifice, compromise, decline, loss, negative effect, negative impact,

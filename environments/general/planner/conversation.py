@@ -5,11 +5,12 @@ from math import prod
 
 from ...beliefs import Belief, Beliefs
 from ...claims import Claim
-from ...english import SmallTalk, small_talk
+from ...english import SmallTalk, small_talk, split
 from ...view import View
 from ..evidence import CERTAIN, Heard, is_certain
 
 _SURE = 0.97
+_OF_A_TABLE = ("have", "got", "know", "list", "see", "hold", "like", "yours", "your")
 
 
 def row_claim(view: View, row: Sequence[str]) -> Claim:
@@ -22,6 +23,15 @@ def row_claim(view: View, row: Sequence[str]) -> Claim:
 def just_heard(view: View, heard: Sequence[Heard]) -> list[Heard]:
     """The claims of others since this seat last had the chance to speak."""
     return [one for one in heard if one.move > last_spoke(view) and one.seat != view.seat]
+
+
+def asks_belief(view: View, question: Claim) -> bool:
+    """Whether a question is about the solution. A slot may share its name with a column."""
+    slots, words = {slot.name for slot in view.slots}, {w.text for w in split(question.words)}
+    if question.values or not question.columns or not slots >= set(question.columns):
+        return False
+    apart = set(question.columns).isdisjoint(view.table.columns)
+    return apart or (bool(words) and words.isdisjoint(_OF_A_TABLE))
 
 
 def is_news(one: Heard) -> bool:

@@ -21,6 +21,7 @@ from ..tracker.estimates import belief_from
 from ..wording import word
 from . import acting
 from .conversation import (
+    asks_belief,
     can_wait,
     chance_of,
     hearsay,
@@ -70,7 +71,9 @@ class GeneralPlanner:
         questions = [
             h.claim for h in latest if h.claim.kind == "asks" and h.claim.to in (None, view.seat)
         ]
-        answers = [claim for question in questions for claim in self.answer(view, question)]
+        answers = [
+            claim for q in questions if not asks_belief(view, q) for claim in self.answer(view, q)
+        ]
         claims = [self._up_to_date(view, beliefs, claim) for claim in answers]
         claims += said_again(view, heard)
         claims += (reactions := self._reactions(view, beliefs, latest, questions))

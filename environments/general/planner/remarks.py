@@ -9,7 +9,7 @@ from ...beliefs import Beliefs, ClaimReader
 from ...claims import Claim
 from ...english import SmallTalk, answer, small_talk
 from ...view import View
-from .conversation import is_sure, last_spoke
+from .conversation import asks_belief, is_sure, last_spoke
 
 _REMARKS = tomllib.loads(Path(__file__).with_name("remarks.toml").read_text(encoding="utf-8"))
 
@@ -22,10 +22,8 @@ def opening_remark(
     view: View, reader: ClaimReader, beliefs: Beliefs, questions: Sequence[Claim]
 ) -> str | None:
     """The kind of remark that the others' last words call for, if any."""
-    asked = [s.name for s in view.slots for q in questions if s.name in q.columns and not q.values]
-    if set(asked) - set(view.table.columns) and not (
-        beliefs.first and is_sure(beliefs.first, asked)
-    ):
+    asked = [name for q in questions if asks_belief(view, q) for name in q.columns]
+    if asked and not (beliefs.first and is_sure(beliefs.first, asked)):
         return "unsure"
     for move in range(len(view.history) - 1, last_spoke(view), -1):
         words = view.history[move].utterance

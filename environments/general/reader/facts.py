@@ -42,8 +42,14 @@ class Facts:
         return rows_in(self._lexicon, clause, self._question.columns if self._question else ())
 
     def rows_meant(self, clause: Clause) -> list[Row]:
-        """The row that "anyone better?" or "anywhere else?" goes on from, in a table of pairs."""
+        """The row that a question goes on from: "Ann is bad. Anyone better?", "Tea: yes or no?"."""
         subjects = [c for c in self._lexicon.columns if not self._schema.keys(c)]
+        if any(column in subjects for row in self.rows(clause) for column in row.cells):
+            return []
+        begun = self._omissions.unfinished
+        named = [(cell.column, cell.values) for cell in begun[1].spoken] if begun else []
+        if begun and begun[0] == clause.sentence and named == [self._omissions.heading]:
+            return [begun[1]]
         if len(subjects) != 2 or not cued(clause, "instead"):
             return []
         by_place = self._lexicon.rates_pairs and not clause.holds(
@@ -183,8 +189,9 @@ class Facts:
         lexicon = self._lexicon
         graded = any(isinstance(cell.values[0], float) for cell in row.cells.values())
         in_slot = any(set(c.values) <= set(v) for c in row.spoken for v in lexicon.slots.values())
+        holds = is_idle(clause.plain) or clause.holds(("have", "has", "got", "hold", "row"))
         judges = cued(clause, "tallies") or (
-            in_slot and (cued(clause, "favours") or cued(clause, "concerns"))
+            in_slot and (cued(clause, "favours") or cued(clause, "concerns") or not holds)
         )
         if judges and not row.denied and len(row.cells) == 1 < len(lexicon.columns):
             return 0.0

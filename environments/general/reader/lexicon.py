@@ -234,10 +234,10 @@ def _parts(clause: Clause) -> Iterator[Clause]:
         if joined and left and right and terms_of(left)[0].columns != terms_of(right)[0].columns:
             yield clause.part(start, at - 1)
             start = at + 1
-        elif at > start and plain[at - 1 : at + 2] == (VALUE, "which", "you"):
-            yield clause.part(start, at)
-            start = at
-        elif at > start and plain[at] == "unlike" and "which" in plain[at + 2 : at + 5]:
+        elif at > start and (
+            plain[at - 1 : at + 2] == (VALUE, "which", "you")
+            or (plain[at] == "unlike" and "which" in plain[at + 2 : at + 5])
+        ):
             yield clause.part(start, at)
             start = at
         elif plain[at] == ":" and _is_heading(plain[start:at], plain[at + 1 :]):

@@ -29,9 +29,11 @@ class Omissions:
         self._topic = {
             name: NamedCell(name, (value,), confidence=_FROM_EARLIER) for name, value in earlier
         }
+        self._single: dict[str, NamedCell] = {}
+        """The last value of each column that this utterance has named alone."""
         self._named_in: dict[str, int] = {}
         """The sentence of this utterance in which each column was last named."""
-        self._heading: tuple[str, tuple[str | float, ...]] | None = None
+        self.heading: tuple[str, tuple[str | float, ...]] | None = None
         """The column and values of the last clause that named them and said nothing."""
         self.unfinished: tuple[int, Row] | None = None
         """The last row, if it made no claim, and the number of its sentence."""
@@ -42,7 +44,8 @@ class Omissions:
         """Makes the values of a row the topic of those that follow."""
         self._topic |= {cell.column: cell for cell in row.spoken}
         if len(row.cells) == len(row.spoken) == 1 and is_idle(clause.plain):
-            self._heading = row.spoken[0].column, row.spoken[0].values
+            self.heading = row.spoken[0].column, row.spoken[0].values
+        self._single |= {cell.column: cell for cell in row.spoken if len(cell.values) == 1}
         self._named_in |= dict.fromkeys((cell.column for cell in row.spoken), clause.sentence)
 
     def just_named(self, column: str) -> NamedCell | None:
@@ -113,6 +116,8 @@ class Omissions:
         pronouns = [span[0] for span in clause.matches(CUES["anaphor"])]
         pronouns += [span[0] for span in clause.matches(any_of(f"(?:my|our) {re.escape(key)}"))]
         topic, subject = self._topic.get(key), key == keys[0]
+        if topic and topic.values[1:] and subject and "it" in clause.plain[: first.first]:
+            topic = self._single.get(key, topic)
         in_sentence = self._named_in.get(key) == clause.sentence
         if topic and any(subject or at > first.last for at in pronouns):
             return topic.carried(0.9)
@@ -125,7 +130,7 @@ class Omissions:
             return topic.carried(0.9) if isinstance(first.values[0], str) else None
         if len(keys) == 1 or (clause.holds(("i", "we")) and not in_sentence):
             return None
-        if topic and subject and self._heading == (key, topic.values):
+        if topic and subject and self.heading == (key, topic.values):
             return topic.carried(0.9)
         if topic and in_sentence and (subject or not self._schema.is_shared(key)):
             return topic.carried(0.85)

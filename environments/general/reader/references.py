@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...claims import Claim
-from ...english import VALUE, Clause, Mention, Word, number, ordinal, stem
+from ...english import VALUE, Clause, Mention, Word, number, ordinal, word_class
 from .cues import CUES, cued, is_idle
 from .lexicon import TaskLexicon
 from .rows import terms_in
@@ -92,7 +92,11 @@ class References:
         heard = [pair for claim in self._heard for pair in claim.values.items()]
         aside = self._set_aside(following, any_link=count is not None)
         for named in (self._named, heard, list(self._earlier.items())):
-            for column in dict.fromkeys(c for c, _ in reversed(named) if c in (called or free)):
+            columns = list(dict.fromkeys(c for c, _ in reversed(named) if c in (called or free)))
+            # Before another value it is the subject, and the first column holds the subjects.
+            if VALUE in clause.plain[span[-1] :]:
+                columns.sort(key=self._columns.index)
+            for column in columns:
                 every = self._lexicon.columns[column]
                 rest = [value for value in every if (column, value) not in named]
                 if len(rest) != count:
@@ -145,8 +149,9 @@ class References:
         last = self._earlier | dict(self._named)
         subject, spans = self._columns[0], list(clause.matches(CUES["subject"]))
         if clause.question and spans and subject in free and subject in last:
-            verb = clause.plain[spans[0][0] - 1]
-            if beside or stem(verb) in ("about", "on", "for", "of") or not cued(clause, "believes"):
+            # In "who do you think it is?" the word is the solution, and no earlier value.
+            follows = clause.plain[spans[0][0] - 1] in word_class("prepositions")
+            if beside or follows or not cued(clause, "believes"):
                 yield spans[0], [last[subject]]
         for span in clause.matches(CUES["that"]) if beside else ():
             for column in self._called(clause, span[-1] + 1, [c for c in free if c in last]):

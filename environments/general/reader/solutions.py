@@ -171,9 +171,15 @@ def main_slots(lexicon: TaskLexicon) -> list[str]:
 def _feelings_asked(lexicon: TaskLexicon, clause: Clause, row: Row) -> list[Claim]:
     """Reads "would you want more rain?" as asking how the listener feels about rain."""
     feelings = lexicon.feelings
-    if not feelings or feelings.key not in row.cells or feelings.column in row.cells:
+    if not feelings or set(row.cells) == {feelings.column}:
         return []
-    subjects = [column for column in row.cells if not lexicon.schema.keys(column)]
+    keyless = [column for column in lexicon.columns if not lexicon.schema.keys(column)]
+    subjects = [column for column in keyless if column in row.cells]
+    if not subjects and clause.holds(("you",)) and not clause.holds(("know",)):
+        plans = lexicon.named(clause, [column for column in keyless if column != feelings.key])
+        return [] if plans else [Claim("asks", columns=(feelings.column,), words=clause.typed)]
+    if feelings.column in row.cells:
+        return []
     if subjects != [feelings.key] or len(row.cells) == 1:
         return []
     return [

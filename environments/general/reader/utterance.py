@@ -104,7 +104,7 @@ def _read_clause(
         elif not clause.mentions and cued(clause, "those"):
             named = [c for c in before if c.kind == "has"] or context.of_kind("has", "asks")
             yield from (Claim("asks", claim.values, words=clause.typed) for claim in named)
-        elif not clause.mentions and (rows := facts.rows_meant(clause)):
+        elif rows := facts.rows_meant(clause):
             yield from questions_in(lexicon, clause, rows)
         else:
             yield from questions_in(lexicon, clause, facts.rows(clause))
@@ -219,8 +219,8 @@ def _unread_question(
     lexicon: TaskLexicon, said: Sequence[Clause], claims: Sequence[Claim]
 ) -> list[Claim]:
     """A last question that names nothing most often asks what the listener has, or believes."""
-    last = said[-1] if said else None
-    if not last or not last.question or last.mentions or small_talk([last]):
+    last = next((clause for clause in reversed(said[-2:]) if clause.question), None)
+    if not last or last.mentions or small_talk([last]):
         return []
     if len(last.words) < 2 or any(c.kind in ("asks", "proposes", "accepts") for c in claims):
         return []

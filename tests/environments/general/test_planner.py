@@ -174,3 +174,11 @@ def test_it_replies_to_a_guess_that_it_cannot_judge_yet():
 def test_it_says_its_last_claims_again_when_asked():
     _, claims = reply((0, "The chef has an alibi."), (1, "sorry, say that again?"))
     assert claims[0] == Claim("has", {ALIBI: "chef"})
+
+
+def test_asked_for_its_leaning_it_says_so_first_though_the_slot_is_a_column_too():
+    task = Committee()
+    move, _ = reply(
+        (1, "Alice, which way are you leaning?"), task=task, scenario=task.generate(Random(0))
+    )
+    assert move.utterance.startswith(tuple(remarks._REMARKS["unsure"]))
