@@ -12,7 +12,7 @@ Every built-in reader stands on this package, and a plug-in task's own reader ma
 
 From the bottom up: `split` gives words as typed, and `words` gives them in plain spelling. A
 `Vocabulary` finds known values. `clauses` tells what is denied, asked or hedged. `answer`,
-`small_talk` and `addressees` read a whole utterance. Results are cached, only the first
+`stance`, `small_talk` and `addressees` read the sense. Results are cached, only the first
 `MAX_WORDS` words are read, and the word lists are the files in `data/`.
 """
 

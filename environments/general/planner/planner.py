@@ -320,7 +320,8 @@ class GeneralPlanner:
         )
 
     def _worded(self, view: View, opening: str, claims: Sequence[Claim], rng: Random) -> str:
-        """As many of the claims as the rules allow, in their order."""
+        """As many of the claims as the rules allow, in their order. An answer keeps its opening."""
+        asked = any(asks_belief(view, h.claim) for h in just_heard(view, self.heard(view)))
         seed = rng.random()
         reader = self.reader if isinstance(self.reader, GeneralReader) else GeneralReader(self.task)
         if claims and not (self.tracker.has_hook("imagine") or self._by_sight):
@@ -328,7 +329,9 @@ class GeneralPlanner:
                 reader = ListenersReader(self.task, reader, world.tables)
         for size in range(len(claims), -1, -1):
             sentences = word(claims[:size], view, Random(seed), reader, self.phrase) if size else ""
-            for words in dict.fromkeys([f"{opening} {sentences}".strip(), sentences]):
+            for words in dict.fromkeys(
+                [f"{opening} {sentences}".strip(), "" if asked else sentences]
+            ):
                 if words and self._allows(view, words):
                     return words
         return ""

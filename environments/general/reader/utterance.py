@@ -121,7 +121,8 @@ def _read_clause(
         yield from proposals
         # "Picking the red one saves money" may state a fact too.
         for claim in facts.stated(clause, later):
-            if not used.issuperset(claim.values.values()):
+            graded = claim.kind == "rates" and any(g.search(clause.text) for g, _ in lexicon.grades)
+            if graded or not used.issuperset(claim.values.values()):
                 yield claim
     elif not clause.mentions and cued(clause, "chooses") and cued(clause, "points"):
         yield from _the_one_named(lexicon, clause, before)
@@ -137,9 +138,8 @@ def _read_clause(
         if stated and cued(clause, "only") and len(lexicon.columns) == 1:
             yield Claim("completes", confidence=0.3 if context.heard else 0.7, words=clause.typed)
         concludes = clause.link in ("so", "therefore") or cued(clause, "follows")
-        favours = (
-            (bare and clause.link != "except") or cued(clause, "favours") or cued(clause, "remain")
-        )
+        alone = clause.link != "except" and clause.plain[0] not in word_class("prepositions")
+        favours = (bare and alone) or cued(clause, "favours") or cued(clause, "remain")
         favours |= concludes and len(clause.mentions) == 1 and not clause.negated
         if cued(clause, "together") or (favours and not stated and not cued(clause, "of_you")):
             for claim in solution_in(lexicon, clause, slots):

@@ -99,6 +99,7 @@ SOLUTIONS = """
     persuasion | A n B both kill exams => has A decrease written exams; has B decrease written exams
     cards | the missing card must be the king of spades => proposes King Spades
     ferry | ive got 19 total between my two =>
+    reviewers | my best match is putting Joseph on Electra => proposes Joseph Santos; rates Electra Joseph Santos ?affinity ~1
     reviewers | whatever u do keep andrei off swag => refuses Andrei Petrov
     reviewers | sounds good 2 me, go ahead n propose => {PAPERS}
     persuasion | I prefer proposal B. | have u changed ur mind => asks ?proposal
