@@ -40,7 +40,7 @@ GOODS = Goods(
         ),
         any_of(
             r"starv\w+|hungry|hunger|hangry|famished|ravenous|appetites?|(?:big|heavy) eaters?",
-            r"eats? a (?:lot|ton)|to feed|blood sugar|(?:nothing|little) to eat",
+            r"eats? a (?:lot|ton)|to feed|fed|blood sugar|(?:nothing|little) to eat",
         ),
     ),
     sources=(

@@ -120,7 +120,7 @@ class _Turn:
         share, standing = whole(now.offered), now.own.standing
         if standing and fits(now.offered, standing) and not (trader.last_chance or now.wishes):
             # To repeat an offer, or to ask about it, is not to accept it.
-            if now.remarks.leans:
+            if now.remarks.answer.yes:
                 return self._move(self.say("check yes", standing))
             return self._move(self.say("affirm" if share else "covered", standing))
         if share and trader.content_with(share):
@@ -140,6 +140,10 @@ class _Turn:
         if not share and (
             granted := trader.completion(trader.asked) or trader.completion(now.offered)
         ):
+            if granted == standing and now.wishes:
+                return self._counter(
+                    self.say("firm" if trader.counter() == standing else "concede")
+                )
             if granted == standing:
                 return self._move(self.say("covered", granted))
             return self._move(self.say("grant"), self.say("offer", granted))

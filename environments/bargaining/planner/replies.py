@@ -59,6 +59,8 @@ class Replies:
         yield from (say(kind) for chat, kind in _REPLIES.items() if chat in chats)
         if QuestionKind.CLOSING in asked:
             yield say("help")
+        if QuestionKind.OWN_GAIN in asked:
+            yield say("own gain")
         if QuestionKind.STOCK in asked:
             yield self.words.stock()
         if QuestionKind.GAIN in asked and (share := whole(now.offered) or now.own.standing):

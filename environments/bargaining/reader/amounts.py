@@ -211,7 +211,11 @@ def _step(sentence: Sentence, start: int, end: int) -> int:
             )
         )
         or bool(re.search(r"\b(?:move|by)$", before))
-        or bool(re.match(r"(?:for me )?(?:more(?! than)|too|as well|also|back|on top)\b", after))
+        or bool(
+            re.match(
+                r"(?:for me )?(?:more(?! than)|too|as well|also|back|on top|in addition)\b", after
+            )
+        )
         or bool(
             re.search(r"(?:(?:throw|toss)(?:ing)?(?: me)?(?: in)?|add|also \w+)(?: just)?$", before)
         )

@@ -19,8 +19,9 @@ _CONSENTS = any_of(
     r"(?:fair|balanced|equitable|reasonable|acceptable|generous|win win|mutually \w+)",
     r"(?:works?|suits?|serves|benefits|good|great|fine|ok) (?:\w+ ){0,2}(?:me|both|everyone)",
     r"(?:happy|glad|pleased|satisfied|content|delighted|comfortable|good|fine|cool|ok) with",
-    r"(?:meets|matches|covers|captures|reflects) (?:\w+ )?(?:my|what|it)",
+    r"(?:meets|satisfies|matches|covers|captures|reflects) (?:\w+ )?(?:my|what|it)",
     r"(?:found|reached|have) an? (?:\w+ )?(?:solution|compromise|arrangement|split)|satisfied",
+    r"that is the idea|about right|get behind|pretty much|duh|even better|all counts",
     r"bargain|heard me|pleasure|can not complain",
     r"what i (?:\w+ )?(?:said|meant|proposed|suggested|asked|want|need|had in mind)",
     r"(?:that|it) is (?:it|right|the 1)",
@@ -30,14 +31,15 @@ _CLOSES = any_of(
     r"(?:i have|got|is it) (?:a|an) (?:deal|agreement)|^deal$|submit\w*|finali[sz]\w+|shake on it",
     r"lock\w* (?:\w+ )?in|send it|(?:make|put) (?:it|that|this) (?:official|formal|in|through)",
     r"(?:formal|formally) propos\w+|proceed|go ahead|select(?:ed|ing)?|enter(?:ed|ing)?|wrap",
-    r"^(?:all )?done|confirm\w*|seal|propose it|doing it",
+    r"^(?:all )?done|confirm\w*|seal|write it up|propose it|doing it",
 )
 _RESERVES = any_of(
     r"tweak\w*|adjust\w*|modif\w+|chang\w+|amend\w*|revis\w+|catch|caveat|condition|concerns?",
     r"review|think(?:ing)? (?:about|it)|thoughts|(?<!i )consider\w*|walk|start\w*|opening",
     r"theory|part",
     r"more|less|fewer|extra|another|instead|rather|prefer|only|except|counter\w*|flip|trade|wait",
-    r"(?<!what i )(?<!my )(?<!all i )(?:need|want)|would like|hoping|(?:^|(?<=you ))give me",
+    r"(?<!what i )(?<!my )(?<!main )(?<!you )(?<!all i )(?:need|want)",
+    r"would like|hoping|(?:^|(?<=you ))give me|different|^about that",
     r"agree (?:\w+ )?(?:that|about|on)(?! it| that$| this)",
     r"point|once|when|after|later|tomorrow",
     r"keep|confirm (?:that )?i|psych|sike|jk|kidding|should (?:find|be|try)",
@@ -50,6 +52,13 @@ _COURTESY = any_of(
     r"(?:i|you) (?:both|each) (?:get|have)|both (?:of )?(?:my|me)|^nothing(?: at all| else)?$",
     r"no (?:further|more|other) \w+|^not bad|when(?:ever)? you is ready|anyway$|^i hoped",
     r"(?<!only )(?<!more )\d+ points(?! more)",
+)
+_DEFERS = any_of(
+    r"(?:works?|ok|fair|good|fine|acceptable|suits?|agreeable) "
+    r"(?:for |to |with )?you(?: too| as well)?$",
+    r"you (?:is )?(?:ok|good|fine|cool|happy) with (?:that|it|this)$|^(?:cool|ok|deal|good)$",
+    r"(?:submit|propose)(?: it| that| this| the \w+)?(?: now| or me)?$",
+    r"^(?:or )?(?:shall i|should i|(?:would|will) you(?: like to)?)$",
 )
 _LINKS = word_class("contrasts", "exceptions", "conditions")
 _DEMANDS = any_of(r"(?:give me|make it|get|take|keep|with) \d")
@@ -65,6 +74,7 @@ def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
         restates: The items that it names are only those of a split that it spells out.
         checked: It answers a question such as "Just to check, I take both hats?"
     """
+    said = _without_deferring(said, checked)
     reply = answer([phrase.clause for phrase in said], offer=True, restates=restates)
     if restates and reply.yes is None and said[0].clause.plain[1:2] == (":",):
         # "Agreed: two hats for me" opens with a yes, though a colon ties it to the rest.
@@ -83,6 +93,11 @@ def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
         return Answer(False, 0.3, unsure[0].clause.typed)
     if reserved := [phrase for phrase in said if _reserves(phrase, restates)]:
         return _doubted(reply, said, reserved)
+    return _weighed(reply, said, checked)
+
+
+def _weighed(reply: Answer, said: Sequence[Phrase], checked: bool) -> Answer:
+    """The shared `reply`, made surer by other signs of consent. Nothing in `said` holds back."""
     told = [phrase for phrase in said if not (phrase.clause.question or phrase.items)]
     # A clause that is a stock yes and no more has been counted in `reply`.
     further = [one for one in told if one.clause.typed != reply.words or len(one.words) > 3]
@@ -93,12 +108,28 @@ def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
         return reply
     hedged = all(phrase.clause.certainty < 1 for phrase in told)
     known = all(_COURTESY.search(one.text) or _accounted_for(one) for one in told)
-    firm = any(one.clause.plain[:1] == ("yes",) for one in (said[0], said[-1]))
+    opening = [one for one in said if one.clause.sentence == 0]
+    firm = said[0].clause.plain[0] == "yes" or (
+        all(map(_accounted_for, opening))
+        and any(one in consents or one.clause.typed == reply.words for one in opening)
+    )
     ends_on_yes = said[-1].clause.plain == ("yes",)
     sure = (checked and (known or firm)) or ends_on_yes or (known and signs > 1 and not hedged)
     return Answer(
         True, 0.85 if sure else _LEANING, reply.words or [*consents, *closing][0].clause.typed
     )
+
+
+def _without_deferring(said: Sequence[Phrase], checked: bool) -> Sequence[Phrase]:
+    """A clear yes less its "if that suits you" or "shall I submit?", which hold nothing back."""
+    kept = [
+        one
+        for one in said
+        if one.items
+        or not ((one.clause.question or one.clause.supposes) and _DEFERS.search(one.text))
+    ]
+    opening = answer([one.clause for one in kept[:1]], offer=True)
+    return kept if opening.agrees and (checked or opening.confidence == 1) else said
 
 
 def _accounted_for(phrase: Phrase) -> bool:
@@ -149,8 +180,8 @@ def _doubted(reply: Answer, said: Sequence[Phrase], reserved: Sequence[Phrase]) 
     # In "you offered the same thing? ok, deal" the last word counts, but is worth a check.
     last = [one.clause for one in said if one.clause.sentence > reserved[-1].clause.sentence]
     ending = answer(last, offer=True)
-    if ending.agrees and not any(one.items for one in said):
-        return ending._replace(confidence=_LEANING)
+    if ending.yes and not any(one.items for one in said if not one.clause.question):
+        return ending._replace(confidence=min(ending.confidence, _LEANING))
     # So is the first word in "yes please, you don't want the books?"
     opening = answer([one.clause for one in said[: said.index(reserved[0])]], offer=True)
     wonders = all(one.clause.question and not one.clause.holds(("i", "me")) for one in reserved)

@@ -15,7 +15,9 @@ _COMPLAINS = any_of(
     r"(?:sure you|do you really|do you actually|why (?:do )?you) need (?:all|both|\d|so)",
     r"^(?:and |so |then )?i (?:would |will )?(?:only get|get only|end up with (?:only|no|nothing))",
 )
-_PROTESTS = any_of(r"^(?:so |and |wait )?(?:i get )?(?:only|just|no|0|not even) (?:\w+ ){0,3}@")
+_PROTESTS = any_of(
+    r"^(?:so |and |wait )?(?:i get )?(?:only|just|no|0|not even|you want all) (?:\w+ ){0,3}@"
+)
 # Ways of turning down a split that would make no sense elsewhere.
 _HAGGLES = any_of(
     r"too (?:much|little|many|few)(?= for| of|$)|(?:get|take|want|keep) too (?:much|many)",
@@ -27,7 +29,8 @@ _HAGGLES = any_of(
     r"how is (?:that|this|it) (?:\w+ )?fair|(?:that|this) (?:\w+ )?your (?:best|final|last)",
     r"worse|lowball\w*|scam\w*|(?:that|this|it|offer) sucks|terrible|awful",
     r"^(?:oh )?(?:come on|cmon)|a no(?= from|$)|split the difference|(?:that|this) (?:is )?a joke",
-    r"not (?:doing|take|accepting|settling)|same (?:thing|offer|split) (?:you|as before|again)",
+    r"not (?:doing|take|accepting|settling)|not (?:\w+ )?(?:meet|cover|satisfy|cut it)",
+    r"same (?:thing|offer|split) (?:you|as before|again)",
     r"^(?:meh|ew+|yikes|oof no|boo+)$|not (?:\w+ )?(?:thrilled|feeling|sold|keen|loving|a fan)",
     r"falls? short|(?:improve|improving) (?:on )?(?:it|that|your)|raw deal|short end|disadvantage",
 )
@@ -35,6 +38,7 @@ _CONTESTS = any_of(
     r"^not (?:the|that|both|all the) @",
     r"(?:drop|lose|give up|budge on|move on|flex on) (?:the |a )?@",
     r"negotiable|sticking point|(?:issue|problem|concern|hang up) (?:is|with)|(?:light|thin) on",
+    r"cut me in|flexibility on|wiggle room",
     r"^(?:the )?@ (?:no|nope)$|revisit|reconsider|rethink",
 )
 _EVENLY = any_of("evenly|equally|50/50")

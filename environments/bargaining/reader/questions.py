@@ -21,6 +21,8 @@ class QuestionKind(StrEnum):
     OFFER = "offer"
     GAIN = "gain"
     """How many points the listener would get from the split."""
+    OWN_GAIN = "own_gain"
+    """How many the speaker would get, which the listener cannot know."""
     STOCK = "stock"
     """How much there is to split."""
     CLOSING = "closing"
@@ -76,6 +78,7 @@ _ALONE = {
         r"(?:points|how much|what) (?:\w+ )?(?:that|this)(?: split| deal| offer)? "
         "(?:be )?(?:worth|give you|get you|for you)",
     ),
+    QuestionKind.OWN_GAIN: any_of("how many points (?:do|would|will) i|what is my score"),
     QuestionKind.STOCK: any_of(
         r"how (?:many|much) .*(?:is there|in total|available|do i have)|what is i split"
     ),
@@ -90,7 +93,7 @@ _OF_ITEM = any_of(
 )
 _OF_DEAL = any_of(
     "deal|offer|fair|agree|works?|ok|sounds?|submit|right|that|think|thoughts|i|me|my|them|it|this",
-    "split|share|trade",
+    "split|share|trade|would you like to$",
 )
 _TAG = any_of("(?:is (?:that|this) |am i )?(?:so|right|correct|accurate|true|yes)$", "is that$")
 _GUESS = any_of(r"you (?:\w+ )?(?:value|need|prefer|care|like)|your (?:\w+ )?priority")

@@ -16,6 +16,7 @@ _ROUND = r"(?:the )?other way(?: a?round)?|opposite|vice versa"
 _FLIPS_SOME = any_of(
     rf"(?:flip|trade) (?:around |on |the (?:split|numbers) (?:on|of|for) )?{_ITEMS}(?! for| with)",
     rf"{_ITEMS} (?:is |should be |goes |split )?(?:flip|{_ROUND})",
+    rf"(?:{_ROUND}) (?:on|for|with) {_ITEMS}",
 )
 _FLIPS_ALL = any_of(
     r"(?:flip|trade) (?:it|that|this|them|those|sides|shares|places|everything|the (?:split|deal))"

@@ -160,7 +160,9 @@ class Scan:
             self.dismissed = False
             if word == "but" and self.lot.amounts and self.lot.mine is False:
                 self._open(None, 0.0)
-        elif (before, word) == ("agree", "on"):
+        elif word in ("he", "she") and after in _GETS and "my" not in self.words:
+            self._person(at, False, before)
+        elif (before, word) == ("agree", "on") or (word == "welcome" and after != "to"):
             self.dismissed = True
         elif word in ("exchange", "return", "trade") and before == "in":
             self._swap(after == "for")
@@ -182,9 +184,10 @@ class Scan:
         return at + 1
 
     def _person(self, at: int, mine: bool, before: str) -> None:
+        gets = not _GETS.isdisjoint(self.words[at + 1 : at + 2])
         if before in _GIVES or (before in ("for", "to") and not self.lot.amounts):
             self._open(mine, 0.98 if before in _GIVES else 0.9, start=self.lot.start)
-        elif before in ("from", "of", "with", "thanks"):
+        elif before in ("from", "of", "with", "thanks") and not (before == "with" and gets):
             return
         else:
             self.dismissed = False

@@ -88,6 +88,7 @@ def test_a_doubtful_yes_is_asked_back_and_a_sure_one_then_closes():
         ("Could we move one water to my side, and in exchange you keep the third firewood?", "230"),
         ("id rather have a water than that log tbh", "230"),
         ("what if i give u a food for a log", "311"),
+        ("can we do it the other way on wood", "310"),
         ("bump my wood by one", "310"),
         ("If you could see your way to one additional firewood, I would accept.", "310"),
     ],
@@ -103,7 +104,8 @@ def test_a_change_is_made_to_the_last_split(words, shares):
     cases("""
     Yes, you've understood it perfectly. Feel free to submit it whenever you're ready. | si senor
     Precisely. I believe that serves us both well. | for the third time, yes | Done on my end.
-    ya | y | definitely | oh even better, sure
+    Yes, that's right. Does that seem fair to you? | Yes, if that works for you.
+    ya | y | definitely | oh even better, sure | Exactly right. My family will be relieved.
     """),
 )
 def test_any_plain_yes_answers_a_check(words):
@@ -149,6 +151,7 @@ def test_an_offer_that_gives_more_than_was_asked_is_checked_before_it_is_entered
         ("balls r useless to me, take em. id like the rest tho", (3, 2, 0)),
         ("The books suit you, so would you leave everything else to me?", (0, 2, 2)),
         ("take the books idc, but hats r mine", (0, 2, None)),
+        ("As for the books, could I have two, with you keeping one?", (2, None, None)),
         ("granny can have all the books", (0, None, None)),
         ("books do nothing for me", (None, None, None)),
         ("Could we each take one hat?", (None, 1, None)),
@@ -215,6 +218,7 @@ def test_it_does_not_ask_what_it_was_just_told(asked, words, item, place):
         ("how much water is there", "3 water"),
         ("Do you care more about firewood or food?", "second"),
         ("how do i accept", "enter"),
+        ("how many pts do i get from that", "own table"),
     ],
 )
 def test_it_answers_the_question(words, answer):
