@@ -23,6 +23,7 @@ _BEFORE = re.compile(
 _AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S| points)")
 _ALL_AFTER = re.compile(
     r"(?<!\d )@ (?:is |(?:would|will|can) be )?all(?= (?:yours|mine|(?:to |for )?(?:me|you)\b))"
+    r"|(?:^|(?<=so )|(?<=, ))@(?= (?:is|(?:would|will|can) be) (?:yours|mine))"
 )
 _DIVIDED = re.compile(
     r"@ (?:\w+ ){0,2}?(?P<one>\d)(?:/| to | )(?P<two>\d) (?:\w+ )?in (?P<whose>my|your) favou?r"
@@ -46,7 +47,7 @@ _REST = re.compile(
     r"all (?:the )?(?:else|others|other (?:stuff|items|things|supplies))|"
     r"(?:the )?(?:other|remaining) (?:stuff|items|things|supplies)|it all|all of it$|"
     r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@| of (?:my|your|the (?!item|s)))|"
-    r"what(?:ever)? is left"
+    r"what(?:ever)? (?:is left|remains)|the (?:leftovers?|balance)"
 )
 _STAYS = re.compile(r"(?:\w+ ){0,2}(?:same|unchanged|stays?|stands|remains?|as|like|fine|good)\b")
 _HALVED = re.compile(r"(?:split|share) (?:the |all the )?@(?! (?::|\d))|@ (?:is )?split(?! \d)")

@@ -29,12 +29,14 @@ def narrowed(found: Sequence[Verdict], context: MeetingContext) -> Iterator[Verd
         lists = [own, context.times, *(times for _, times in context.raised)]
         if points and clause.holds(_SEVERAL):
             lists = [context.aired]
-        elif clause.link in ("but", "except") and verdict.bare and hours:
+        elif verdict.bare and hours:
             lists = [hours]
         elif not points:
             rates = stance not in (Stance.BUSY, Stance.ASKS, None) or clause.holds(("why",))
             lists = [context.times] if reviews or rates else []
-            lists += [own] if clause.supposes or stance is None else []
+            lists += (
+                [own] if stance in (Stance.ASKS, None) and not says(clause, "other_times") else []
+            )
             lists = [] if says(clause, "sweeping") else lists
         phrases = tuple(_within(phrase, lists) for phrase in _joined(verdict.phrases))
         if stance is not Stance.BUSY:

@@ -16,6 +16,7 @@ _NOON = ("noon", "lunch", "midday")
 _CLOCK = re.compile(r"([0-9]{1,2})(?:[:.]([0-9]{2}))?")
 _ITEM_NUMBER = re.compile(r"(?<![^\s*])\(?([0-9])[.)](?=\s+\S)")
 _CLOCK_AHEAD = re.compile(r"\s*(?:1[01]|[0-9]+(?::00)? ?[ap]m)", re.IGNORECASE)
+_SUM = re.compile(r"\b[0-3](?: ?\+ ?[0-3])+ ?=|\b[0-3](?: ?\+ ?[0-3]\b){2,}")
 _SUFFIXES = ("am", "pm", "oclock", "ish", "h", "ams", "pms")
 _COUNTED = re.compile(
     r"points?|pts?|slots?|times?|options?|people|days?|of|out|vs|total|each|picks?"
@@ -24,7 +25,7 @@ _BEFORE_COUNT = (
     "those", "these", "all", "vs", "top", "other", "total", "first", "last", "latter", "your", "my",
     "you", "u", "ur",
 )  # fmt: skip
-_BEFORE_RATING = ("a", "an", "worth", "rated", "rate", "score", "scores", "+")
+_BEFORE_RATING = ("a", "an", "worth", "rated", "rate", "score", "scores", "+", "me")
 # Over tokens: D a day, H an hour, P a part of a day, & "and" or "or", - a range, < and > before
 # and after. Hours go with the days before them, unless days of their own follow.
 _DAY = "D(?:-D)?"
@@ -165,6 +166,7 @@ def _hours(tokens: Sequence[_Token]) -> list[str]:
 def _tokens(text: str) -> Iterator[_Token]:
     typed = split(text)
     plain = [word.text for word in typed]
+    sums = [range(*match.span()) for match in _SUM.finditer(text)]
     last = ""
     for at, word in enumerate(typed):
         before, after = ("", *plain[at - 1 : at])[-1], (*plain[at + 1 : at + 2], "")[0]
@@ -187,6 +189,8 @@ def _tokens(text: str) -> Iterator[_Token]:
             token = _Token("P", word.start, word.end, hours=hours)
         elif (before, word.text) == ("first", "thing"):
             token = _Token("P", typed[at - 1].start, word.end, hours=[min(HOURS.values())])
+        elif any(word.start in span for span in sums):
+            token = _Token(" ", word.start, word.end)
         else:
             mark = "-" if dash else _MARKS.get(word.text, " ")
             token = _hour(typed, at, last) or _Token(mark, word.start, word.end)
@@ -207,6 +211,7 @@ def _hour(typed: Sequence[Word], at: int, last: str) -> _Token | None:
     earlier = typed[at - 2].text if at > 1 else ""
     rated = before in ("=", "(", ":", "is") and (earlier[-1:].isdigit() or earlier in _SUFFIXES)
     rates = value <= 3 and (rated or after.text == "s" or before in _BEFORE_RATING)
+    rates |= value <= 3 and (before, after.text) == ("(", ")")
     counts = (_COUNTED.fullmatch(after.text) and last != "D") or before in _BEFORE_COUNT
     # "My #1" and "total: 8" are no hours, nor is the sum in "that makes 7".
     counts |= before == "the" and word.text.isalpha() and _spelled(after.text or " ") in _DAYS

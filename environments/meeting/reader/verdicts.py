@@ -88,6 +88,10 @@ def _verdict(clause: Clause) -> Verdict:
         stance = cue_in(" ".join(word for word in clause.plain if word not in idle))
     elif stance is Stance.BUSY and not clause.negated:
         stance = Stance.FREE  # "I wouldn't rule it out" denies twice.
+    if stance is Stance.BUSY and not (
+        phrases or len(clause.words) < 4 or says(clause, "of_calendar")
+    ):
+        stance = None  # "I don't think we can beat that" refuses no time.
     # In "Mon 10am (good) is open", the verb after the bracket begins no question.
     resumes = (
         clause.utterance[: clause.words[0].start].rstrip().endswith(")") and not clause.queried

@@ -24,6 +24,7 @@ _SAME_FRIEND = english.any_of(
     r"same (?:person|guy)|have (?:\w+ )?(?:that|this) (?:\w+ )?(?:person|friend|entry|individual)",
     r"(?:is|appears?|shows up|exists?|listed|present) (?:\w+ )?(?:on|in|among) (?:mine|my)",
     r"is (?:\w+ )?(?:one of (?:my|mine)|(?:my )?(?:row|entry|number|#) \d+)|^(?:row|number|#) \d+",
+    r"is (?:\w+ )?my (?:\w+ )?(?:row|entry)|word for word",
     r"match(?:es)? (?:\w+ )?(?:my|mine|row|exactly|perfectly)",
 )
 """Words that say yes, whatever unknown words stand beside them."""

@@ -105,7 +105,7 @@ def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken
         # "I like turtles" is about no friend.
         personal = any(a in _SELF and b in game.CUES_BEFORE for a, b in pairwise(earlier))
         return not personal and (rare or (cued in known.kinds and not _inflected(inside[-1].text)))
-    if not rare or inside[0].capital:
+    if not rare or inside[0].capital or inside[0].text.endswith(("ologist", "ologists")):
         return rare
     comments = earlier[-1:] == ["a"] and words[max(0, start - 2)].text in _COMMENTS
     if _exclaimed(words, start, end) or (comments and not kind_shown(inside[0].text)):

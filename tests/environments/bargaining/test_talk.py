@@ -152,6 +152,7 @@ def test_an_offer_that_gives_more_than_was_asked_is_checked_before_it_is_entered
         ("The books suit you, so would you leave everything else to me?", (0, 2, 2)),
         ("take the books idc, but hats r mine", (0, 2, None)),
         ("As for the books, could I have two, with you keeping one?", (2, None, None)),
+        ("u take 2 hats, ill take the leftovers", (3, 0, 2)),
         ("granny can have all the books", (0, None, None)),
         ("books do nothing for me", (None, None, None)),
         ("Could we each take one hat?", (None, 1, None)),

@@ -115,6 +115,11 @@ def expand(**stances):
         ("mon 10 doesn't work for Alice", set()),
         ("Carol is busy on Monday", set()),
         ("tue 9 works", set()),
+        ("tue 10 gives us 8. dont think we can beat that", expand(unclear="Tue 10am")),
+        ("Tuesday at 10am is good (2).", expand(good="Tue 10am")),
+        ("Fri 11am is ideal for me, giving 3 + 2 + 3 = 8.", expand(best="Fri 11am")),
+        ("Tue 10am works, and would total only 7.", expand(free="Tue 10am")),
+        ("Wed 3pm is ideal. Would Wednesday suit you?", expand(best="Wed 3pm", asks="Wed 3pm")),
         ("wed 3 is meh n fri 2 im booked", expand(poor="Wed 3pm", busy="Fri 2pm")),
         (
             "Thu 10am earns me 2 points, and Mon 2pm just 1.",
