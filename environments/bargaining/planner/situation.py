@@ -123,7 +123,8 @@ def situation(
             for item, (term, share) in enumerate(zip(terms, offered, strict=True))
             if term and term.changed and share is not None
         },
-        clear=all(_likely(chances, 0.8) is not None for chances in evidence.shares),
+        clear=not remarks.muses
+        and all(_likely(chances, 0.8) is not None for chances in evidence.shares),
         proposal=stock.read(action.values).other if action and view.must_act else None,
         rejected=bool(action and action.name == "reject"),
         unseen=bool(last and not words and not action),

@@ -40,6 +40,7 @@ _RESERVES = any_of(
     r"more|less|fewer|extra|another|instead|rather|prefer|only|except|counter\w*|flip|trade|wait",
     r"(?<!what i )(?<!my )(?<!main )(?<!you )(?<!all i )(?:need|want)",
     r"would like|hoping|(?:^|(?<=you ))give me|different|^about that",
+    r"(?:like|love|accept|get) that (?:you|i|it|this)",
     r"agree (?:\w+ )?(?:that|about|on)(?! it| that$| this)",
     r"point|once|when|after|later|tomorrow",
     r"keep|confirm (?:that )?i|psych|sike|jk|kidding|should (?:find|be|try)",

@@ -37,6 +37,8 @@ class Remarks:
     """The words ask for more of an item than there is."""
     contested: tuple[int, ...] = ()
     """The items whose split the speaker objects to."""
+    muses: bool = False
+    """The speaker names a split as an example or as one of several, and may not stand by it."""
     checks: bool = False
     """The speaker asks whether it has understood the split, or the yes to it."""
 
@@ -63,6 +65,10 @@ class Remarks:
 
 _CHECKS = re.compile(
     r"(?:^|[.!] )(?:So|Just to check|To be clear|Is that a yes|Do you agree)\b.*\?$"
+)
+_MUSES = any_of(
+    r"hypothetical\w*|theor\w+|imagine|example|curio\w+|wondering|options?|alternative\w*|either",
+    r"was (?:going to|about to|hoping|thinking)|originally|initially|ideally|how many points",
 )
 _ALSO = any_of("as well|also|too$|i both|same")
 _ASKS_BACK = re.compile(r"\b(?:good|well|fine|great)\b.*(?:about|and|,) you$")
@@ -113,6 +119,7 @@ def read_remarks(
         corrects=bool(claims) and any(phrase.clause.corrects for phrase in told),
         troubled=any(_TROUBLES.search(phrase.text) for phrase in told),
         contested=tuple(item for phrase in said if contests(phrase) for item in phrase.items),
+        muses=any(_MUSES.search(phrase.text) for phrase in said),
         checks=bool(shared and _CHECKS.search(utterance)),
         overdraws=any(
             word.item is not None

@@ -43,6 +43,8 @@ def questions(move):
     yeah exactly, the creek is dry for us too | ok i'll select something else | sounds great, psych
     I can confirm that I received your offer. | ok go ahead and try again | wow so generous
     Sounds good! Actually, hold that thought. | yeah im happy with my own offer | hmm idk
+    I like that you were honest. | Hypothetically, I take 3 food and 2 wood, and you take the rest.
+    i was gonna say u take 3 water 1 wood and i take 3 food 2 wood, but urs is fine
     """),
 )
 def test_what_only_sounds_like_a_yes_closes_nothing(words):
