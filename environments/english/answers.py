@@ -119,10 +119,18 @@ def _parse(clause: Clause) -> _Parsed:
         kinds.append(kind)
         at += length
     rest = clause.part(at) if at < len(clause.words) else None
+    if rest and _is_object(clause.plain[:at], rest):
+        return _Parsed(clause, (), clause)
     if rest and kinds and kinds[-1] != "no" and not _stands_alone(clause.plain[at - 1], rest):
         # "Good" is no answer in "good morning", nor "definitely" in "definitely need water".
         return _Parsed(clause, tuple(kinds[:-1]), clause)
     return _Parsed(clause, tuple(kinds), rest)
+
+
+def _is_object(opening: Sequence[str], rest: Clause) -> bool:
+    """Whether `rest` is what is agreed to, and is no offer: "I agree that this is hard"."""
+    takes_object = phrases("answers", "open_verbs").search(" ".join(opening))
+    return bool(takes_object) and not rest.mentions
 
 
 def _stands_alone(last: str, rest: Clause) -> bool:

@@ -73,9 +73,8 @@ def question_in(plain: Sequence[str], queried: bool, link: str) -> Question | No
     # "…, which helps" is a relative clause.
     relative = link == "," and plain[0] in ("which", "who", "where") and not queried
     inverted = not _AUXILIARIES.isdisjoint(plain[1:2]) or "of" in plain[1:2]
-    relative &= not ({"you", "your", "yours"} if inverted else {"you"}) & set(
-        plain[1 + (not inverted) : 4]
-    )
+    listener = {"you", "your", "yours"} if inverted else {"you"}
+    relative &= "you" in plain[1:2] or listener.isdisjoint(plain[1 + (not inverted) : 4])
     # "…, so is the dog", "…, was in the hall" and "sure, why not" only look like questions.
     echo = link == "so" and VALUE in plain and _OF_AN_ECHO.issuperset(plain[1:])
     fragment = link == "," and not word_class("prepositions").isdisjoint(plain[1:2])

@@ -135,8 +135,8 @@ def _shapes(claim: Claim, view: View, lexicon: TaskLexicon) -> Iterator[str]:
     if len(fixed) == 1 and len(keys(fixed[0])) == 1:
         if fixed[0].lower() in _WORDS["places"]:
             yield "place"
-        if fixed[0] in names and fixed[0] in lexicon.flags and _is_predicate(fixed[0]):
-            yield "flag"
+        if fixed[0] in names and fixed[0] in lexicon.flags:
+            yield "flag" if _is_predicate(fixed[0]) else "mark"
         if fixed[0] in names:
             yield "keyed"
     if len(names) == 1:
@@ -145,9 +145,15 @@ def _shapes(claim: Claim, view: View, lexicon: TaskLexicon) -> Iterator[str]:
         elif len(view.table.rows) == 1:
             yield "own"
         yield "item"
-    elif len(names) == 2:
+    elif len(names) == 2 and (claim.kind == "rates" or _are_distinct(names, lexicon)):
         yield "pair"
     yield "row"
+
+
+def _are_distinct(columns: Sequence[str], lexicon: TaskLexicon) -> bool:
+    """Whether two columns hold words, and none that could stand in either."""
+    one, other = (lexicon.columns.get(column, ()) for column in columns)
+    return set(one).isdisjoint(other) and set(columns).isdisjoint(lexicon.numeric)
 
 
 def _fields(group: Sequence[Claim], view: View, lexicon: TaskLexicon) -> dict[str, object]:
@@ -167,6 +173,7 @@ def _fields(group: Sequence[Claim], view: View, lexicon: TaskLexicon) -> dict[st
         "asked": _listed([_unowned(name) for name in claim.columns], "and"),
         "predicate": column if len(group) == 1 else f"{_WORDS['verbs'].get(verb)} {rest}",
         "flag": last.replace(" ", " not ", 1) if value.lower() in ("no", "false") else last,
+        "marked": "not marked as" if value.lower() in ("no", "false") else "marked as",
         "key": key,
         "the_key": _the(key),
         "is": "are" if key.endswith("s") and key.islower() else "is",

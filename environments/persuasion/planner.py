@@ -12,6 +12,10 @@ _PATIENCE = 3
 """How often the persuader asks what the target likes, before it goes by its best guess."""
 _HINT, _HINT_TURN = "Just say like, dislike or don't care.", 4
 _DECLINES = "Some of that I would rather keep to myself."
+_CAN_BE_ASKED = {
+    PERSUADER: "You can ask what a proposal does.",
+    TARGET: "You can ask about my likes or my choice or the effects that I see.",
+}
 RULE_OF_THUMB: Mapping[tuple[bool, int, int], int] = {
     (True, -1, 1): 1,
     (False, -1, -1): 1,
@@ -108,6 +112,26 @@ class PersuasionPlanner(GeneralPlanner):
             if "{proposal}" not in one or "proposal" in values
         ]
 
+    def _put_back(self, view: View, question: Claim) -> list[Claim]:
+        """The persuader asks back about likes, and the target about effects that it cannot see."""
+        values, own = question.values, Briefing.of(view.table)
+        if "attribute" not in values or ("proposal" in values) == own.persuades:
+            return []
+        if own.persuades:
+            return [Claim("asks", {"attribute": values["attribute"]}, ("attitude",))]
+        about = {column: values[column] for column in ("proposal", "attribute")}
+        if view.table.matching(about):
+            return []
+        if "effect" in values:
+            return [Claim("asks", {**about, "effect": values["effect"]})]
+        return [Claim("asks", about, ("effect",))]
+
+    def _can_be_asked(self, view: View, rng: Random) -> str:
+        return _CAN_BE_ASKED[view.seat]
+
+    def _last_word(self, view: View, beliefs: Beliefs) -> list[Claim]:
+        return [] if view.seat == TARGET else super()._last_word(view, beliefs)
+
     def _just_said(self, view: View) -> list[Claim]:
         return [one.claim for one in self.heard(view) if one.move == len(view.history) - 1]
 
@@ -149,6 +173,7 @@ _PHRASES = {
     "asks increase of": ("Does proposal {proposal} increase {attribute}?",),
     "asks decrease of": ("Does proposal {proposal} decrease {attribute}?",),
     "asks none of": ("Is it true that proposal {proposal} has no effect on {attribute}?",),
+    "asks effect of": ("What does proposal {proposal} do to {attribute}?",),
     "asks like of": ("Do you like {attribute}?",),
     "asks dislike of": ("Do you dislike {attribute}?",),
     "asks indifferent of": ("Are you indifferent to {attribute}?",),

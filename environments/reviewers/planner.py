@@ -1,14 +1,16 @@
 """The general planner's hooks for reviewer matching: rate three pairs a turn, and then propose."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from random import Random
 
 import numpy as np
 
-from .. import Action, Belief, Beliefs, Claim, GeneralPlanner, Move, View
+from .. import Action, Belief, Beliefs, Claim, GeneralPlanner, Heard, Move, View
 from ..english import answer
 from ..general.evidence import CERTAIN
+from ..general.planner.conversation import can_wait
 from .scenario import (
     PAPERS,
     REVIEWERS,
@@ -40,6 +42,14 @@ _REMARKS = {
     "propose": ("Here is the best matching that I can see.", "This is my proposal."),
     "accept": ("Agreed.", "That works for me."),
 }
+_PHRASES = {
+    "lacks paper reviewer": ("I have no score for {reviewer} on {paper}.",),
+    "lacks paper": ("I have no scores for {paper}.",),
+    "lacks reviewer": ("I have no scores for {reviewer}.",),
+    "asks paper reviewer ?affinity": ("How good is {reviewer} for {paper}?",),
+    "asks paper ?affinity": ("Who is good for {paper}?",),
+    "asks reviewer ?affinity": ("What is {reviewer} good or bad for?",),
+}
 
 
 class MatchingPlanner(GeneralPlanner):
@@ -60,7 +70,7 @@ class MatchingPlanner(GeneralPlanner):
         pairs = dict.fromkeys([*(p for r, c in denied if (p := (r, c)) in own), *causes])
         reasons = [_rating(pair, own[pair]) for pair in pairs][:_PAIRS_AT_ONCE]
         opening = rng.choice(_REMARKS["differ" if denied else action.name])
-        return Move(self._worded(view, opening, reasons, rng) if reasons else opening, action)
+        return Move(self._worded(view, [opening], reasons, rng) if reasons else opening, action)
 
     def act(self, view: View, beliefs: Beliefs, rng: Random) -> Action | None:
         grid, best = self._outlook(view, beliefs)
@@ -76,6 +86,7 @@ class MatchingPlanner(GeneralPlanner):
         offer = Action("propose", write_matching(_obliging(grid, best, self._wishes(view))))
         due = view.turns >= _TALK and not (offer in actions and view.history[-1].action)
         due = (due or self._is_invited(view)) and not self._questions(view)
+        due = due and not (can_wait(view) and self._doubts(view))
         return offer if (due or hurried) and "propose" in view.legal else None
 
     def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
@@ -108,6 +119,23 @@ class MatchingPlanner(GeneralPlanner):
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
         """It asks only a chair who has had a turn, and has not yet named a pair."""
         return [] if self._has_told(view) or not view.turns else [Claim("asks")]
+
+    def phrase(self, claim: Claim) -> Sequence[str]:
+        key = " ".join((claim.kind, *sorted(claim.values), *(f"?{c}" for c in claim.columns)))
+        return [one.format_map(claim.values) for one in _PHRASES.get(key, ())]
+
+    def _put_back(self, view: View, question: Claim) -> list[Claim]:
+        """It asks how good a pair is, or for the other half of one."""
+        named = {c: v for c, v in question.values.items() if c in ("reviewer", "paper")}
+        return [Claim("asks", named, ("affinity",))] if named else []
+
+    def _can_be_asked(self, view: View, rng: Random) -> str:
+        return "You can ask about any reviewer or paper or for a proposal."
+
+    def _reactions(
+        self, view: View, beliefs: Beliefs, latest: Sequence[Heard], questions: Sequence[Claim]
+    ) -> list[Claim]:
+        return []  # `_verdict` answers a suggestion.
 
     def _outlook(self, view: View, beliefs: Beliefs) -> tuple[Grid, Matching]:
         """What it expects of each pair, and the matching that it holds to be best."""

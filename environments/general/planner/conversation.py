@@ -80,6 +80,14 @@ def chance_of(belief: Belief, values: Mapping[str, str]) -> float:
     )
 
 
+def is_exhaustive(belief: Belief, proposal: Claim) -> bool:
+    """Whether the belief leaves no room for a value that it does not list."""
+    estimates = [belief.slots[name] for name in proposal.values if name in belief.slots]
+    return all(
+        sum(e.probabilities.values()) > 0.99 if e.probabilities else e.value for e in estimates
+    )
+
+
 def settled(view: View, beliefs: Beliefs) -> bool:
     """Whether this seat is sure, and is sure that all the others believe the same."""
     first, names = beliefs.first, [slot.name for slot in view.slots]

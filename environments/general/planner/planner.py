@@ -10,11 +10,11 @@ from typing import Any
 from ...beliefs import Belief, Beliefs
 from ...claims import Claim
 from ...moves import Action, Move
-from ...sightings import last_sightings, value_in
+from ...sightings import last_sightings
 from ...task import MAX_UTTERANCE, Task, count_words
 from ...view import View
 from ...world import World
-from ..evidence import ABOUT_SOLUTION, CERTAIN, Heard, as_evidence, hears, is_certain
+from ..evidence import ABOUT_SOLUTION, Heard, as_evidence, hears, is_certain
 from ..reader import GeneralReader
 from ..tracker import NOTHING_FITS, GeneralTracker
 from ..tracker.estimates import belief_from
@@ -25,6 +25,7 @@ from .conversation import (
     can_wait,
     chance_of,
     hearsay,
+    is_exhaustive,
     is_floated,
     is_news,
     is_sure,
@@ -33,12 +34,13 @@ from .conversation import (
     said_again,
     settled,
 )
+from .doubts import Doubts, doubts_in
 from .listeners import ListenersReader
+from .places import up_to_date, worth_of_sighting
 from .questions import best_question
 from .remarks import opening_remark, remark
 
 _ROWS_AT_ONCE = 3
-_DOUBTFUL = 0.3
 _FAMILIAR = 0.3
 """What a row is still worth when the others are sure to have it too."""
 
@@ -74,28 +76,32 @@ class GeneralPlanner:
         answers = [
             claim for q in questions if not asks_belief(view, q) for claim in self.answer(view, q)
         ]
-        claims = [self._up_to_date(view, beliefs, claim) for claim in answers]
+        claims = [up_to_date(view, beliefs, c) for c in answers] if self._by_sight else answers
         claims += said_again(view, heard)
         claims += (reactions := self._reactions(view, beliefs, latest, questions))
         told = self.tell(view, beliefs, rng)
         if not told and any(not (q.values or q.columns) for q in questions) and not self._by_sight:
             told = self.answer(view, Claim("asks", columns=tuple(view.table.columns)))
         misfit = bool(latest) and NOTHING_FITS in beliefs.posteriors.get("evidence", {})
-        claims += [*told, *(doubts := self._asked_back(view, heard, misfit))]
-        if misfit and doubts and can_wait(view):
-            # It may have misread, so it draws no conclusion before it has the answer.
-            action, claims = None, [claim for claim in claims if claim.kind not in ABOUT_SOLUTION]
+        doubts = self._doubts(view, misfit)
+        # Where words are short, the question back comes before what nobody asked for.
+        claims += [*doubts.questions, *told] if view.max_words else [*told, *doubts.questions]
+        if doubts and can_wait(view):
+            # It may have misread, so it takes no step before it has the answer.
+            action = None
+            claims = [claim for claim in claims if not (misfit and claim.kind in ABOUT_SOLUTION)]
         # While the others are telling what they know, it has no need to ask.
         flowing = any(map(is_news, latest)) and (claims or view.changing)
         if not (flowing or any(claim.kind == "asks" for claim in claims)):
             claims += self.ask(view, beliefs, rng)
-        kind = "misfit" if misfit else opening_remark(view, self.reader, beliefs, questions)
+        kind = "misfit" if misfit else doubts.remark or opening_remark(view, beliefs, questions)
         if is_floated(latest) and not (
             reactions or view.changing or self.tracker.has_hook("imagine")
         ):
             kind = kind or ("unsure" if not self._proposal(view, beliefs) else None)
-        if view.changing and not claims:  # A remark alone is not worth a turn that it may pass.
-            kind = kind if kind in ("misfit", "unsure") else None
+        if view.changing and not claims:  # Small talk is not worth a turn that it may pass.
+            kind = kind if doubts or kind in ("misfit", "unsure") else None
+            kind = kind or ("no_news" if questions else None)
         elif (
             not claims
             and not action
@@ -104,7 +110,9 @@ class GeneralPlanner:
             kind = kind or "waiting"
         elif not claims:
             claims = self._last_word(view, beliefs)
-        opening = remark(kind, rng) if kind else ""
+        opening = [remark(kind, rng)] if kind else []
+        if kind in ("question_not_understood", "question_guessed"):
+            opening.append(self._can_be_asked(view, rng))
         words = self._worded(view, opening, list(dict.fromkeys(claims)), rng)
         return Move(words or ("" if view.changing else remark("listening", rng)), action)
 
@@ -176,7 +184,7 @@ class GeneralPlanner:
     def worth(self, view: View, beliefs: Beliefs, row: Sequence[str]) -> float:
         """A hook: how much telling a row would help. At 0 or less it is not told."""
         if self._by_sight:
-            return self._worth_of_sighting(view, beliefs, row)
+            return worth_of_sighting(view, beliefs, self.heard(view), row)
         if self.tracker.has_hook("imagine"):
             return 1.0
         worth = 0.01 + self._space.pool.relevance(view.seat, row)
@@ -203,6 +211,10 @@ class GeneralPlanner:
         return [best_question(view, self.tracker.fit(view, heard).worlds, asked)]
 
     @cached_property
+    def _english(self) -> GeneralReader:
+        return self.reader if isinstance(self.reader, GeneralReader) else GeneralReader(self.task)
+
+    @cached_property
     def _by_sight(self) -> bool:
         return not self.tracker.has_hook("imagine") and self._space.method == "last seen"
 
@@ -220,20 +232,6 @@ class GeneralPlanner:
     def _sizes_vary(self, seat: int) -> bool:
         """Where tables differ in length, "that is all" is news."""
         return len({len(world.tables[seat].rows) for world in self._space.examples}) > 1
-
-    def _worth_of_sighting(self, view: View, beliefs: Beliefs, row: Sequence[str]) -> float:
-        """A thing's place is worth telling to a seat who believes otherwise, the latest first."""
-        for slot in view.slots:
-            if value := value_in(slot, row):
-                own = beliefs.first.values.get(slot.name) if beliefs.first else None
-                seen = last_sightings(view, view.seat)[slot.name].move
-                told = row_claim(view, row) in [h.claim for h in self.heard(view) if h.move > seen]
-                if told or own not in (None, value):
-                    return 0.0
-                pictures = [b.values.get(slot.name) for b in beliefs.second.values() if b.slots]
-                gaps = sum(picture != value for picture in pictures) if pictures else seen >= 0
-                return gaps * (1 + (seen + 1) / (len(view.history) + 1) / 10)
-        return 0.0
 
     def _proposal(self, view: View, beliefs: Beliefs) -> Claim | None:
         first = beliefs.first
@@ -258,7 +256,7 @@ class GeneralPlanner:
         held = {name: value for name, value in first.values.items() if value}
         for proposal in (h.claim for h in latest if h.claim.kind == "proposes" and h.claim.words):
             chance = chance_of(first, proposal.values)
-            if chance < 0.005 and _is_exhaustive(first, proposal):
+            if chance < 0.005 and is_exhaustive(first, proposal):
                 claims.append(Claim("refuses", proposal.values))
             elif is_sure(first, list(proposal.values)) and chance > 0.5:
                 claims.append(Claim("accepts", proposal.values))
@@ -267,27 +265,27 @@ class GeneralPlanner:
             claims.append(Claim("proposes", values))
         return claims
 
-    def _asked_back(self, view: View, heard: Sequence[Heard], misfit: bool) -> list[Claim]:
-        """A fact that it may have misread, or that cannot be so, is put back as a question."""
-        facts = [h for h in just_heard(view, heard) if h.claim.kind in ("has", "lacks")]
-        doubts = [h for h in facts if _DOUBTFUL <= h.claim.confidence < CERTAIN]
+    def _doubts(self, view: View, misfit: bool = False) -> Doubts:
+        """What it did not follow, may have misread or cannot believe. It asks of each just once."""
+        heard = self.heard(view)
+        kind, questions = doubts_in(view, heard, self.reader, self._english.lexicon(view))
         if misfit:
-            evidence = as_evidence(heard, view.seat)
-            doubts = [evidence[at] for at in self.tracker.fit(view, heard).misfits]
-            doubts = [doubt for doubt in doubts if doubt in facts]
+            evidence, latest = as_evidence(heard, view.seat), just_heard(view, heard)
+            facts = [evidence[at] for at in self.tracker.fit(view, heard).misfits]
+            facts = [h for h in facts if h in latest and h.claim.kind in ("has", "lacks")]
+            questions = tuple(Claim("asks", h.claim.values) for h in facts if h.claim.values)
         asked = [h.claim for h in heard if h.seat == view.seat]
-        questions = [Claim("asks", doubt.claim.values) for doubt in doubts if doubt.claim.values]
-        at_once = _ROWS_AT_ONCE if len(view.table.columns) == 1 else 1
-        return [question for question in questions if question not in asked][:at_once]
+        new = [one for q in questions for one in self._put_back(view, q) if one not in asked]
+        if new and not any(h.claim.values == new[0].values for h in just_heard(view, heard)):
+            kind = kind or "partly_understood"
+        return Doubts(kind, tuple(new[: _ROWS_AT_ONCE if len(view.table.columns) == 1 else 1]))
 
-    def _up_to_date(self, view: View, beliefs: Beliefs, claim: Claim) -> Claim:
-        """Asked where a thing is, it gives what it believes, which may be newer than its table."""
-        believed = beliefs.first.values if beliefs.first and self._by_sight else {}
-        for slot in view.slots:
-            seen = value_in(slot, list(claim.values.values())) if claim.kind == "has" else None
-            if seen and (value := believed.get(slot.name)) and value != seen:
-                return Claim("proposes", {slot.name: value})
-        return claim
+    def _put_back(self, view: View, question: Claim) -> list[Claim]:
+        """A doubt as the question that is worth asking in this task, if one is."""
+        return [question]
+
+    def _can_be_asked(self, view: View, rng: Random) -> str:
+        return remark("can_be_asked_where" if self._by_sight else "can_be_asked", rng)
 
     def _last_word(self, view: View, beliefs: Beliefs) -> list[Claim]:
         """What to say when nothing is new, since a turn needs words."""
@@ -319,19 +317,20 @@ class GeneralPlanner:
             and len({world.tables for world, _ in self.tracker.fit(view, heard).worlds}) == 1
         )
 
-    def _worded(self, view: View, opening: str, claims: Sequence[Claim], rng: Random) -> str:
+    def _worded(
+        self, view: View, opening: Sequence[str], claims: Sequence[Claim], rng: Random
+    ) -> str:
         """As many of the claims as the rules allow, in their order. An answer keeps its opening."""
         asked = any(asks_belief(view, h.claim) for h in just_heard(view, self.heard(view)))
-        seed = rng.random()
-        reader = self.reader if isinstance(self.reader, GeneralReader) else GeneralReader(self.task)
+        least = int(bool(opening) and (asked or len(opening) > 1))
+        seed, reader = rng.random(), self._english
         if claims and not (self.tracker.has_hook("imagine") or self._by_sight):
             for world, _ in self.tracker.fit(view, self.heard(view)).worlds[:1]:
                 reader = ListenersReader(self.task, reader, world.tables)
         for size in range(len(claims), -1, -1):
             sentences = word(claims[:size], view, Random(seed), reader, self.phrase) if size else ""
-            for words in dict.fromkeys(
-                [f"{opening} {sentences}".strip(), "" if asked else sentences]
-            ):
+            for kept in range(len(opening), least - 1, -1):
+                words = " ".join([*opening[:kept], sentences]).strip()
                 if words and self._allows(view, words):
                     return words
         return ""
@@ -340,14 +339,6 @@ class GeneralPlanner:
         if len(words) > MAX_UTTERANCE or count_words(words) > (view.max_words or MAX_UTTERANCE):
             return False
         return not (isinstance(self.task, World) and self.task.objects_to_words(view, words))
-
-
-def _is_exhaustive(belief: Belief, proposal: Claim) -> bool:
-    """Whether the belief leaves no room for a value that it does not list."""
-    estimates = [belief.slots[name] for name in proposal.values if name in belief.slots]
-    return all(
-        sum(e.probabilities.values()) > 0.99 if e.probabilities else e.value for e in estimates
-    )
 
 
 def _highest_first(row: Sequence[str]) -> float:

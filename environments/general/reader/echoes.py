@@ -6,8 +6,9 @@ from dataclasses import replace
 from ...claims import Claim
 from ...english import Clause, stance
 from .cues import cued, is_idle
-from .lexicon import TaskLexicon, Term
+from .lexicon import TaskLexicon
 from .rows import terms_in
+from .terms import Term
 
 STATEMENTS = ("has", "lacks", "rates")
 _SURE = 0.9
@@ -25,6 +26,18 @@ def echoed(lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]) -> lis
     claims = [_with_value(claim, term, clause) for claim in last for term in terms]
     found = [claim for claim in claims if claim]
     return [turned for c in found for turned in _turned(lexicon, c)] if opposite else found
+
+
+def swapped(clause: Clause, proposals: Sequence[Claim]) -> list[Claim]:
+    """Reads "swap Ann and Ben" against the last proposal. It may name two values or two slots."""
+    if not (proposals and cued(clause, "swaps")) or clause.negated:
+        return []
+    named, values = {term.value for _, term, _ in terms_in(clause)}, proposals[-1].values
+    slots = [slot for slot, value in values.items() if named & {slot, value}]
+    if not len(slots) == len(named) == 2:
+        return []
+    new = {slot: values[other] for slot, other in zip(slots, reversed(slots), strict=True)}
+    return [Claim("proposes", new, confidence=_SURE, words=clause.typed)]
 
 
 def corrected_value(clause: Clause, said: Sequence[Claim]) -> list[Claim]:

@@ -12,6 +12,7 @@ from .rows import NamedCell, Row, rows_in, terms_in
 
 _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
 _MODALS = ("might", "may", "could")
+_RATHER = ("better", "instead", "stronger", "worse")
 _HIGH = 0.75
 """The grade of a pair that is named with no word on how good it is."""
 
@@ -45,7 +46,7 @@ class Facts:
         """The row that a question goes on from: "Ann is bad. Anyone better?", "Tea: yes or no?"."""
         subjects = [c for c in self._lexicon.columns if not self._schema.keys(c)]
         if any(column in subjects for row in self.rows(clause) for column in row.cells):
-            return []
+            return self._alternatives(clause, subjects)
         begun = self._omissions.unfinished
         named = [(cell.column, cell.values) for cell in begun[1].spoken] if begun else []
         if begun and begun[0] == clause.sentence and named == [self._omissions.heading]:
@@ -57,6 +58,15 @@ class Facts:
         )
         cell = self._omissions.just_named(subjects[by_place])
         return [Row({cell.column: cell})] if cell else []
+
+    def _alternatives(self, clause: Clause, subjects: Sequence[str]) -> list[Row]:
+        """Reads "is Ann good for soup, or is Ben better?" as asking about Ben and soup too."""
+        rows = self.rows(clause)
+        left = [column for column in subjects if column not in rows[0].cells]
+        if not (self._lexicon.rates_pairs and len(left) == 1 and clause.holds(_RATHER)):
+            return []
+        cell = self._omissions.just_named(left[0])
+        return [Row({**row.cells, cell.column: cell}) for row in rows] if cell else []
 
     def note(self, clause: Clause) -> None:
         """Makes the values of a clause the topic of those that follow."""

@@ -23,6 +23,7 @@ from ...english import (
 from .cues import CUES, GRADES, is_idle
 from .layout import smoothed
 from .schema import Schema, are_numbers
+from .terms import Term, strange_word, terms_of, with_codes
 
 Listing = tuple[tuple[str, tuple[str, ...]], ...]
 """Names with their values or synonyms, in a form that can be a cache's key."""
@@ -34,17 +35,13 @@ _FLAGS = ({"yes", "no"}, {"true", "false"})
 _COMPARATIVE = re.compile(
     r"(more|less) \w+(?:ant|ent|ive|al|ble|ly|ful|ed|ing|ic)\b", re.IGNORECASE
 )
+_IDIOM = re.compile(
+    r"(?:(?<=looks )|(?<=sounds )|(?<=seems ))like\b|(?:like|love) to (?:know|hear|ask|understand)",
+    re.IGNORECASE,
+)
+_MANY = 200
+"""A column with so many values has others that no drawn scenario has shown."""
 _QUOTED = r'"(?P<quoted>[^"\n]{0,200})"'
-
-
-class Term(NamedTuple):
-    """What a mention stands for: a value, and where that value may belong."""
-
-    value: str
-    columns: tuple[str, ...] = ()
-    slots: tuple[str, ...] = ()
-    labelled: bool = False
-    """Its column or slot was named with it, as in "the colour is red"."""
 
 
 class Feelings(NamedTuple):
@@ -82,6 +79,9 @@ class TaskLexicon:
         self.rates_pairs = any(len(schema.keys(column)) > 1 for column in self.numeric)
         self._numeric_slots = tuple(name for name, values in slots if are_numbers(values))
         self._terms = self._list_terms()
+        many = [c for c, v in columns if len(v) >= _MANY and c not in self.numeric]
+        unlisted = tuple(name for name, values in slots if not values or name in many)
+        self._open = Term("", tuple(many), unlisted) if many else None
         others = dict(synonyms)
         names = [*self.columns, *self.slots]
         plain = [v for v, term in self._terms.items() if not set(term.columns) & set(self.flags)]
@@ -154,8 +154,9 @@ class TaskLexicon:
         found = [
             one
             for one, after in pairs
-            if not (_qualifies(one, after) or _compares(text, one, after))
+            if not (_qualifies(one, after) or _compares(text, one, after) or _is_idiom(text, one))
         ]
+        found = with_codes(text, found, self._open)
         smooth = smoothed(text, found)
         found += _apart(list(self._numbers(smooth)), found)
         labelled = list(self._with_labels(text, found))
@@ -205,6 +206,10 @@ class TaskLexicon:
                 continue
             elif literal := _literal(text, end, known):
                 value, end = literal, end + len(literal)
+            elif self._open and name in (*self._open.columns, *self._open.slots):
+                if match["link"] == " " or not (value := strange_word(text, end)):
+                    continue
+                end += len(value)
             elif mention := starts.get(end) or starts.get(end + 4 * text.startswith("the ", end)):
                 term = terms_of(mention)[0]
                 if name not in (*term.columns, *term.slots) or len(mention.keys) > 1:
@@ -217,11 +222,6 @@ class TaskLexicon:
             column, slot = ((name,) * (name in names) for names in (self.columns, self.slots))
             stated = match["link"] != " " or not (column and slot)
             yield Mention(match.start(), end, (Term(value, column, slot, stated),), sure)
-
-
-def terms_of(mention: Mention) -> list[Term]:
-    """What a mention from `TaskLexicon.clauses` may stand for."""
-    return [key for key in mention.keys if isinstance(key, Term)]
 
 
 def _parts(clause: Clause) -> Iterator[Clause]:
@@ -269,6 +269,10 @@ def _compares(text: str, mention: Mention, after: Mention | None) -> bool:
     """Whether "more" or "less" only grades an adjective, as in "less important"."""
     match = _COMPARATIVE.match(text, mention.start)
     return bool(match and match.end(1) == mention.end and not (after and after.start < match.end()))
+
+
+def _is_idiom(text: str, mention: Mention) -> bool:
+    return bool(_IDIOM.match(text, mention.start))
 
 
 def _is_heading(before: Sequence[str], after: Sequence[str]) -> bool:

@@ -7,7 +7,8 @@ from itertools import islice, product
 
 from ...english import Clause, word_class
 from .cues import CUES
-from .lexicon import TaskLexicon, Term, terms_of
+from .lexicon import TaskLexicon
+from .terms import Term, terms_of
 
 _BETWEEN_ITEMS = word_class("joiners", "determiners", "prepositions") | {
     "well",

@@ -162,6 +162,17 @@ def questions_in(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> I
         yield Claim("asks", confidence=0.6, words=words)
 
 
+def grounds_asked(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> Iterator[Claim]:
+    """Reads "why the cat?" as asking what the listener has on it, and what it likes."""
+    for row in rows or [Row()]:
+        keys = Row({c: cell for c, cell in row.cells.items() if not lexicon.schema.keys(c)})
+        for values in keys.combinations():
+            yield Claim("asks", {c: str(v) for c, v in values.items()}, words=clause.typed)
+    if lexicon.feelings:
+        yield Claim("asks", columns=(lexicon.feelings.column,), words=clause.typed)
+        yield Claim("asks", columns=tuple(main_slots(lexicon)), words=clause.typed)
+
+
 def main_slots(lexicon: TaskLexicon) -> list[str]:
     """The slots that "the answer" means, which are not those for the speaker's likes."""
     things = lexicon.columns[lexicon.feelings.key] if lexicon.feelings else ()

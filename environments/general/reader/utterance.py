@@ -8,14 +8,14 @@ from functools import lru_cache
 from ...claims import Claim
 from ...english import Clause, Question, addressees, small_talk, word_class
 from .cues import cued, is_idle
-from .echoes import STATEMENTS, corrected_row, corrected_value, echoed
+from .echoes import STATEMENTS, corrected_row, corrected_value, echoed, swapped
 from .facts import Facts
 from .lexicon import TaskLexicon
 from .opinions import is_literal, opinions_in, with_opinions
 from .references import References
 from .replies import ClaimContext, short_answers
 from .rows import terms_in
-from .solutions import main_slots, questions_in, solution_in, speaks_of_solution
+from .solutions import grounds_asked, main_slots, questions_in, solution_in, speaks_of_solution
 
 _GUESSED = 0.5
 
@@ -35,7 +35,10 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
         later = [one for one in said[index + 1 :] if one.sentence == clause.sentence]
         if clause.plain[0] == "unlike" and not (later and later[0].plain[0] == "which"):
             clause = clause.part(0, 1) if is_idle(clause.plain[1:]) else clause
-        found = echoed(lexicon, clause, claims) or list(
+        if cued(clause, "offers_help"):
+            continue
+        found = echoed(lexicon, clause, claims) or swapped(clause, context.of_kind("proposes"))
+        found = found or list(
             _read_clause(lexicon, clause, said[:index], later, facts, context, claims)
         )
         if feelings and not (clause.question or is_literal(clause)):
@@ -92,7 +95,9 @@ def _read_clause(
     # In "why pick it, since it costs more?" the question mark belongs to the first clause.
     gives_reason = clause.link in ("because", "since", "while", "whereas") and clause.queried
     if clause.question and not (gives_reason or concedes or cued(clause, "rhetorical")):
-        if clause.question is Question.YES_NO and _floats_solution(lexicon, clause):
+        if cued(clause, "grounds") and (clause.mentions or lexicon.feelings):
+            yield from grounds_asked(lexicon, clause, facts.rows(clause))
+        elif clause.question is Question.YES_NO and _floats_solution(lexicon, clause):
             sure = 0.9 if cued(clause, "chooses") or cued(clause, "assigns") else 0.6
             for claim in solution_in(lexicon, clause, slots):
                 if claim.kind != "refuses" or cued(clause, "urges"):
@@ -141,6 +146,7 @@ def _read_clause(
         alone = clause.link != "except" and clause.plain[0] not in word_class("prepositions")
         favours = (bare and alone) or cued(clause, "favours") or cued(clause, "remain")
         favours |= concludes and len(clause.mentions) == 1 and not clause.negated
+        favours &= cued(clause, "favours") or not cued(clause, "tallies")
         if cued(clause, "together") or (favours and not stated and not cued(clause, "of_you")):
             for claim in solution_in(lexicon, clause, slots):
                 sure = 0.9 if slots or (bare and claim.kind == "refuses") else 0.6
@@ -220,7 +226,7 @@ def _unread_question(
 ) -> list[Claim]:
     """A last question that names nothing most often asks what the listener has, or believes."""
     last = next((clause for clause in reversed(said[-2:]) if clause.question), None)
-    if not last or last.mentions or small_talk([last]):
+    if not last or last.mentions or small_talk([last]) or cued(last, "offers_help"):
         return []
     if len(last.words) < 2 or any(c.kind in ("asks", "proposes", "accepts") for c in claims):
         return []

@@ -40,6 +40,8 @@ NO_AGREEMENTS = cases("""
     That's fair to ask | cool story | ok ok slow down | Sounds good, though I would prefer another
     alright here's my offer | I agree that we both have needs | fine, then we both lose
     I accept that you need it | deal with it | that works against me | it's a good start
+    I agree completely that this is hard | I agree with you that we should hurry
+    I accept the challenge | I like that you are honest | I agree, we should keep looking
 """)
 
 

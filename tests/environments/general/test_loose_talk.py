@@ -1,40 +1,12 @@
 # ruff: noqa: E501
 """The general reader on what players typed in real games. A line that begins with > is their own."""
 
-from dataclasses import replace
-from functools import cache
-from random import Random
-
 import pytest
 
-from minddial.environments import Played, load_task
-from minddial.environments.general import reader_of
-from support.data import ROOT
-from support.readings import cases, shown
+from support.readings import cases
+from support.replies import read
 
-FILES = {
-    "whodunit": "examples/whodunit.py",
-    "committee": "examples/committee.py",
-    "flats": "benchmarks/unseen_tasks.py:FlatHunt",
-    "drop": "benchmarks/unseen_tasks.py:DeadDrop",
-    "cards": "benchmarks/unseen_tasks.py:MissingCard",
-    "ferry": "benchmarks/unseen_tasks.py:Ferry",
-}
 PAPERS = "asks ?BLEU ?Electra ?GloVe ?GLUE ?LLaMA ?RoBERTa ?QuAC ?SWAG"
-
-
-@cache
-def opening(name):
-    task = load_task(f"{ROOT}/{FILES[name]}" if name in FILES else name)
-    return reader_of(task), task.view(task.start(task.generate(Random("1/0"))), 0)
-
-
-def read(name, *lines):
-    *before, text = (line.replace("\\n", "\n") for line in lines)
-    reader, view = opening(name)
-    history = tuple(Played(int(line[0] != ">"), line.removeprefix(">")) for line in before)
-    return "; ".join(sorted(map(shown, reader.meaning(replace(view, history=history), text))))
-
 
 OPINIONS = """
     persuasion | What matters to you? | cant stand exams, not big on group work either. online is great tho => has dislike group projects; has dislike written exams; has like online teaching
