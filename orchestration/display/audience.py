@@ -54,6 +54,14 @@ def noticed_by_seat(view: View, played: Played) -> list[str]:
     return [f"{lead}: {news}"] if (news := _news(played)) else []
 
 
+def secret_move(view: View, played: Played) -> str:
+    """What to say of another seat's move without words, if it may have been a hidden action."""
+    if played.seat == view.seat or not any(form.hidden for form in view.actions):
+        return ""
+    name = view.names[played.seat]
+    return f"{name} moved without a message. Only {name} can see what the move was."
+
+
 def known_witnesses(view: View, played: Played) -> str:
     """Who else a seat knows to have perceived an entry of its own history, where that is news."""
     others = [seat for seat in view.others if seat != played.seat]

@@ -20,6 +20,7 @@ from .audience import (
     noticed,
     noticed_by_seat,
     onlookers,
+    secret_move,
 )
 from .beliefs import CAUSES, quoted_causes
 from .false_beliefs import changed_unannounced, left_behind, seen_through
@@ -128,8 +129,7 @@ def _move_lines(
         text = Text.assemble(text, safe(saw and f" ({saw})", "yellow" if missed else "dim"))
         lines.append(TranscriptLine(text))
     elif not (played.utterance or played.event):
-        quiet = "passes" if view.changing else "says nothing"
-        lines.append(TranscriptLine(safe(f"{name} {quiet}.", "dim")))
+        lines.append(TranscriptLine(safe(secret_move(view, played) or f"{name} passes.", "dim")))
     return lines + [TranscriptLine(safe(f"» {note}", "italic")) for note in notes]
 
 

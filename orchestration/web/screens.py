@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from minddial.agents.prompting.transcript import belief_words
 from minddial.environments import Beliefs, Played, View
 
-from ..display.audience import known_witnesses, listed
+from ..display.audience import known_witnesses, listed, secret_move
 from ..records.events import Outcome
 from .pages import ChatLine
 
@@ -26,7 +26,7 @@ def dialogue(view: View, worth: UnitPoints) -> Iterator[ChatLine]:
             title = f"{played.action.name.capitalize()}{secret}"
             yield ChatLine(who, own, "action", title, [*_details(view, played, worth), *seen])
         elif not (played.utterance or played.event):
-            yield ChatLine(who, own, "note", _silent_move(view, who, own))
+            yield ChatLine(who, own, "note", secret_move(view, played) or f"{who} passed.")
         if played.feedback:
             lead = "" if view.changing else "Only you are told: "
             yield ChatLine(who, own, "event", lead + played.feedback, [] if played.action else seen)
@@ -41,13 +41,6 @@ def _seen(view: View, played: Played) -> list[str]:
     witnesses = "" if played.hidden else known_witnesses(view, played)
     parts = [f"you see: {'; '.join(rows)}" if rows else "", witnesses]
     return [f"{text[0].upper()}{text[1:]}." for text in parts if text]
-
-
-def _silent_move(view: View, who: str, own: bool) -> str:
-    """Describes a move of which the seat saw neither words nor an action."""
-    if own or not any(form.hidden for form in view.actions):
-        return f"{who} passed."
-    return f"{who} moved without a message. Only {who} can see what the move was."
 
 
 def _details(view: View, played: Played, worth: UnitPoints) -> list[str]:

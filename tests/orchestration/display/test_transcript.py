@@ -4,10 +4,10 @@ import pytest
 
 from minddial.environments import Action, Belief, Beliefs, Estimate, Move, Quote
 from minddial.orchestration.display.beliefs import why_not_likeliest
-from minddial.orchestration.display.transcript import change_lines, outcome_lines
+from minddial.orchestration.display.transcript import change_lines, dialogue_lines, outcome_lines
 from minddial.orchestration.records.current_beliefs import IMPOSED, CurrentBeliefs
 from minddial.orchestration.records.events import Believed
-from support.games import Camp, Friends
+from support.games import FRIEND, Camp, Friends
 from support.stories import told
 
 
@@ -79,3 +79,10 @@ def test_a_best_outcome_below_a_players_own_score_says_why():
     assert "can score more" in dict(outcome_lines(game.outcome, "AB"))["Best possible"]
     lost = told(Friends(), [Move("Hi")]).outcome
     assert dict(outcome_lines(lost, "AB"))["Best possible"] == lost.score.best
+
+
+def test_a_hidden_selection_is_not_called_silence():
+    select = Action("select", dict(zip(("hobby", "name", "location"), FRIEND, strict=True)))
+    game = told(Friends(), [Move("Hi"), Move(action=select)])
+    line = dialogue_lines(game.views[0].after(game.history))[-1].text.plain
+    assert line.startswith("Bob moved without a message.") and "Surfing" not in line
