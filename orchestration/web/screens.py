@@ -119,7 +119,8 @@ def verdict(view: View, outcome: Outcome) -> tuple[str, Sequence[str]]:
     if any(slot.total is not None for slot in view.slots):
         heading = "You made a deal" if score.success else "There is no deal"
     else:
-        heading = "You succeeded" if score.success else "No success this time"
+        # Not "you succeeded": where seats have opposed roles, the success may be another's.
+        heading = f"The game ended {'in' if score.success else 'without'} success"
     if outcome.seat is not None:
         sentences.append(f"{view.names[outcome.seat]} could not make a move, which ended the game.")
     elif outcome.reason == "turn_limit":

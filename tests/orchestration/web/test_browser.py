@@ -34,7 +34,7 @@ def test_two_people_find_their_friend_by_clicking_and_markup_stays_text():
             alice.locator(".md-pickable").nth(tables[0].index(friend)).click()
             button(alice, "Select").click()
             for page in (alice, bob):
-                page.get_by_text("You succeeded").wait_for()
+                page.get_by_text("The game ended in success").wait_for()
         assert json.loads(process.communicate()[0])["score"]["success"] is True
         assert process.returncode == 0
     for traffic, (own, other) in ((to_alice, tables), (to_bob, tables[::-1])):

@@ -1,4 +1,5 @@
 import asyncio
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -164,3 +165,13 @@ def test_a_sparse_matrix_is_shown_as_a_grid_with_every_figure_in_its_place():
     }
     assert cells == set(loaded.task.table(loaded.scenario(0), 0).rows)
     assert screen.controls[0].grid == screen.table and len(papers) == len(screen.table.rows) == 8
+
+
+def test_a_person_who_was_talked_round_is_not_congratulated():
+    async def play(persuader, target, game):
+        goal = re.search(r"chooses proposal (\w)", (await persuader.turn()).screen.rules)[1]
+        await persuader.click("move", action="rest")
+        return await target.move(action="choose", proposal=goal), await game
+
+    page, game = in_game(LoadedCell(Cell("persuasion", ("human", "human"))), play)
+    assert game.outcome.score.success and page.heading == "The game ended in success"
