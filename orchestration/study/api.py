@@ -15,6 +15,7 @@ from ..web.server import listening, serving
 from .folder import read_participants
 from .games import GameHost
 from .opening import Study, opened, prepare
+from .recruiting import invitation
 from .site import StudySite
 
 
@@ -64,7 +65,7 @@ async def _serve(study: Study, store: Store, listener: socket.socket, concurrenc
                 joined = len(site.participants)
                 state = f"Resuming, with {joined} joined," if joined else "A new study"
                 print(f"{state} in {study.folder}. Ctrl-C stops it, and loses nothing.")
-                print(f"Participants open: {address}", flush=True)
+                print(invitation(address, site.options.parameter), flush=True)
                 await asyncio.Event().wait()
         finally:
             await games.close()

@@ -38,6 +38,12 @@ def check_recruiting(parameter: str | None, url: str | None, origins: list[str])
             )
 
 
+def invitation(address: str, parameter: str) -> str:
+    """Tells the researcher which link to hand out."""
+    needs = f"\nEach link must end in ?{parameter}= and that person's id, or it admits nobody."
+    return f"Participants open: {address}{needs if parameter else ''}"
+
+
 def identify(click: Click, by_link: bool) -> str | None:
     """The `key_hash` of the participant who clicked, or None if the link names no recruit.
 

@@ -10,6 +10,7 @@ from minddial.environments import InputError
 from minddial.orchestration import StudyReport
 from minddial.orchestration.study.folder import read_participants
 from minddial.orchestration.study.opening import prepare
+from minddial.orchestration.study.recruiting import invitation
 from support.web import Visitor, hosting, study_file
 
 BY_LINK = 'participant_parameter = "PID"'
@@ -102,3 +103,8 @@ def test_somebody_who_never_moved_or_rated_has_not_completed_the_study():
 def test_a_bad_setting_for_a_recruiting_site_is_refused(lines, message):
     with pytest.raises(InputError, match=message):
         prepare(study_file(*lines), "run")
+
+
+def test_the_researcher_is_told_when_the_bare_link_admits_nobody():
+    assert "must end in ?PID=" in invitation("http://127.0.0.1:7860/", "PID")
+    assert invitation("http://127.0.0.1:7860/", "") == "Participants open: http://127.0.0.1:7860/"
