@@ -4,7 +4,7 @@ Players guess wrongly all the time, and mostly recover. So a mistake counts only
 held at the end, and it dates from the first move of its last unbroken stretch.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import permutations, takewhile
 
@@ -25,9 +25,8 @@ def first_mistake(timeline: Timeline) -> Mistake | None:
     score = timeline.game.outcome.score
     if score is None or score.success:
         return None
-    factual = _has_facts(timeline)
-    found = list(_against_solution(timeline)) if factual else []
-    found = found or list(_against_each_other(timeline, clashes=not factual))
+    found = list(_against_solution(timeline)) if _has_facts(timeline) else []
+    found = found or list(_against_each_other(timeline))
     return min(found, key=lambda mistake: mistake.index, default=None)
 
 
@@ -36,7 +35,10 @@ def why_unmarked(timeline: Timeline) -> str:
     score, last = timeline.game.outcome.score, timeline.steps[-1]
     if score is None or score.success:
         return ""
-    pairs = []
+    pairs, swaying = [], _swaying(timeline)
+    if swaying and not any(key in last.beliefs for key in swaying):
+        talker, chooser = (timeline.names[seat] for seat in swaying[0])
+        return f"No turn is marked, because nothing shows what {talker} thinks {chooser} believes."
     for (seat, about), belief in last.beliefs.items():
         for slot, guess in belief.items():
             if seat != about:
@@ -57,12 +59,37 @@ def why_unmarked(timeline: Timeline) -> str:
 def _has_facts(timeline: Timeline) -> bool:
     """Where seats score apart, the solution is a fair deal and no fact to be mistaken about."""
     score = timeline.game.outcome.score
-    return not (score and score.points) and any(timeline.steps[-1].truth)
+    opposed = (score and score.points) or _swaying(timeline)
+    return not opposed and any(timeline.steps[-1].truth)
+
+
+def _choices(timeline: Timeline) -> dict[int, Mapping[str, str]]:
+    """The values of each seat's last action that had any."""
+    return {p.seat: p.action.values for p in timeline.game.history if p.action and p.action.values}
+
+
+def _swaying(timeline: Timeline) -> list[tuple[int, int]]:
+    """Each seat that only talked, with each that chose and has another right answer than its own.
+
+    The talker loses by misreading the chooser. It would gain nothing if the chooser knew better.
+    """
+    last, chosen, score = timeline.steps[-1], _choices(timeline), timeline.game.outcome.score
+    if score and score.points:
+        return []
+
+    def differ(seat: int, other: int, slot: str) -> bool:
+        own, theirs = (_truths(last, one, slot) - {None} for one in (seat, other))
+        return bool(own and theirs) and own.isdisjoint(theirs)
+
+    return [
+        (seat, other)
+        for seat, other in permutations(range(len(timeline.names)), 2)
+        if seat not in chosen and any(differ(seat, other, slot) for slot in chosen.get(other, ()))
+    ]
 
 
 def _against_solution(timeline: Timeline) -> Iterator[Mistake]:
-    game = timeline.game
-    acted = {p.seat: p.action.values for p in game.history if p.action and p.action.values}
+    acted = _choices(timeline)
     for seat in range(len(timeline.names)):
         chosen = acted.get(seat, {})
         solution = closest(timeline.steps[-1].answers(seat), chosen)
@@ -73,9 +100,11 @@ def _against_solution(timeline: Timeline) -> Iterator[Mistake]:
                 yield from _lasting(timeline, (seat, seat), slot, None, but)
 
 
-def _against_each_other(timeline: Timeline, clashes: bool) -> Iterator[Mistake]:
-    """False pictures of another's belief, and with `clashes` own beliefs that differ from it."""
-    for seat, other in permutations(range(len(timeline.names)), 2):
+def _against_each_other(timeline: Timeline) -> Iterator[Mistake]:
+    """False pictures of another's belief, and in a negotiation own beliefs that differ from it."""
+    swaying = _swaying(timeline)
+    clashes = not (swaying or _has_facts(timeline))
+    for seat, other in swaying or permutations(range(len(timeline.names)), 2):
         but = f"{timeline.names[other]} believes"
         for slot in timeline.slots:
             for key in [(seat, other), *[(seat, seat)] * clashes]:

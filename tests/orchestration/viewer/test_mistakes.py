@@ -1,4 +1,7 @@
+from random import Random
+
 from minddial.environments import Action, Belief, Beliefs, Move
+from minddial.environments.persuasion.task import Persuasion
 from minddial.orchestration import play
 from minddial.orchestration.records.events import Believed
 from minddial.orchestration.records.timeline import Timeline
@@ -69,3 +72,23 @@ def test_a_belief_in_any_of_the_equally_good_solutions_is_no_mistake():
     timeline = Timeline(play(task))
     assert [timeline.steps[-1].is_true(seat, "key") for seat in range(3)] == [True] * 3
     assert "Alice believes key" not in str(first_mistake(timeline))
+
+
+def test_a_persuader_goes_wrong_by_misreading_and_not_by_leaving_the_target_mistaken():
+    class OneCase(Persuasion):
+        def generate(self, rng):
+            return super().generate(Random(0))
+
+    case = OneCase().generate(None)
+    goal, first = "ABC"[case.goal], "ABC"[case.choice([])]
+
+    def lost(picture):
+        opening = [Move("Hi"), believing(1, {"proposal": first}), Move("Hello")]
+        rest = [believing(0, {"proposal": goal}, picture), Move(action=Action("rest"))]
+        choice = Move(action=Action("choose", {"proposal": first}))
+        return Timeline(told(OneCase(), [*opening, *rest, choice]))
+
+    assert first_mistake(lost({"proposal": first})) is None
+    assert first_mistake(lost({"proposal": goal})).sentence.startswith("Alice thinks Bob believes")
+    assert first_mistake(lost(None)) is None
+    assert "nothing shows what Alice thinks Bob believes" in why_unmarked(lost(None))
