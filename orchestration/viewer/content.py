@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from minddial.environments import Played, View
+from minddial.environments import Played, Table, View
 from minddial.environments.history import perceived_moves
 
 from ..display.audience import SIMULTANEOUS, hearers, noticed, onlookers
 from ..display.beliefs import CAUSES, why_not_likeliest
+from ..display.grid import as_grid
 from ..display.picture import Picture
 from ..display.shapes import Shape
 from ..display.transcript import outcome_lines
@@ -74,20 +75,23 @@ def _fork(timeline: Timeline, origin: ForkOrigin) -> Data:
     return {
         "step": origin.move,
         "shows": next(imposed, origin.move),
-        "text": f"From {origin.game}: {change}.",
+        "text": f"From {origin.game}: {change}{'' if change.endswith('”') else '.'}",
     }
 
 
 def _tables(game: Game, opening: View) -> list[Data]:
     """The seat's table and rules at the start, and from each step at which they have changed."""
-    tables: list[Data] = [{"step": 0, "table": opening.table, "rules": opening.rules}]
+
+    def entry(step: int, table: Table, rules: str) -> Data:
+        return {"step": step, "table": as_grid(table, opening.slots) or table, "rules": rules}
+
+    tables = [entry(0, opening.table, opening.rules)]
     for at, played in enumerate(game.history):
         if played.perceived and (part := played.perceived[opening.seat]) and part.knowledge:
             # A simultaneous round is perceived when it is over.
             over = next((n for n, p in enumerate(game.history) if n >= at and not p.pending), None)
             if over is not None:
-                known = part.knowledge
-                tables.append({"step": over + 1, "table": known.table, "rules": known.rules})
+                tables.append(entry(over + 1, part.knowledge.table, part.knowledge.rules))
     return tables
 
 

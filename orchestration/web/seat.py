@@ -8,6 +8,7 @@ from typing import Any
 
 from minddial.environments import Action, Beliefs, Move, Played, Task, View, World
 
+from ..display.grid import as_grid
 from ..records.events import Ended, Event, Moved, Outcome, Started
 from . import forms, screens
 from .pages import Click, Screen
@@ -128,7 +129,7 @@ class BrowserSeat:
         deadline = self._deadline.when() if asked and self._deadline else None
         demand = task.demands(view)
         picked_in_table = any(form.rows == view.table.rows for form in view.actions if form.rows)
-        grid = None if picked_in_table else forms.as_grid(view.table, view.slots)
+        grid = None if picked_in_table else as_grid(view.table, view.slots)
         legal = [form for form in view.actions if not task.forbids(view, form.name)]
         return Screen(
             name=view.name,
