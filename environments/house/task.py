@@ -171,7 +171,7 @@ class House(World[Home]):
         return home.talkers[0] if home.talkers else range(self.seats)
 
     def ending(self, state: State[Home]) -> str | None:
-        return "left" if state.latest("fetch") else None
+        return "fetched" if state.latest("fetch") else None
 
     def score(self, state: State[Home]) -> Score:
         places = state.world.places
