@@ -17,7 +17,7 @@ export function composer(draft, submit) {
     [screen, open] = [newScreen, nowOpen];
     if (input.value !== draft.text) input.value = draft.text;
     input.maxLength = screen.max_message;
-    input.placeholder = screen.may_talk ? "Write a message" : "Optional message, sent with your action";
+    input.placeholder = screen.may_talk ? "Write a message" : "Add a message (optional)";
     button.textContent = draft.to.length ? "Whisper" : "Send";
     button.hidden = !screen.may_talk;
     button.disabled = !open || !screen.may_talk || !draft.text.trim();

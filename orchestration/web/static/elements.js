@@ -55,11 +55,11 @@ export function table(columns, rows, onPick, picked) {
     el("tbody", {}, rows.map(line))));
 }
 
-// A table that is too wide gets small type. If that is not enough, a few columns break their
-// words, and many turn their headings and may scroll sideways.
+// A table that is too wide gets small type. If that is not enough, a few columns squeeze their
+// headings and at last break their values. Many turn their headings, and may scroll sideways.
 export function fitted(columns, tableNode) {
   const node = el(".md-scroll", {}, tableNode);
-  const remedies = ["md-small", columns <= MOST_SQUEEZED ? "md-broken" : "md-wide"];
+  const remedies = ["md-small", ...(columns <= MOST_SQUEEZED ? ["md-tight", "md-broken"] : ["md-wide"])];
   new ResizeObserver(() => requestAnimationFrame(() => {
     node.classList.remove(...remedies);
     remedies.forEach((name) => node.classList.toggle(name, node.scrollWidth > node.clientWidth));

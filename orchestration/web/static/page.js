@@ -42,8 +42,7 @@ function showTrouble(kind, tries) {
   const single = root.dataset.kind === "game" && kind === "down";
   const words = !single ? TROUBLES[kind]
     : tries < 3 ? "The connection is lost. Trying again…"
-      : "The game’s server has stopped or cannot be reached. If it has stopped, the game is over, "
-        + "and the terminal where it ran shows how it ended.";
+      : "The game’s server has stopped or cannot be reached. If it has stopped, the game is over.";
   fill(offline, words, () => words);
   offline.hidden = false;
   expiry.hidden = true;

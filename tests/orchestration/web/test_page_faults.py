@@ -223,6 +223,7 @@ def test_on_a_phone_the_tables_fit_and_the_page_follows_the_chat(browser, task):
             await_turn(page)
         assert fits_the_window(page)
         assert task != "mutualfriend" or page.locator(".md-knowledge th").count() == 4
+        assert not page.locator(".md-broken").count()
         for part in (page.locator(".md-line").last, message_box(page)):
             box = part.bounding_box()
             assert box["y"] >= 0 and box["y"] + box["height"] <= PHONE["height"]
