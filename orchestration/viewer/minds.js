@@ -3,7 +3,7 @@
 const NO_BELIEFS = "No beliefs are recorded for this game.";
 
 function star() {
-  const mark = el("span.star", " ★");
+  const mark = el("span.star", "\u00a0★");
   mark.title = "the solution";
   return mark;
 }

@@ -6,10 +6,20 @@ function showResults() {
   const sections = parts.map(([title, ...body], n) =>
     Object.assign(el("section", el("h2", title), body), { id: `results-${n + 1}` }),
   );
-  const links = parts.map(([title], n) => Object.assign(el("a", title), { href: `#results=${n + 1}` }));
-  const contents = Object.assign(el("nav", links), { id: "contents", ariaLabel: "Contents" });
+  const contents = parts.length > 1 && contentsOf(parts.map(([title]) => title));
   const none = el("p.notice", "No game of this run has finished.");
-  fill("results", parts.length > 1 && contents, parts.length ? sections : none);
+  fill("results", contents, parts.length ? sections : none);
+}
+
+// Titles like "casino: results" share a line with the others of their task.
+function contentsOf(titles) {
+  const links = titles.map((title, n) => {
+    const [, task, rest] = title.match(/^(?:(\S+): )?(.*)$/s);
+    return { task, link: Object.assign(el("a", rest), { href: `#results=${n + 1}` }) };
+  });
+  const groups = [...Map.groupBy(links, ({ task }) => task)].sort(([one], [other]) => !one - !other);
+  const lines = groups.map(([task, own]) => el("p", task && el("b", task), own.map(({ link }) => link)));
+  return Object.assign(el("nav", lines), { id: "contents", ariaLabel: "Contents" });
 }
 
 function plot({ name, title, source }) {

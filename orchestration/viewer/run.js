@@ -3,7 +3,8 @@
 const FILTERS = ["cell", "outcome", "reason"];
 const rows = run.games.map(({ id, outcome, reason, turns }, number) => {
   const facts = el("span.muted", `${counted(turns, "turn")} · ${reason}`);
-  const row = el("div.row", el("span.id", id), verdict(outcome), facts);
+  const breakable = id.split(/(?<=_)/).map((part) => [part, el("wbr")]);
+  const row = el("div.row", el("span.id", breakable), facts, verdict(outcome));
   row.id = `game-${number}`;
   row.setAttribute("role", "option");
   row.addEventListener("click", () => choose(number));

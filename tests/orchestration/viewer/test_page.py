@@ -91,7 +91,7 @@ def test_keys_slider_and_clicks_step_through_a_game(visit):
     assert "unknown → Surfing" in page.inner_text("#changes")
     rows = page.locator("#reading table:has-text('About Bob') tbody tr")
     assert rows.first.locator("td").all_text_contents() == [
-        *("hobby", "✗ Chess", "Surfing 80% ★", "Surfing")
+        *("hobby", "✗ Chess", "Surfing 80%\xa0★", "Surfing")
     ]
     page.select_option("#charted", label="Bob’s mind")
     assert page.locator("#charts li").all_text_contents() == ["Surfing ★80%", "Falconry20%"]
@@ -239,13 +239,15 @@ def test_results_have_a_link_contents_sorting_and_a_best_cell(visit):
         return page.locator("#results-1 tbody td:first-child").all_text_contents()[:2]
 
     assert cells() == ["a ★", MARKUP]
-    assert (
-        page.locator("#contents a").all_inner_texts()
-        == page.locator("#results h2").all_inner_texts()
-    )
+    links = page.locator("#contents a").all()
+    assert len(links) == page.locator("#results h2").count()
+    for link in links:
+        section = link.get_attribute("href").replace("=", "-")
+        assert page.inner_text(f"{section} h2").endswith(link.inner_text())
+    assert page.locator("#contents b").count() == 1  # The task is named once.
     page.click("#results-1 th:has-text('Errors') button")
     assert cells() == [MARKUP, "a ★"]
-    page.click("#contents a >> nth=1")
+    page.click("#contents a:has-text('Plots')")
     page.reload()
     assert page.is_visible("#results-2") and page.url.endswith("#results=2")
     page.click("#show-games")
