@@ -16,7 +16,7 @@ CAUSES = {
 """The causes of a change other than words."""
 _LONGEST_QUOTE = 80
 _MOST_QUOTES = 3
-_TIE = 0.005
+_TIE = 0.01  # Any smaller lead could be shown as the same percentage.
 
 
 def quoted_causes(changes: Sequence[Change]) -> str:

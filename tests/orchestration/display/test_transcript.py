@@ -67,6 +67,7 @@ def test_a_held_value_that_is_not_the_likeliest_is_explained():
     hobby, chances = game.views[0].slots[0], {"Chess": 0.7, "Surfing": 0.3}
     assert why_not_likeliest(hobby, "Chess", chances, game.history) == ""
     assert why_not_likeliest(hobby, None, chances, game.history) == ""
+    assert why_not_likeliest(hobby, "Surfing", {"Chess": 0.334, "Surfing": 0.326}, ()) == ""
     assert why_not_likeliest(hobby, "Surfing", chances, game.history) == (
         "Chess is likelier (70%), but has not been named in the talk."
     )

@@ -94,7 +94,7 @@ def test_keys_slider_and_clicks_step_through_a_game(visit):
         *("hobby", "✗ Chess", "Surfing 80%\xa0★", "Surfing")
     ]
     page.select_option("#charted", label="Bob’s mind")
-    assert page.locator("#charts li").all_text_contents() == ["Surfing ★80%", "Falconry20%"]
+    assert page.locator("#charts li").all_text_contents() == ["Surfing\xa0★80%", "Falconry20%"]
     page.click("#calls summary")
     assert page.locator("#calls pre").all_inner_texts() == ["Line\n  two", "Surf"]
     page.keyboard.press("End")
