@@ -10,7 +10,7 @@ import pytest
 
 from support.data import ROOT
 
-BUILT_IN = ["mutualfriend", "casino", "dealornodeal", "meeting"]
+BUILT_IN = ["mutualfriend", "casino", "dealornodeal", "meeting", "house", "reviewers", "persuasion"]
 
 
 def listed(minddial):

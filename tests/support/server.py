@@ -170,7 +170,9 @@ class FakeServer:
                 await reader.read()
         finally:
             self.in_flight -= 1
-        return not isinstance(action, Cut | Hang)
+        # After valid HTTP the client may reuse the connection, and closing it would race with that.
+        is_valid_http = body.get("stream") and getattr(action, "cleanly", False)
+        return is_valid_http or not isinstance(action, Cut | Hang)
 
     async def _decide(self, body):
         roles = [message["role"] for message in body["messages"] if message["role"] != "system"]
