@@ -53,7 +53,7 @@ async def measure(arguments):
             found = facts_in(claims)
             counts[name].append((len(found & labelled), len(found), len(labelled)))
 
-    async with ModelPool(arguments.messages, arguments.cache) as pool:
+    async with ModelPool(4, arguments.cache) as pool:
         sample = Random(0).sample(messages, arguments.messages)
         await asyncio.gather(*(read(pool, dialogue, move) for dialogue, move in sample))
     print("| Reader | Messages | Precision | Recall | F1 (95% interval) |\n|---|---|---|---|---|")
