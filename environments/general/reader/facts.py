@@ -11,6 +11,7 @@ from .omissions import Omissions
 from .rows import NamedCell, Row, rows_in, terms_in
 
 _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
+_MINE_IS = any_of(r"(?:my \w+|mine) (?:is|are) (?:an? )?@")
 _MODALS = ("might", "may", "could")
 _RATHER = ("better", "instead", "stronger", "worse")
 _HIGH = 0.75
@@ -200,6 +201,7 @@ class Facts:
         graded = any(isinstance(cell.values[0], float) for cell in row.cells.values())
         in_slot = any(set(c.values) <= set(v) for c in row.spoken for v in lexicon.slots.values())
         holds = is_idle(clause.plain) or clause.holds(("have", "has", "got", "hold", "row"))
+        holds |= any(clause.matches(_MINE_IS))
         judges = cued(clause, "tallies") or (
             in_slot and (cued(clause, "favours") or cued(clause, "concerns") or not holds)
         )
