@@ -40,7 +40,7 @@ GOODS = Goods(
         ),
         any_of(
             r"starv\w+|hungry|hunger|hangry|famished|ravenous|appetites?|(?:big|heavy) eaters?",
-            r"eats? a (?:lot|ton)|to feed|fed|blood sugar|(?:nothing|little) to eat",
+            r"eats? a (?:lot|ton)|to feed|fed|blood sugar|diabet\w+|(?:nothing|little) to eat",
         ),
     ),
     sources=(
@@ -53,7 +53,7 @@ GOODS = Goods(
             r"hatchet|blankets|heaters?|stove|fuel|charcoal|propane",
         ),
         any_of(
-            r"sandwich\w*|snacks?|groceries|provisions|granola|jerky",
+            r"sandwich\w*|snacks?|groceries|cooler|provisions|granola|jerky",
             r"trail mix|burgers|hot dogs|pasta|beans|cans|fish|hunt|forage|to eat",
         ),
     ),

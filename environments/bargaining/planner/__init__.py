@@ -84,7 +84,8 @@ class _Turn:
         if trader.last_chance:
             leans = now.remarks.leans and standing
             return self._close("last", leans or trader.last_offer())
-        if standing and now.remarks.leans and not (now.wishes or now.rejected):
+        willing = now.remarks.leans or now.remarks.agrees
+        if standing and willing and not (now.wishes or now.rejected):
             return self._move(self.say("check yes", standing))
         if question := self._question():
             return self._move(*question)
@@ -107,9 +108,8 @@ class _Turn:
         if not now.remarks.agrees or now.remarks.objects or now.rejected:
             return None
         # "Sure. I need more food" is no yes to an offer that leaves the food to this seat.
-        counts = now.knowledge.goods.stock.counts
         if standing and fits(now.offered, standing):
-            return None if any(2 * standing[i] > counts[i] for i in now.wishes) else standing
+            return None if now.misfits else standing
         theirs = whole(now.theirs)
         repeats = theirs and not any(n is not None for n in now.offered) and not now.remarks.items
         return theirs if theirs and repeats and trader.content_with(theirs) else None
@@ -179,7 +179,7 @@ class _Turn:
         if remarks.questions or now.own.entered or set(remarks.chat) - {SmallTalk.GREETING}:
             return self._move(self.say("hold", standing))
         if remarks.answer.yes is not None and self.final:
-            return self._move(self.say("check yes", standing), self.say("ask change"))
+            return self._move(self.say("check yes", standing), self.say("or else"))
         if not remarks.claims and (remarks.items or re.search(r"\d", now.heard)):
             return self._move(self.say("lost"), self.say("hold", standing), self.say("ask offer"))
         if not self.final:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from ... import Belief, Beliefs, Posterior, View
 from ..reader import EvidenceReader, SpokenLine, parse, stated
 from ..reader.offers import Partial, read_offer
-from ..reader.preferences import Importance
+from ..reader.preferences import SLIGHT, Importance
 from ..reader.questions import QuestionKind
 from ..reader.references import insists
 from ..reader.remarks import Remarks, read_remarks
@@ -72,14 +72,26 @@ class Situation:
 
     @property
     def wishes(self) -> tuple[int, ...]:
-        """The items that the partner has just asked for without a number."""
+        """The items that the partner has just asked for without a number, and lacks."""
         named = [claim for claim in self.remarks.claims if not claim.implied]
         claims = named or (() if self.remarks.agrees else self.remarks.claims)
         keen = [c.item for c in claims if c.stance in (Importance.WANTED, Importance.MOST)]
         keen += self.remarks.contested
         if self.remarks.questions <= {QuestionKind.OTHER}:
             keen += self.remarks.asked_about
-        return tuple(item for item in dict.fromkeys(keen) if self.offered[item] is None)
+        standing = self.own.standing
+        unmet = (item for item in dict.fromkeys(keen) if not standing or standing[item])
+        return tuple(item for item in unmet if self.offered[item] is None)
+
+    @property
+    def misfits(self) -> bool:
+        """The partner has just spoken against the gist of this seat's offer."""
+        counts, standing = self.knowledge.goods.stock.counts, self.own.standing
+        spurned = (c.item for c in self.remarks.claims if c.stance in SLIGHT and not c.implied)
+        return standing is not None and (
+            any(2 * standing[item] > counts[item] for item in self.wishes)
+            or any(2 * standing[item] < counts[item] for item in spurned)
+        )
 
 
 def situation(

@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from ... import Claim, Played, View
-from ...english import Answer, answer
+from ...english import Answer
 from ..task.splits import Values
 from .claims import from_claims, to_claims
 from .offers import Offer, Partial, read_offer
 from .preferences import PLACES, Importance
 from .questions import QuestionKind
 from .references import last_split, read_against, refers_back
-from .remarks import Remarks, read_remarks
+from .remarks import Remarks, echoes, read_remarks
 from .words import Goods, phrases, span_of
 
 _RECALLED = 40
@@ -89,7 +89,7 @@ def _parse(goods: Goods, lines: tuple[SpokenLine, ...]) -> tuple[Offer, Remarks]
 
 def _echoing(goods: Goods, text: str, remarks: Remarks, before: Remarks) -> Remarks:
     """Takes "me too" for what the other has just said of itself, and not for a yes to its offer."""
-    said = [phrase for phrase in phrases(goods, text) if answer([phrase.clause]).echoes]
+    said = [phrase for phrase in phrases(goods, text) if echoes(phrase)]
     echoed = [one for one in before.claims if not one.implied and one.stance.is_exact]
     echoed = echoed or list(before.claims)
     if not said or len({one.item for one in echoed}) != 1:

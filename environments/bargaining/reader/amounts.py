@@ -12,7 +12,7 @@ _UNIT = (
 )
 _FILL = (
     rf"(?:(?:of|the|my|your|those|these|that|extra|additional|more|remaining|other|available|"
-    rf"less|fewer|drinking|whole|full|fire|{_UNIT}) )"
+    rf"less|fewer|each|drinking|whole|full|fire|{_UNIT}) )"
 )
 _NUMBER = r"\d{1,2}"
 _BEFORE = re.compile(
@@ -23,10 +23,12 @@ _BEFORE = re.compile(
 _AFTER = re.compile(rf"@ (?:{_UNIT} )?(?:: |is )?(?P<number>{_NUMBER})(?:/\d+)?(?!\S| points)")
 _ALL_AFTER = re.compile(
     r"(?<!\d )@ (?:is |(?:would|will|can) be )?all(?= (?:yours|mine|(?:to |for )?(?:me|you)\b))"
-    r"|(?:^|(?<=so )|(?<=, ))@(?= (?:is|(?:would|will|can) be) (?:yours|mine))"
+    r"|(?:^|(?<=so )|(?<=, ))@(?= (?:is |(?:would|will|can) be )?(?:yours|mine))"
 )
 _DIVIDED = re.compile(
-    r"@ (?:\w+ ){0,2}?(?P<one>\d)(?:/| to | )(?P<two>\d) (?:\w+ )?in (?P<whose>my|your) favou?r"
+    r"(?P<named>@ (?:\w+ ){0,2}?)?(?P<one>\d)(?:/| to | )(?P<two>\d) "
+    r"(?(named)|(?:split )?(?:on|for|of|with) (?:the )?@ )"
+    r"(?:\w+ )?(?:in )?(?P<whose>my|your) (?:favou?r|way)"
 )
 _NTH = re.compile(rf"(?:an?|the|that) (?P<nth>second|third|last|final|other) (?:{_UNIT} of )?@")
 _APIECE = re.compile(r"(?P<number>\d) (?:each|apiece)(?! of| for| to)")
@@ -34,9 +36,10 @@ _ODD_ONE = re.compile(r"(?:the )?(?:extra|odd|spare) @")
 _THEM = re.compile(
     r"(?:(?<=(?:take|have|keep) )|(?<=welcome to )|(?<=give you ))(?:them|those)(?! all| \d| @)"
     r"|(?:(?<=you can (?:have|keep) )|(?<=welcome to )|(?<=consider ))(?:it|them)(?! all)"
-    r"|(?:they|those|it)(?= is (?:all )?yours)"
+    r"|(?:they|those|it)(?= is (?:all )?yours)|(?<=give )(?:it|them)(?= up)|(?<=you keep )it"
+    r"|(?:(?<=(?:take|have|keep) )|(?<=give you ))(?:it all|all of it)"
 )
-PRICED = any_of("value|worth|worthless|points|a pop", r"\d each (?:for|to) me")
+PRICED = any_of("value|worth|worthless|points|a pop", r"\d per @", r"\d each (?:for|to) me")
 """In a sentence with one of these, a number after an item is its price."""
 _EACH = re.compile(
     rf"(?P<number>{_NUMBER}) (?:{_UNIT} )?(?:of (?:each|everything|every|all)|each of)\b"
@@ -47,10 +50,13 @@ _REST = re.compile(
     r"all (?:the )?(?:else|others|other (?:stuff|items|things|supplies))|"
     r"(?:the )?(?:other|remaining) (?:stuff|items|things|supplies)|it all|all of it$|"
     r"(?:the )?(?:rest|remainder|others)\b(?! (?:of )?(?:the )?@| of (?:my|your|the (?!item|s)))|"
-    r"what(?:ever)? (?:is left|remains)|the (?:leftovers?|balance)"
+    r"what(?:evers?)? (?:(?:is )?left|remains)|the (?:leftovers?|balance)"
 )
 _STAYS = re.compile(r"(?:\w+ ){0,2}(?:same|unchanged|stays?|stands|remains?|as|like|fine|good)\b")
-_HALVED = re.compile(r"(?:split|share) (?:the |all the )?@(?! (?::|\d))|@ (?:is )?split(?! \d)")
+_HALVED = re.compile(
+    r"(?:split|share|even split of|(?:halves|halfsies|50/50) on) (?:the |all the )?@(?! (?::|\d))"
+    r"|@ (?:is )?(?:split(?! \d)|50/50)"
+)
 HALVES = any_of(r"(?:everything|all|it) (?:\w+ )?(?:down the middle|evenly|equally|50/50|in half)")
 _BEFORE_ALL = re.compile(
     r"(?:^|\b(?:get|take|have|keep|need|want|like|give|leave|me|you|and|up) |, )$"
@@ -63,7 +69,7 @@ _BARE = re.compile(
     rf"(?:(?P<all>all)(?: {_NUMBER})?(?: of (?:them|it))?|them all|(?P<number>{_NUMBER})|"
     rf"(?P<none>none))(?: (?:extra|more|less|fewer|of them|of it|of those|of the \d|{_UNIT}))*"
     r"(?= (?:and|for|to|,|\?|if|but|then|so|i|me|you|on|ok|at|as|since|because|"
-    r"instead|though|please)(?!\S)|$)"
+    r"instead|rather|though|please)(?!\S)|$)"
 )
 _BEFORE_BARE = re.compile(
     r"(?:^|\b(?:get|take|have|keep|need|want|like|give|me|you|with|spare|and|least|just|only|up|"
@@ -115,7 +121,7 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -
     for match in free(_DIVIDED):
         larger, smaller = sorted(map(int, match.group("one", "two")), reverse=True)
         own = larger if match["whose"] == "my" else smaller
-        add(match, sentence[_place(match)[0]].item, own, 0.95, paired=True)
+        add(match, _last_list(sentence[: _place(match)[1]])[-1], own, 0.95, paired=True)
     for match in free(_ODD_ONE) if halves else ():
         item = sentence[_place(match)[1] - 1].item
         assert item is not None
@@ -156,8 +162,12 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -
         last = found[-1] if found and found[-1].item is not None else None
         listed = last and plain(sentence[last.end : start]) in ("and", ",", ", and")
         count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
+        if listed and 0.5 < sure < 0.8 and "each" in text:
+            sure = 0.9  # "One each of water and food"
         add(match, word.item, count, sure)
-    for match in () if PRICED.search(text) else free(_APIECE):
+    for match in free(_APIECE):
+        if PRICED.search(text) and not text[: match.start()].endswith(("take ", "get ")):
+            continue
         item = next(iter(_last_list(sentence[: _place(match)[0]])[-1:]), topic)
         if item is not None and 2 * int(match["number"]) == counts[item]:
             add(match, item, counts[item] // 2, 0.75, paired=True)
@@ -168,7 +178,7 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -
     for match in free(_REST):
         if _STAYS.match(text[match.end() + 1 :]):
             continue
-        if not match[0].startswith("everything") or _BEFORE_ALL.search(text[: match.start()]):
+        if match[0] != "everything" or _BEFORE_ALL.search(text[: match.start()]):
             add(match, None, 1, 0.9)
     for match in free(_NOTHING):
         add(match, None, 0, 0.9)

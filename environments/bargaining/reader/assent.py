@@ -8,10 +8,12 @@ provided that the words round them are of the kind that goes with a yes.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ...english import Answer, answer, any_of, word_class
-from .complaints import complains, haggles
-from .words import AGREEABLE, Phrase
+from .complaints import complains, contests, haggles
+from .preferences import stance_in
+from .words import AGREEABLE, ORDERS, Phrase
 
 _LEANING = 0.6
 _CONSENTS = any_of(
@@ -22,6 +24,7 @@ _CONSENTS = any_of(
     r"(?:meets|satisfies|matches|covers|captures|reflects) (?:\w+ )?(?:my|what|it)",
     r"(?:found|reached|have) an? (?:\w+ )?(?:solution|compromise|arrangement|split)|satisfied",
     r"that is the idea|about right|get behind|pretty much|duh|even better|all counts",
+    r"twist(?:ed)? my arm|is talking$|do it$|love it$|go on then",
     r"bargain|heard me|pleasure|can not complain",
     r"what i (?:\w+ )?(?:said|meant|proposed|suggested|asked|want|need|had in mind)",
     r"(?:that|it) is (?:it|right|the 1)",
@@ -51,6 +54,7 @@ _RESERVES = any_of(
 _COURTESY = any_of(
     r"^(?:thanks?|i (?:really )?appreciate|(?:i )?hope|enjoy|(?:i am )?glad|good luck|stay)",
     r"(?:i|you) (?:both|each) (?:get|have)|both (?:of )?(?:my|me)|^nothing(?: at all| else)?$",
+    r"no (?:concerns|issues|changes|reservations)|^nothing (?:is )?holding",
     r"no (?:further|more|other) \w+|^not bad|when(?:ever)? you is ready|anyway$|^i hoped",
     r"(?<!only )(?<!more )\d+ points(?! more)",
 )
@@ -63,6 +67,17 @@ _DEFERS = any_of(
 )
 _LINKS = word_class("contrasts", "exceptions", "conditions")
 _DEMANDS = any_of(r"(?:give me|make it|get|take|keep|with) \d")
+_AMOUNTS = any_of(r"(?:\d|all|both|an?|more|another)(?: \w+){0,2} @")
+_REGRETS = any_of("would have (?:liked|loved|prefer)|^i understand your")
+_WISHES = any_of(r"i (?:still |really |just )?(?:need|want|would (?:like|need|want|prefer))")
+_ACCEPTS = any_of(
+    r"i (?:(?:am|will|can|do|\w+ly|just|willing|happy|ready|prepared|going|to) )*"
+    r"(?:accept|(?:agree|go along|on board|live)(?= to| with)|take(?= it| th| your)|on board|in)"
+    r"(?: to| with)?(?: it| that| this| (?:your|the|that|this|those|these) (?:\w+ )?"
+    r"(?:offer|proposal|split|deal|terms|arrangement))?(?: then| anyway| as is)?$",
+    r"consider (?:it|that|this) (?:accepted|agreed|done|a deal)$",
+    r"i have no objections?$|^you (?:have|got)(?: got)?(?: you)? a deal$",
+)
 _THE_REST = ("rest", "remainder", "everything")
 _NO_COUNT = any_of("(?:the|that|this|good) 1|100")
 
@@ -75,14 +90,16 @@ def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
         restates: The items that it names are only those of a split that it spells out.
         checked: It answers a question such as "Just to check, I take both hats?"
     """
-    said = _without_deferring(said, checked)
+    said = _without_reasons(_without_deferring(said, checked))
     reply = answer([phrase.clause for phrase in said], offer=True, restates=restates)
     if restates and reply.yes is None and said[0].clause.plain[1:2] == (":",):
         # "Agreed: two hats for me" opens with a yes, though a colon ties it to the rest.
         rest = [said[0].clause.part(0, 1), said[0].clause.part(2)][: len(said[0].clause.words) - 1]
         reply = answer([*rest, *(one.clause for one in said[1:])], offer=True, restates=True)
-    if conceded := _conceded(said):
-        return conceded
+    if condition := _condition(said):
+        return Answer(False, 0.4 if condition.items else 0.8, condition.clause.typed)
+    if last_word := _last_word(said, restates, checked):
+        return last_word
     for phrase in said:
         objects = complains(phrase) or haggles(phrase)
         if objects and not (reply.agrees or phrase.clause.supposes):
@@ -133,22 +150,67 @@ def _without_deferring(said: Sequence[Phrase], checked: bool) -> Sequence[Phrase
     return kept if opening.agrees and (checked or opening.confidence == 1) else said
 
 
+def _without_reasons(said: Sequence[Phrase]) -> Sequence[Phrase]:
+    """An outright yes less its "I don't need wood anyway" or "enjoy the water".
+
+    Whether such a reason fits the split is for the planner to check.
+    """
+    kept = [one for one in said if not _explains(one)]
+    alone = [one for one in kept if len(one.words) > 1 or one.text in ("deal", "agreed")]
+    outright = any(answer([one.clause], offer=True).confidence == 1 for one in alone)
+    return kept if outright and answer([one.clause for one in kept], offer=True).agrees else said
+
+
+def _explains(phrase: Phrase) -> bool:
+    clause = phrase.clause
+    if _REGRETS.search(phrase.text) and not _AMOUNTS.search(phrase.text):
+        return True
+    if not phrase.items or clause.question or clause.link in _LINKS or clause.plain[-1] in _LINKS:
+        return False
+    haggling = _AMOUNTS.search(phrase.text) or complains(phrase) or contests(phrase)
+    return not haggling and bool(stance_in(phrase) or _COURTESY.search(phrase.text))
+
+
 def _accounted_for(phrase: Phrase) -> bool:
     """Whether a clause has only words that people wrap a yes in."""
     stock = answer([phrase.clause], offer=True).agrees
     return stock or all(word.text in AGREEABLE or not word.text.isalpha() for word in phrase.words)
 
 
-def _conceded(said: Sequence[Phrase]) -> Answer | None:
-    """Reads "it isn't perfect, but I'll take it", where the grumbling is given up."""
-    if len(said) < 2 or any(one.clause.supposes or one.clause.question for one in said):
+def _last_word(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer | None:
+    """Reads "it isn't perfect, but I'll take it", where a closing yes outweighs all before it."""
+    if any(one.clause.supposes or one.clause.question for one in said):
         return None
-    last = said[-1].clause
+    while said and _COURTESY.search(said[-1].text):
+        said = said[:-1]
+    if not said or said[-1].clause.certainty < 1:
+        return None
+    last, ending = said[-1].clause, answer([replace(said[-1].clause, link="")], offer=True)
     grants = said[0].clause.link in ("while", "although", "though") and last.link == ","
-    ending = answer([replace(last, link="")], offer=True)
-    terms = any(one.items or _DEMANDS.search(one.text) for one in said)
-    fits = (grants or last.link == "but") and ending.confidence == 1 and ending.yes
-    return ending._replace(confidence=_LEANING if terms else 0.85) if fits else None
+    concedes = len(said) > 1 and (grants or last.link == "but") and ending.agrees
+    # A bare "I agree" may be said of the remark before it.
+    follows = len(said) > 1 and (checked or last.link == "so")
+    concludes = follows and ending.yes and ending.confidence == 1
+    if not (concedes or concludes or (_ACCEPTS.search(said[-1].text) and not last.negated)):
+        return None
+    terms = any(_DEMANDS.search(one.text) or _AMOUNTS.search(one.text) for one in said)
+    asks = any(_bids(one) or _WISHES.search(one.text) for one in said[:-1])
+    return Answer(True, _LEANING if asks or (terms and not restates) else 0.85, last.typed)
+
+
+def _bids(phrase: Phrase) -> bool:
+    """Whether a clause may tell the listener to do something, as it begins with no subject."""
+    first = next((word for word in phrase.clause.plain if word not in ("just", "please")), "")
+    return first in ORDERS and not _accounted_for(phrase)
+
+
+def _condition(said: Sequence[Phrase]) -> Phrase | None:
+    """The order in "make it fairer and I'll accept", on which the yes after it depends."""
+    for order, result in pairwise(said):
+        follows = result.clause.link in ("and", "then") or result.clause.plain[0] in ("and", "then")
+        if follows and (_bids(order) or haggles(order)):
+            return order
+    return None
 
 
 def _reserves(phrase: Phrase, restates: bool) -> bool:

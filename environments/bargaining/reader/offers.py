@@ -1,17 +1,20 @@
 """Reads an offer: who would get each amount that an utterance names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from .amounts import HALVES, Amount, amounts
 from .complaints import complains
+from .preferences import SLIGHT, stance_in
 from .sides import Lot, Scan
 from .words import Goods, Span, phrases, plain, sentences, span_of
 
 _ANYBODY = re.compile(r"\b(?:1 of me|the other|whoever|1 person) (?:to |\w+ )?(?:get|take)\b")
-_TRADES = re.compile(r"\b(?:trade|exchange|give up)\b|\bgive\b.* @ for (?:an?|1)\b")
+_TRADES = re.compile(
+    r"\b(?:trade|exchange|give up|part with|take back|in return)\b|\bgive\b.* @ for (?:an?|1)\b"
+)
 
 
 class OfferedShare(NamedTuple):
@@ -59,11 +62,12 @@ def read_offer(
     said = phrases(goods, utterance)
     halves = any(HALVES.search(one.text) and not one.clause.negated for one in said)
     quoted = [span_of(one.words) for one in said if complains(one) or _ANYBODY.search(one.text)]
+    unwanted = [span_of(one.words) for one in said if stance_in(one) in SLIGHT]
     for sentence in sentences(goods, utterance):
         found = [
             amount
             for amount in amounts(goods, sentence, topic, halves)
-            if not any(start <= sentence[amount.start].span[0] < end for start, end in quoted)
+            if not _within(sentence[amount.start].span[0], quoted)
         ]
         lots = Scan(sentence, found, counts).lots()
         ones = sum(amount.count == 1 for amount in found) == len(found) == 2 == len(lots)
@@ -72,7 +76,9 @@ def read_offer(
             first = lot.amounts[0].start if lot.start is None else lot.start
             span = sentence[first].span[0], sentence[lot.amounts[-1].end - 1].span[1]
             for amount in lot.amounts:
-                sure = amount.sure * lot.meant
+                sure, at = amount.sure * lot.meant, sentence[amount.start].span[0]
+                if lot.mine and amount.count and amount.sure < 1 and _within(at, unwanted):
+                    continue
                 if amount.item is None:
                     mine = bool(lot.mine) == bool(amount.count)
                     rest = (mine, lot.sure, span) if sure > 0.5 else rest
@@ -109,6 +115,10 @@ def read_offer(
     return _with_implied(terms, listed, counts)
 
 
+def _within(at: int, spans: Sequence[Span]) -> bool:
+    return any(start <= at < end for start, end in spans)
+
+
 def _moved(
     amount: Amount, lot: Lot, last: Partial, counts: tuple[int, ...], trades: bool, asks: bool
 ) -> int | None:
@@ -124,7 +134,8 @@ def _moved(
     held = old if mine else counts[amount.item] - old
     # Nobody asks to be given what they have just been offered.
     again = asks and mine and lot.verb and held >= amount.count == 1
-    step = amount.step or int(trades or bool(again))
+    listed = lot.amounts[0].step if amount.count == 1 else 0
+    step = amount.step or listed or int(trades or bool(again))
     if not step or (amount.count > max(held, 1) and amount.sure == 1):
         return None
     share = old + amount.count * (step if mine else -step)

@@ -30,6 +30,7 @@ class Importance(StrEnum):
 
 
 PLACES = (Importance.MOST, Importance.SECOND, Importance.LEAST)
+SLIGHT = (Importance.NOTHING, Importance.LEAST, Importance.UNWANTED)
 
 
 class Preference(NamedTuple):
@@ -51,6 +52,7 @@ _LACKS = any_of(
     r"have no(?! need| use| interest)|out of @",
     "(?:short|low|light) on|too (?:little|few)|(?:ran|run|running|is|am) (?:out|low)",
     "ate|eaten|soaked|forgot|lost|broke|broken|stolen|spoiled|leaked|ruined|dried up",
+    "raided|stole|died|got into|left (?:\\w+ ){0,3}(?:at home|behind)|(?:got|have) to",
 )
 _KEEPS = any_of(
     "without|give|spare|part|enough|lose|budge|compromise|have(?! (?:much |a |any )?(?:use|need))"
@@ -67,9 +69,10 @@ _MATTERS = any_of(
     r"need|want|care|important|priority|use|matters?|interested|concern\w*|worried|fussed|bothered",
     "necessary|big|much|value|like|require\\w*|essential|crucial|critical|fan|top|highest|issue",
 )
+_MINE = re.compile(r"^mine is (?:the )?@$")
 _STANCES = {
     Importance.NOTHING: any_of(
-        "worthless|useless|no (?:value|use|points|good)|0 (?:value|points)",
+        "worthless|useless|no (?:value|use|points|good)|0 (?:value|points|use|need)",
         "not (?:have|hold|carry) any value",
         "(?:worth|mean|means|do) (?:nothing|0)(?! @)|not worth anything",
     ),
@@ -80,8 +83,8 @@ _STANCES = {
     ),
     Importance.UNWANTED: any_of(
         "without|less (?:important|critical|essential|of a)|lower priority|whatever|meh|flexible",
-        "trash|garbage|junk|irrelevant|unimportant|negligible",
-        "(?:little|minimal) (?:use|value|interest|important)",
+        "trash|garbage|junk|irrelevant|unimportant|negligible|indifferent|expendable",
+        "(?:little|minimal) (?:use|value|interest|important|consequence|concern|benefit|need)",
         "take or leave|care less|(?:can|could) (?:easily )?(?:spare|skip)(?= (?:the )?@|$)",
         _PLENTY.pattern,
     ),
@@ -91,7 +94,7 @@ _STANCES = {
     Importance.MOST: any_of(
         r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|more than anything",
         r"primary|first(?! (?:time|of|trip|offer))|(?:number|#|no) 1|priority|above all|best",
-        r"^mine is (?:the )?@$",
+        _MINE.pattern,
     ),
     Importance.WANTED: any_of(
         "need|want|prefer|important|like|love|use|interested|essential|crucial|critical|key",
@@ -112,7 +115,7 @@ _ANSWERS = {
 _POINTS = re.compile(
     r"(?:worth|valued? (?:\S+ ){0,2}at) (?:only |just )?(\d+)(?! @| of)|(\d+) points\b|"
     r"@ is (\d+)(?= each| apiece)|@ (?:is )?a (\d+)(?= for me| to me)"
-    r"|^(\d+)(?= a pop| apiece| each$)"
+    r"|(?:^|(?<=@ is ))(\d+)(?= a pop| apiece| each$)"
 )
 _SPARES = any_of(
     r"(?:not mind|happy|glad|willing|fine|ok|easy|easily|afford)(?: to| with)? "
@@ -182,7 +185,7 @@ def _ranked_list(said: Sequence[Phrase]) -> list[Preference]:
         if re.search(r"\b(?:order|rank\w*|priority is :|priority :)", phrase.text):
             later = [one for one in said[at:] if one.items][:3]
             items = list(dict.fromkeys(item for one in later for item in one.items))[:3]
-            plain_list = not any(_stance(one) for one in later if one is not phrase)
+            plain_list = not any(stance_in(one) for one in later if one is not phrase)
             if len(items) == 3 and plain_list and not phrase.clause.question:
                 span = phrase.words[0].span[0], later[-1].words[-1].span[1]
                 return [Preference(i, place, span) for i, place in zip(items, PLACES, strict=True)]
@@ -201,7 +204,7 @@ def _stated(
         if items and complains(phrase):
             yield from (Preference(i, Importance.WANTED, span_of(phrase.words)) for i in items)
             continue
-        if not about or _about_listener(phrase):
+        if not about or _about_listener(phrase) or "would have" in text:
             continue
         if (
             place
@@ -238,7 +241,8 @@ def _denies(phrase: Phrase) -> bool:
     return any(phrase.clause.plain[at] != "without" for at in phrase.clause.negations)
 
 
-def _stance(phrase: Phrase) -> Importance | None:
+def stance_in(phrase: Phrase) -> Importance | None:
+    """How much a clause says that its items matter, if it does."""
     text = phrase.text
     stance = next((stance for stance, pattern in _STANCES.items() if pattern.search(text)), None)
     if stance is Importance.NOTHING:
@@ -265,7 +269,7 @@ def _stance(phrase: Phrase) -> Importance | None:
 def _stances(
     goods: Goods, phrase: Phrase, items: Sequence[int], asked: QuestionKind | None
 ) -> Iterator[Preference]:
-    text, span, stance = phrase.text, span_of(phrase.words), _stance(phrase)
+    text, span, stance = phrase.text, span_of(phrase.words), stance_in(phrase)
     places = [at for at, word in enumerate(phrase.words) if word.item is not None]
     ordered = any(_THAN.search(plain(phrase.words[a:b])) for a, b in pairwise(places))
     if ordered and len(items) > 1 and not re.search(r"\d|\ball\b|you", text.replace("# 1", "")):
@@ -280,7 +284,7 @@ def _stances(
         yield from (Preference(item, Importance.WANTED, span) for item in items)
     elif stance is Importance.LEAST and len(items) > 1:
         yield from (Preference(item, Importance.UNWANTED, span) for item in items)
-    elif asked and len(items) == 1 and stance is None and not _denies(phrase):
+    elif asked and len(items) == 1 and (not stance or _MINE.search(text)) and not _denies(phrase):
         yield Preference(items[0], _ANSWERS[asked], span, sure=0.8)
     elif stance or ((asked or len(phrase.words) == 1) and not _denies(phrase)):
         fallback = Importance.UNWANTED if asked is QuestionKind.LEAST else Importance.WANTED
@@ -316,7 +320,7 @@ def _implied(goods: Goods, phrase: Phrase) -> Iterator[Preference]:
             spared = denies and not re.search("can not|no way|nothing", text)
             stance: Importance | None = Importance.UNWANTED if spared else Importance.WANTED
         elif source.search(text):
-            stance = _stance(phrase) or (Importance.WANTED if denies else None)
+            stance = stance_in(phrase) or (Importance.WANTED if denies else None)
             stance = stance or (Importance.UNWANTED if _NEARBY.search(text) else None)
         else:
             continue

@@ -50,7 +50,8 @@ _KINDS = {
         r"(?:what|which|anything) .*(?:spare|give up|last|part with|flexible|worth (?:nothing|0))",
     ),
     QuestionKind.SECOND: any_of(
-        "(?<!a )second|next|medium|(?<!the )middle|after that|what else do you"
+        "(?<!a )second|next|medium|(?<!the )middle|after that|what else do you",
+        "(?:#|number) 2|(?:other|remaining) (?:2|items)",
     ),
     QuestionKind.RANKING: any_of(
         r"rank|ranking|order|your (?:\w+ )?(?:points|value|list|table|numbers)",
@@ -60,6 +61,7 @@ _KINDS = {
     QuestionKind.OFFER: any_of(
         r"(?:your|any?) (?:\w+ )?(?:offer|proposal|ideas?|suggest\w+|counter)",
         "you (?:propose|suggest|offer|have in mind|thinking|(?:go )?first)",
+        "what (?:else )?(?:can|could) you (?:offer|do)",
         "(?:how|what) .*split|what (?:do|would|will) i get|what is in it for me",
         "what is the (?:deal|offer)|how (?:many|much)(?!.* (?:worth|points|value|matter))",
     ),
@@ -127,6 +129,8 @@ def _question(phrase: Phrase) -> tuple[set[QuestionKind], tuple[int, ...]]:
     if alone := {kind for kind, pattern in _ALONE.items() if pattern.search(text)}:
         return alone, ()
     kinds = {kind for kind, pattern in _KINDS.items() if pattern.search(text)}
+    if re.match("what (?:would|will|do) it take", text):
+        return {QuestionKind.OFFER}, items
     if QuestionKind.WHY in kinds:
         return {QuestionKind.WHY}, items
     valuing = re.search(r"\b(?:worth|points)\b", text)

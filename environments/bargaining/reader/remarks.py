@@ -64,13 +64,15 @@ class Remarks:
 
 
 _CHECKS = re.compile(
-    r"(?:^|[.!] )(?:So|Just to check|To be clear|Is that a yes|Do you agree)\b.*\?$"
+    r"(?:^|[.!] )(?:So|Just to check|To be clear|Is that a yes|Do you agree)\b.*\?(?: If not, .*)?$"
 )
 _MUSES = any_of(
     r"hypothetical\w*|theor\w+|imagine|example|curio\w+|wondering|options?|alternative\w*|either",
     r"was (?:going to|about to|hoping|thinking)|originally|initially|ideally|how many points",
 )
 _ALSO = any_of("as well|also|too$|i both|same")
+_FOR_ME = any_of("mines?|for me|my (?:case|part|end|side)|personally")
+_RANKS = any_of("priority|top|most|least|lowest|highest|main")
 _ASKS_BACK = re.compile(r"\b(?:good|well|fine|great)\b.*(?:about|and|,) you$")
 _TROUBLES = any_of(
     r"(?<=[sm] )sick|injur\w+|diabet\w+|hypoglyc\w+|disease|medical|surgery|hospital",
@@ -99,7 +101,7 @@ def read_remarks(
     told = [phrase for phrase in said if not phrase.clause.question]
     claims = tuple(
         claim
-        for claim in read_preferences(goods, utterance, asked)
+        for claim in read_preferences(goods, utterance, _own_question(said) or asked)
         # In a table of shares, an item's bare name is a heading and no wish.
         if claim.item not in shared or " " in utterance[slice(*claim.span)]
     )
@@ -129,6 +131,21 @@ def read_remarks(
             for before, word in pairwise(sentence)
         ),
     )
+
+
+def _own_question(said: Sequence[Phrase]) -> QuestionKind | None:
+    """The question that a speaker asks and then answers: "your lowest? Mine is wood"."""
+    first = next((at for at, one in enumerate(said) if one.items), 0)
+    if not first or not any(_FOR_ME.search(one.text) for one in said[first - 1 : first + 1]):
+        return None
+    asked = read_questions(said[:first])[0] & {QuestionKind.MOST, QuestionKind.LEAST}
+    return next(iter(asked)) if len(asked) == 1 else None
+
+
+def echoes(phrase: Phrase) -> bool:
+    """Whether a clause claims for its speaker what the other has just said of itself."""
+    ranks = _ALSO.search(phrase.text) and _RANKS.search(phrase.text)
+    return bool(ranks and not phrase.clause.question) or answer([phrase.clause]).echoes
 
 
 def _answer(said: Sequence[Phrase], shared: frozenset[int], size: int, checked: bool) -> Answer:

@@ -35,6 +35,7 @@ _THEIR_PEOPLE = re.compile(
     r"(?:^|, |\byour )(?!i |me |you |and |then |so |maybe )\w+ (?:can|may|should)$"
 )
 """In "granny can have the logs", somebody other than the speaker gets them."""
+_NAMES_ONLY = re.compile(r"there is\b|it is the @$")
 _DISMISSED = ("instead of", "rather than", "more than", "less than", "because of")
 
 
@@ -50,6 +51,8 @@ class Lot:
     start: int | None = None
     verb: str = ""
     """The word of giving or trading that opened it, if one did."""
+    excepted_from: "Lot | None" = None
+    """The "everything" of "everything but the hat", where that names no side."""
     amounts: list[Amount] = field(default_factory=list)
 
 
@@ -97,8 +100,8 @@ class Scan:
             return
         if amount.sure < 1 and _APPRAISED.match(" ".join(self.words[amount.end :])):
             return
-        if amount.paired and self.lot.mine is None and not self.lot.amounts:
-            self._open(True, 0.85, self.lot.meant)
+        if amount.paired and self.lot.sure <= 0.8 and not self.lot.amounts:
+            self._open(True, 0.9, self.lot.meant)
         lot = self.lot
         twice = [a for a in lot.amounts if a.item == amount.item and a.sure > 0.5 < amount.sure]
         remainder = amount.item is None and amount.count and lot.amounts
@@ -132,11 +135,14 @@ class Scan:
             return at + skip + 1
         if lot.amounts[-1].item is None and tail[0] in ("but", "except", "besides", "minus"):
             self._open(None if lot.mine is None else not lot.mine, lot.sure, lot.meant)
+            self.lot.excepted_from = lot if lot.mine is None else None
             return at + skip + 1
         return at
 
     def _give_to(self, mine: bool) -> None:
         lot = self.lot
+        if whole := lot.excepted_from:
+            whole.mine, whole.sure, mine = mine, 0.97, not mine
         if lot.mine == (not mine) and lot.sure > 0.9 and len(lot.amounts) > 1:
             # "I take 2 food and 1 water for you": the first verb keeps all but the last amount.
             last = lot.amounts.pop()
@@ -152,9 +158,9 @@ class Scan:
         before = self.words[at - 1] if at else ""
         after = self.words[at + 1] if at + 1 < len(self.words) else ""
         start = at if self.subject_at is None else self.subject_at
-        if word in ("i", "me", "you"):
+        if word in ("i", "me", "you") or (word == "my" and after in _GETS):
             self._person(at, word != "you", before)
-        elif (before, word) == ("there", "is") or word in _DISCUSSES:
+        elif word in _DISCUSSES or _NAMES_ONLY.match(" ".join(self.words[at:])):
             self.dismissed = True
         elif word in word_class("contrasts", "conditions", "reasons"):
             self.dismissed = False
@@ -204,7 +210,8 @@ class Scan:
         if self.subject is None or word in ("increase", "raise", "bump"):
             # "Take the hats" is said to the listener, and "need the hats" of oneself.
             yours = self.words[at + 1 : at + 2] == ["your"]
-            self._open((word in _WANTS or at > 1) and not yours, 0.8, start=start)
+            own = word in _WANTS or at > 1 or self.sentence[at].gerund
+            self._open(own and not yours, 0.8, start=start)
             return
         wishful = _MODALS.isdisjoint(self.words[max(at - 3, 0) : at])
         owns = word == "have" and self.subject and wishful and not self.done
@@ -214,6 +221,9 @@ class Scan:
     def _swap(self, trades: bool) -> None:
         last = self.lot if self.lot.amounts else self.done[-1] if self.done else None
         if trades and last:
+            if last is self.lot and last.sure <= 0.8 and self.subject is not False:
+                # Whoever offers "3 logs for 3 waters" gives the first and gets the second.
+                last.mine, last.sure = False, 0.8
             self._open(None if last.mine is None else not last.mine, last.sure, last.meant)
 
     def _amount_at(self, at: int) -> bool:
@@ -225,5 +235,5 @@ def _ends_phrase(words: list[str]) -> bool:
 
 
 _LINKS = _set(
-    "is all will would be go goes going can package packages pack packs packets bundles left"
+    "is all will would be go goes going can package packages pack packs packets bundles left over"
 )

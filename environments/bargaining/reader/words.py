@@ -25,6 +25,8 @@ _FORMS = {form: word for word, forms in _WORDS["forms"].items() for form in form
 _MENDED = _WORDS["typos"]["mended"].split()
 AGREEABLE = frozenset(_WORDS["assent"]["words"].split())
 """The words that may stand round a yes without casting doubt on it."""
+ORDERS = frozenset(_WORDS["assent"]["orders"].split())
+"""The verbs with which a speaker asks for better terms."""
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}
 _NEW_CLAUSE = english.any_of(
     r"and(?= my | (?:the )?@ (?:is|are|the|least|last|second|next|comes?|matters?|not|my)\b)",
@@ -60,6 +62,7 @@ class PlainWord(NamedTuple):
     plural: bool = False
     denied: bool = False
     """A "not" or a "never" stands before it in its clause."""
+    gerund: bool = False
 
 
 Sentence = tuple[PlainWord, ...]
@@ -105,7 +108,8 @@ def sentences(goods: Goods, utterance: str) -> tuple[Sentence, ...]:
         if text != ".":
             item = cast("int", word.mention.keys[0]) if word.mention else None
             plural = item is not None and utterance[word.end - 1] in "sS"
-            found[-1].append(PlainWord(text, (word.start, word.end), item, plural, word in denied))
+            span, gerund = (word.start, word.end), word.text.endswith("ing")
+            found[-1].append(PlainWord(text, span, item, plural, word in denied, gerund))
         if text in ".?":
             found.append([])
     return tuple(tuple(sentence) for sentence in found if sentence)

@@ -152,12 +152,15 @@ def _second(talk: _Talk, prospects: ExpectedPayoffs) -> Belief:
     """The split that the partner last asked for or agreed to, filled in from its values."""
     positions, knowledge = talk.positions, talk.knowledge
     position = positions.theirs
+    joint = _joint(position, prospects, knowledge)
     if positions.awaits is False:
-        left = prospects.other @ _joint(positions.table, prospects, knowledge) / knowledge.total
+        offered = _joint(positions.table, prospects, knowledge)
+        left = prospects.other @ offered / knowledge.total
         taken_up = _LEANING if positions.leaning else _TAKEN_UP if left > _GREEDY else _SELDOM
         position = mixed(position, positions.table, taken_up)
+        # Whole splits are mixed, since a partner seldom takes up one half of an offer.
+        joint = (1 - taken_up) * joint + taken_up * offered
     known = tuple(said(share) > 0.4 for share in position)
-    joint = _joint(position, prospects, knowledge)
     if sum(known) >= len(known) - 1:
         known = (True,) * len(known)
     elif talk.informed:

@@ -16,6 +16,8 @@ the item is still open."""
 # These were chosen on CaSiNo's training dialogues.
 _KEPT = 0.7  # the chance that a counter-offer keeps a share which it does not mention
 _ECHO = 0.25  # how little a new share is favoured, where the words fit the old one too
+_SIDELESS = 0.2  # the odds of the other side, from which a share's side is in doubt
+_PASSING = 0.6  # a share that is less sure than this is only a passing mention
 _WITHDRAWN = 0.4  # how far a refusal moves the table back to the refuser's position
 
 
@@ -45,6 +47,7 @@ class Positions:
             _vector(chances, len(old), mine)
             for chances, old in zip(shares, self.table, strict=True)
         )
+        heard = _weighed(self.table, _sided(self.table, heard))
         offers, answers = max(map(said, heard)) > 0.5, self.awaits is mine
         repeats = _same(self.table, _laid_over(self.table, heard))
         if answers and remarks.objects and (repeats or not offers):
@@ -106,6 +109,32 @@ def mixed(old: Position, new: Position, weight: float) -> Position:
 def _vector(chances: Mapping[int, float], size: int, mine: bool) -> Vector:
     vector: Vector = np.array([chances.get(n if mine else size - 1 - n, 0.0) for n in range(size)])
     return vector / max(said(vector), 1.0)
+
+
+def _sided(table: Position, heard: Position) -> Position:
+    """A list that names no side is all for one side. That is likelier the one that it fits."""
+    unsure = [i for i, new in enumerate(heard) if new[::-1][new.argmax()] > _SIDELESS * new.max()]
+    unsure = [i for i in unsure if 2 * heard[i].argmax() + 1 != len(heard[i])]
+    if len(unsure) < 2:
+        return heard
+    shares = {i: int(heard[i].argmax()) for i in unsure}
+    odds = min(heard[i][n] / heard[i][-1 - n] for i, n in shares.items())
+    for i, n in shares.items():
+        odds *= (_ECHO + spread(table[i])[n]) / (_ECHO + spread(table[i])[-1 - n])
+    return tuple(
+        said(new) * np.eye(len(new))[shares[i] if odds >= 1 else -1 - shares[i]]
+        if i in shares
+        else new
+        for i, new in enumerate(heard)
+    )
+
+
+def _weighed(table: Position, heard: Position) -> Position:
+    """A passing mention, as in "thanks for the wood", changes no share that was spelled out."""
+    return tuple(
+        0 * new if said(new) < _PASSING and said(old) > 0.5 else new
+        for old, new in zip(table, heard, strict=True)
+    )
 
 
 def _laid_over(table: Position, heard: Position) -> Position:
