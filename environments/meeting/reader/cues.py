@@ -26,6 +26,7 @@ class Stance(Enum):
 
 RATED = (Stance.BUSY, Stance.POOR, Stance.GOOD, Stance.BEST)
 """The stances that give away a time's points, in their order."""
+PLEASED = (Stance.FREE, Stance.GOOD, Stance.BEST, Stance.LIKES)
 
 _DATA = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ...english import Clause, number, ordinal, split
 from ..week import TIMES
-from .cues import PHRASES, Stance, says
-from .remarks import MeetingContext
+from .cues import PHRASES, Stance, cue_in, says
+from .remarks import MeetingContext, TimeRemark
 from .times import TimePhrase
 from .verdicts import Verdict
 
@@ -86,6 +86,24 @@ def singled_out(
             picked = listed[-size:] if place < 0 else listed[place : place + size]
             return [*picked, *(listed[at] for at in also if at is not None and at < len(listed))]
     return owned
+
+
+def respectively(
+    found: Sequence[Verdict], remarks: Sequence[TimeRemark], context: MeetingContext
+) -> list[TimeRemark]:
+    """The remarks, with "good and poor, respectively" dealt out to the times in their order."""
+    end = next((at for at, one in enumerate(found) if says(one.clause, "respectively")), None)
+    if end is None:
+        return []
+    part = [one for one in found[: end + 1] if one.clause.sentence == found[end].clause.sentence]
+    times = [time for one in part for phrase in one.phrases for time in phrase.times]
+    times = times or list(context.times)
+    text = part[0].clause.utterance[part[0].clause.words[0].start : part[-1].clause.words[-1].end]
+    stances = [stance for word in split(text) if (stance := cue_in(word.text))][-len(times) :]
+    if len(stances) != len(times):
+        return []
+    dealt = [TimeRemark(time, stance, text) for time, stance in zip(times, stances, strict=True)]
+    return [*dealt, *(remark for remark in remarks if remark.time not in times)]
 
 
 def _owned(clause: Clause, context: MeetingContext, to: Sequence[int]) -> Sequence[str]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from ...english import Answer, answer
-from .cues import Stance, says
+from ...english import Answer, answer, small_talk, word_class
+from .cues import PLEASED, Stance, says
 from .remarks import MeetingContext, TimeRemark
 from .verdicts import Verdict
 
+_SUBJECTS = word_class("subjects", "determiners")
 _ASKED_IF_BUSY = ("busy", "clash", "conflict", "booked")
 _OF_SOMETHING_ELSE = ("know", "understand", "see", "idea", "care", "get", "hear", "you", "how")
 
@@ -25,6 +27,10 @@ def short_answer(
         return [replace(remark, words=reply.words, confidence=0.7) for remark in topic]
     if context.proposed and reply.yes is not False and (consent := _consent(whole)):
         reply = Answer(True, max(reply.confidence, 0.85), consent.words)
+    if context.proposed and reply.yes and reply.confidence > 0.5 and _wholehearted(whole):
+        reply = reply._replace(confidence=max(reply.confidence, 0.85))
+    if context.proposed and reply.yes and _conditional(whole):
+        reply = reply._replace(confidence=min(reply.confidence, 0.6))
     remark = _verdict([one for one in replies if _answers(one)], reply, context)
     if (
         remark
@@ -38,9 +44,12 @@ def short_answer(
         return []
     if len(times) == 1:
         # "Not ideal, but I'll take it" both rates and accepts.
-        last = answer([replace(whole[-1].clause, link="")], offer=True)
-        takes = context.proposed and remark.stance is Stance.POOR and last.agrees
-        return [remark, *[replace(remark, stance=Stance.CHOOSES, words=last.words)] * takes]
+        ending = whole[-1].clause
+        ending = ending if ending.supposes else replace(ending, link="")
+        last = answer([ending], offer=True)
+        agrees = last.agrees or bool(_consent([replace(whole[-1], clause=ending)]))
+        takes = context.proposed and remark.stance is Stance.POOR and agrees
+        return [remark, *[replace(remark, stance=Stance.CHOOSES, words=ending.typed)] * takes]
     # A yes to several times may be a yes to just one.
     each = any(one.clause.holds(("both", "all")) for one in replies) or not reply.yes
     sure = remark.confidence * (1.0 if each else 0.6)
@@ -49,11 +58,37 @@ def short_answer(
 
 def _consent(whole: Sequence[Verdict]) -> Verdict | None:
     """The clause that consents in other words than yes, if nothing beside it holds back."""
-    for one in whole:
-        clause, against = one.clause, one.stance in (Stance.BUSY, Stance.ASKS)
-        if against or clause.supposes or clause.link == "but" or clause.certainty < 1:
-            return None
-    return next((one for one in whole if says(one.clause, "consents")), None)
+    consents = (one for one in whole if says(one.clause, "consents"))
+    return None if any(map(_holds_back, whole)) else next(consents, None)
+
+
+def _holds_back(verdict: Verdict) -> bool:
+    clause, against = verdict.clause, verdict.stance in (Stance.BUSY, Stance.ASKS)
+    return against or clause.supposes or clause.link == "but" or clause.certainty < 1
+
+
+def _wholehearted(whole: Sequence[Verdict]) -> bool:
+    """Whether a yes is outright, or has only praise beside it."""
+    if any(_holds_back(one) or one.hearsay or says(one.clause, "defers") for one in whole):
+        return False
+    stock = [answer([one.clause], offer=True) for one in whole]
+    pairs = list(zip(whole, stock, strict=True))
+    outright = any(said.confidence == 1 and len(one.clause.words) > 1 for one, said in pairs)
+    return outright or all(
+        said.agrees or one.stance in PLEASED or says(one.clause, "looks_no_further")
+        for one, said in pairs
+    )
+
+
+def _conditional(whole: Sequence[Verdict]) -> bool:
+    """Whether the yes follows an order, as in "find me a sitter and I'm in"."""
+    return any(
+        result.clause.link in ("and", "then")
+        and not (order.stance or order.phrases or order.clause.plain[0] in _SUBJECTS)
+        and answer([order.clause], offer=True).yes is None
+        and not small_talk([order.clause])
+        for order, result in pairwise(whole)
+    )
 
 
 def _answers(verdict: Verdict) -> bool:

@@ -96,7 +96,12 @@ class Talk:
         wanted = Stance.FREE if wanted is Stance.BEST else wanted
         raised = tuple((said.seat, said.raised) for said in reversed(self.recent) if said.raised)
         mine = tuple(dict.fromkeys(own))
-        return MeetingContext(seat, self.names, self.topic, mine, wanted, raised)
+        # A question that was put to this seat by name stays open while the others talk.
+        put = tuple(r for said in moves for r in said.reading.remarks if seat in r.to)
+        put = tuple(r for r in put if r.stance is Stance.ASKS)
+        proposed = any(r.stance is Stance.CHOOSES for r in self.topic)
+        topic = put if put and not proposed else self.topic
+        return MeetingContext(seat, self.names, topic, mine, wanted, raised)
 
 
 def blank_calendars(seats: int) -> Chances:

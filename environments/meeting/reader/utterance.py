@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from ...english import Question, addressees, word_class
 from ..week import TIMES
-from .cues import Stance, cue_in, hearsay, says
-from .references import asked_about, narrowed, singled_out
+from .cues import PLEASED, Stance, cue_in, hearsay, says
+from .references import asked_about, narrowed, respectively, singled_out
 from .remarks import MeetingContext, MeetingReading, OpenQuestion, TimeRemark
 from .replies import short_answer
 from .times import TimePhrase, find_times, without_numbering
@@ -62,6 +62,8 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
             stance is Stance.POOR or not clause.supposes
         ):
             replies.append(verdict)
+    remarks = respectively(found, remarks, context) or remarks
+    replies = [] if any(says(one.clause, "respectively") for one in found) else replies
     excepts = any(one.phrases and one.clause.link == "except" for one in found)
     sweeps = any(one.clause.holds(("those", "them", "these")) for one in replies)
     if excepts or sweeps or not named & set(context.times):
@@ -162,8 +164,7 @@ def _acceptance(
     remarks: Sequence[TimeRemark], found: Sequence[Verdict], context: MeetingContext
 ) -> list[TimeRemark]:
     """Reads "Tue 10 works" as accepting a proposal of it, unless the speaker has more to say."""
-    pleased = (Stance.FREE, Stance.GOOD, Stance.BEST, Stance.LIKES)
-    plain = all(one.stance in pleased and one.confidence > 0.5 for one in remarks)
+    plain = all(one.stance in PLEASED and one.confidence > 0.5 for one in remarks)
     plain &= not any(
         one.clause.question or one.clause.supposes or one.clause.link in word_class("contrasts")
         for one in found
@@ -172,7 +173,7 @@ def _acceptance(
     last = found[-1] if found else None
     yields = last and last.clause.link == "but" and last.clause.plain[0] in ("ok", "fine", "sure")
     if yields and not any(one.clause.question or one.clause.supposes for one in found):
-        remarks, plain = remarks[-1:], bool(remarks) and remarks[-1].stance in pleased
+        remarks, plain = remarks[-1:], bool(remarks) and remarks[-1].stance in PLEASED
     if context.proposed and plain and _times(remarks) == [*context.times]:
         return [replace(remarks[-1], stance=Stance.CHOOSES, confidence=0.85)]
     return []

@@ -50,6 +50,7 @@ def verdicts(text: str, phrases: Sequence[TimePhrase], of_others: re.Pattern[str
                 words = text[found[-1].clause.words[0].start : clause.words[-1].end]
                 kept = says(clause, "any_hour") and found[-1].stance
                 stance = found[-1].stance if kept else verdict.stance
+                stance = Stance.POOR if _grudges(verdict, found[-1]) else stance
                 found[-1] = replace(found[-1], stance=stance, words=words)
             else:
                 found.append(verdict)
@@ -96,8 +97,13 @@ def _verdict(clause: Clause) -> Verdict:
     resumes = (
         clause.utterance[: clause.words[0].start].rstrip().endswith(")") and not clause.queried
     )
+    # Nor does the verb in "Mon 3pm, though, is perfect".
+    interrupted = clause.link in ("though", "however") and clause.plain[0] in ("is", "are", "would")
+    interrupted &= not (phrases or clause.queried)
     if resumes and clause.plain[0] in ("is", "are", "would"):
         stance = None
+    elif interrupted:
+        pass
     elif says(clause, "same_question") or (stance is Stance.CHOOSES and says(clause, "not_yet")):
         stance = Stance.ASKS
     elif says(clause, "of_talk") and not clause.question:
@@ -156,6 +162,8 @@ def _finishes(verdict: Verdict, last: Verdict) -> bool:
         return not (verdict.clause.link == "but" or last.phrases[-1].exact)
     if any(says(verdict.clause, name) for name in ("the_rest", "the_others", "placed")):
         return False
+    if _grudges(verdict, last):
+        return True
     if verdict.stance in (None, Stance.ASKS) or verdict.clause.holds(("you", "your")):
         return False
     if verdict.stance is Stance.POOR:
@@ -171,9 +179,21 @@ def _finishes(verdict: Verdict, last: Verdict) -> bool:
     return last.stance is None or (last.stance is Stance.ASKS and last.clause.plain == (VALUE,))
 
 
+def _grudges(verdict: Verdict, last: Verdict) -> bool:
+    """Whether two clauses together call a time poor: "bad but doable", "only if we have to"."""
+    if verdict.clause.supposes:
+        return last.clause.plain[-1] == "only" or says(verdict.clause, "last_resort")
+    puts_up = verdict.clause.link == "but" and says(verdict.clause, "puts_up")
+    return last.stance is Stance.BUSY and puts_up and verdict.stance is Stance.FREE
+
+
 def _in_its_list(found: Sequence[Verdict], index: int) -> Verdict:
     """A bare time takes its stance from the list that it goes on, or from its exception."""
     verdict = found[index]
+    if index and verdict.phrases and found[index - 1].phrases and says(verdict.clause, "likewise"):
+        return replace(
+            verdict, stance=_in_its_list(found, index - 1).stance if index < 50 else None
+        )
     if verdict.stance or not (verdict.phrases and verdict.bare and index):
         return verdict
     clause, before = verdict.clause, _in_its_list(found, index - 1) if index < 50 else verdict

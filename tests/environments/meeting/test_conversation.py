@@ -194,3 +194,22 @@ def test_a_belief_that_a_refusal_brought_about_quotes_that_refusal():
 def test_a_seat_that_has_heard_nothing_is_not_thought_to_believe_anything():
     second = TASK.tracker().beliefs(view_after(ALICE, (BOB, "hi")), Level.SECOND).second
     assert [belief.values for belief in second.values()] == [{"time": None}] * 2
+
+
+def test_a_question_put_by_name_stays_open_while_others_talk():
+    talk = (ALICE, "Carol, are you free on Mon 10am?"), (BOB, "Fri 2pm is ideal for me.")
+    meant = TASK.reader().meaning(view_after(CAROL, *talk), "yep")
+    assert {(time, stance.name) for time, stance in meant} == {("Mon 10am", "FREE")}
+
+
+@pytest.mark.parametrize("words", ["Find me a sitter and I'm in.", "I agree that we must decide."])
+def test_a_yes_to_something_else_accepts_no_time(words):
+    view = view_after(CAROL, (ALICE, "Let's meet on Mon 10am."), (CAROL, words))
+    assert all(claim.confidence < 0.8 for claim in TASK.reader().claims(view, 1))
+
+
+@pytest.mark.parametrize("words", ["sure, good enough for me", "yep im free then"])
+def test_a_yes_with_only_praise_beside_it_accepts_the_time(words):
+    view = view_after(CAROL, (ALICE, "Let's meet on Mon 10am."), (CAROL, words))
+    (claim,) = TASK.reader().claims(view, 1)
+    assert (claim.kind, claim.confidence >= 0.8) == ("proposes", True)

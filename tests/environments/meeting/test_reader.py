@@ -220,3 +220,22 @@ def test_the_planners_words_mean_what_it_meant(ratings, act, seed):
 @given(st.lists(st.sampled_from(JUMBLE.split())))
 def test_any_jumble_of_words_reads_as_times_of_the_week(words):
     assert {time for time, _ in meaning(" ".join(words))} <= set(TIMES)
+
+
+@pytest.mark.parametrize(
+    ("utterance", "expected"),
+    [
+        ("mon 2 is bad for me but doable", expand(poor="Mon 2pm")),
+        ("mon 2 only if theres nothing else", expand(poor="Mon 2pm")),
+        ("Mon 2pm is poor, and the same goes for Wed 2pm.", expand(poor="Mon 2pm,Wed 2pm")),
+        ("cant do mon 2. ditto wed 2", expand(busy="Mon 2pm,Wed 2pm")),
+        ("mon 2 tho is perfect", expand(best="Mon 2pm")),
+        ("cant go wrong w mon 2", expand(free="Mon 2pm")),
+        (
+            "For me, those are best, good and busy, respectively.",
+            expand(best="Mon 2pm", good="Wed 2pm", busy="Fri 2pm"),
+        ),
+    ],
+)
+def test_a_verdict_may_be_spread_over_clauses(utterance, expected):
+    assert meaning(utterance, THREE) == expected
