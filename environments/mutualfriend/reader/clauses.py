@@ -14,6 +14,7 @@ from .evidence import NamedValue
 from .linking import Span
 
 _ANSWERS = frozenset(("yes", "nope", "no", "none", "nobody", "noone", "zero", "0"))
+_LEADS = frozenset(("hmm", "um", "oh", "ok", "lol", "well"))
 _RELATIVES = frozenset(("who", "that", "which", "whose", "they", "he", "she"))
 _ECHO = frozenset((VALUE, "and", "or"))
 _TURNS = frozenset(((VALUE, "?"), ("have", VALUE), ("got", VALUE), ("do", "have")))
@@ -147,12 +148,16 @@ def _parts(clause: Clause) -> Iterator[Clause]:
     start = 0
     for at, word in enumerate(clause.plain):
         pause = word in (",", ":")
-        if start < at and (pause or _begins(words, at, words[start:at])):
+        if start < at and (pause or _begins(words, at, _without_lead(words[start:at]))):
             yield clause.part(start, at)
             start = at
         start += pause
     if start < len(clause.words):
         yield clause.part(start)
+
+
+def _without_lead(words: Sequence[str]) -> Sequence[str]:
+    return words[1:] if len(words) > 1 and words[0] in _LEADS else words
 
 
 def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
@@ -161,6 +166,8 @@ def _begins(words: Sequence[str], at: int, clause: Sequence[str]) -> bool:
     valued, refused = VALUE in clause, list(clause) == ["no"]
     negated = not game.NEGATIONS.isdisjoint(clause)
     if (word in _ANSWERS and after == "to") or (refused and word == "i"):
+        return True
+    if before in ("yes", "no", "nope") and len(clause) > 1 and english.ordinal(word) is not None:
         return True
     if (before, word, after) == ("not", "do", "you"):
         return True

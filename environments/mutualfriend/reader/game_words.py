@@ -50,7 +50,7 @@ NUMBERS = {
 }
 """The counts that a table of friends can have."""
 SHARES = {
-    **dict.fromkeys(_set("all every everyone everybody everything"), 1.0),
+    **dict.fromkeys(_set("all every everyone everybody everyones everybodys everything"), 1.0),
     **dict.fromkeys(_set("most mostly majority mainly"), 0.7),
     **dict.fromkeys(_set("half many lot lots alot plenty bunch tons loads"), 0.5),
 }
@@ -102,7 +102,7 @@ COUNTING = frozenset().union(
     NUMBERS, SHARES, HAVE, SPEAKER, CUES_BEFORE,
     _set("a of them those these that do does did are is only just like too also here friend"),
     _set("friends people actually about fact in quite on list with such oh ok well and am"),
-    _set("who someone somebody so me they guy girl person it prefers prefer at to named yes"),
+    _set("who someone somebody so me they guy girl person it prefers prefer at to named yes lol"),
 )  # fmt: skip
 """The words of a bare count, like "only two of mine do"."""
 
@@ -128,11 +128,12 @@ TALK = frozenset().union(
     _set("prefer prefers preferred preferring preference preferences pref prefs interested"),
     _set("together separately separate combo combination combined mhm alice bob alumnus b n w x y"),
     _set("correction betcha ding ditto incorrect jackpot likewise zip exact frequent frequently"),
+    _set("row entry differ differs"),
 ) - _set("college university inside")  # fmt: skip
 """Words of the talk itself. They are a value only where they spell a whole one."""
 NEVER_NAMES = frozenset().union(
     GRAMMAR, HAVE, SHARES, SETTLE, CUES_BEFORE, GREETINGS, CONTRASTS, TOPICS,
-    _set("sorry friend friends thanks lol bob alice two"),
+    _set("sorry friend friends thanks lol bob alice two row entry"),
 ) - _set("will may college university")  # fmt: skip
 """These are no names, even with a capital."""
 _OFTEN_MISTYPED = (

@@ -131,6 +131,7 @@ def _idle(match: Match, words: Sequence[Word]) -> bool:
         return False
     # A fragment or a rough likeness counts only where a value would stand in the sentence.
     opened = meant(before) in game.BEFORE_VALUE or before not in game.TALK
+    opened |= before in ("do", "does")
     closed = meant(after) in game.AFTER_VALUE or after not in game.TALK
     if word.text.removesuffix("s") in EVERYDAY or word.text in EVERYDAY:
         return not (closed and (meant(before) in game.BEFORE_VALUE or len(words) <= 2))

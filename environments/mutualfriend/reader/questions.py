@@ -40,7 +40,9 @@ def topics(clause: FriendClause, kinds: Sequence[str | None]) -> Iterator[int]:
     """The columns that a clause asks the listener to name values of."""
     wanted = wants_values(clause)
     proposes = clause.says("let us", "start with", "go by")
-    if not (wanted or ((clause.asks or proposes) and not clause.terms)):
+    # "Do those names ring a bell?" asks about the names that were just given.
+    invites = (clause.asks or proposes) and not (clause.terms or clause.holds(("those", "these")))
+    if not (wanted or invites):
         return
     named = {kinds[term.column] for term in clause.terms if term.column is not None}
     found = [kind for kind, phrase in _BY_PHRASE.items() if wanted and phrase.search(clause.text)]

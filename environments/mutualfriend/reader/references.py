@@ -16,7 +16,7 @@ _NOUNS = {
     if word in (*game.KINDS, "college", "university", "degree", "job", "employer", "place")
 }
 _SAME = frozenset(("same", "right", "correct", "match", "matches"))
-_OTHER = frozenset(("different", "wrong", "another", "other", "off"))
+_OTHER = frozenset(("different", "wrong", "another", "other", "off", "differ", "differs"))
 _LINKS = frozenset(("the", "a", "is", "are", "and", *_NOUNS))
 _BACK = any_of(
     "(?:previous|earlier|original) (?:one|friend|person|guess|suggestion)|one (?:before|earlier)",
@@ -54,7 +54,7 @@ def by_column(clauses: Sequence[FriendClause], context: Context) -> list[Stateme
     ]
     denials = [words for same, words in verdicts.values() if not same]
     if len(asked.terms) > len(claims):
-        denials += [c.typed for c in clauses if claims and c.holds(("just", "only"))]
+        denials += [c.typed for c in clauses if claims and c.holds(("just", "only", "else"))]
     return [
         *claims,
         *(Statement(SpeechAct.LACKS, asked.terms, text, reply=True) for text in denials[:1]),

@@ -9,9 +9,9 @@ from .bare_answers import DOUBTFUL, sureness
 from .clauses import FriendClause
 from .evidence import NamedValue, SpeechAct, Statement
 
-_POINTING = game.COUNTING | game.NEGATIONS | {"the", "to"}
+_POINTING = game.COUNTING | game.NEGATIONS | {"the", "to", "we", "share", "match", "matches"}
 _EVERY_ONE = ("to both", "of those", "of these", "neither", "of that", "either of", "no to all")
-_THE_REST = ("the rest", "the others", "the other", "else")
+_THE_REST = ("rest", "the others", "the other", "else")
 _NAMESAKE = any_of(
     "^(?:not (?:that|this|my|the same|the right)|(?:a |the )?(?:wrong|different)) @",
     "^(?:neither|none) of my @ (?:fit|match|is that|is the)\\w*",
@@ -79,7 +79,8 @@ def pointed_at(clause: FriendClause, context: Context) -> list[Statement]:
     if len(listed) < 2 or not places or not others_point:
         return []
     meant = [listed[place] for place in places if place < len(listed)]
-    if len(places) == 1 and (size := game.NUMBERS.get(clause.plain[-1], 1)) > 1:
+    size = max(game.NUMBERS.get(word, 1) for word in clause.plain)
+    if len(places) == 1 and size > 1:
         meant = list(listed[-size:] if places[0] < 0 else listed[:size])
     stance = SpeechAct.LACKS if clause.lacks else SpeechAct.HAS
     others = listed if clause.holds(("just", "only")) and not clause.lacks else ()
@@ -192,8 +193,10 @@ def affirmed(
             continue
         sure = _SLIGHT if replies else 0.4 if several and not each else 1.0
         sure *= min(DOUBTFUL if context.crossed else 1.0, sureness(yes, clauses))
+        # Of a whole friend, "all four" counts values.
+        counts = not several and len(claim.terms) < len(context.kinds)
         share, count = (
-            (None, None) if several else (yes.share(context.rows), yes.count(context.rows))
+            (yes.share(context.rows), yes.count(context.rows)) if counts else (None, None)
         )
         yield Statement(
             SpeechAct.HAS, claim.terms, yes.typed, share, sure, True, claim.about, count=count

@@ -21,6 +21,7 @@ _ONE_OF_THEM = any_of(
 )
 _JOINERS = frozenset((",", "and", "or", "nor", "/", "+", "a", "an", "the", "either", "also"))
 _EACH_DENIED = any_of("@ (?:and )?@ (?:do|are) not")
+_TWO_SUBJECTS = any_of("@ and @ (?:each|both)")
 _NOT_ONE = ("neither is", "neither one", "none is", "none are", "of whom")
 _ECHO = frozenset((VALUE, "and", "or", "for", "as", "hmm", "um", "a", "at", "who", "likes"))
 
@@ -250,10 +251,12 @@ def _friends(run: Run, context: Context) -> list[list[NamedValue]]:
     terms = list({term.key: term for term in run.terms}.values())
     singly = [[term] for term in terms]
     words = [word for clause in run.clauses if clause.terms for word in clause.plain]
-    if shared := _distributed(run, terms):
+    if shared := _bracketed(run, terms) or _distributed(run, terms):
         return shared
     links = [clause.link for clause in run.clauses[1:] if clause.terms]
     if {"or", "nor", "neither", "either"} & {*words[words.index(VALUE) :], *links}:
+        return singly
+    if len(terms) == 2 and _TWO_SUBJECTS.search(" ".join(words)):
         return singly
     if run.stance is SpeechAct.LACKS and _EACH_DENIED.search(" ".join(words)):
         return singly
@@ -271,6 +274,15 @@ def _friends(run: Run, context: Context) -> list[list[NamedValue]]:
             groups.append([])
         groups[-1].append(term)
     return singly if len(groups[0]) == 1 else groups
+
+
+def _bracketed(run: Run, terms: Sequence[NamedValue]) -> list[list[NamedValue]]:
+    """Reads "Tom (chess) and Ann (darts)", where each closing bracket ends a friend."""
+    text = run.clauses[0].utterance
+    ends = [at for at, term in enumerate(terms, 1) if f"{term.words})" in text]
+    groups = [list(terms[start:end]) for start, end in pairwise([0, *ends])]
+    listed = len(ends) > 1 and ends[-1] == len(terms) and min(map(len, groups)) > 1
+    return groups if listed else []
 
 
 def _distributed(run: Run, terms: Sequence[NamedValue]) -> list[list[NamedValue]]:

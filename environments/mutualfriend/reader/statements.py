@@ -108,7 +108,11 @@ def _separates(clause: FriendClause) -> bool:
     if clause.asks:
         return False
     if clause.lacks:
-        return clause.holds(("together", "same", "combo", "combination", "combined"))
+        # "That combination isn't on my list" grants none of its values.
+        combined = clause.holds(("combo", "combination")) and (
+            clause.link or clause.plain[0] == "not"
+        )
+        return bool(combined) or clause.holds(("together", "same", "combined"))
     return clause.holds(("separate", "separately")) or clause.says(
         "different people", "different friends", "different person", "different rows"
     )

@@ -93,6 +93,8 @@ def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken
     inside = [word for word in words[start:end] if not word.mark]
     if inside[0].text in game.NAME_PARTS and inside[-1].text in game.CLOSED["time"]:
         return False
+    if len(inside) == 1 and len(inside[0].text) == 1:
+        return False
     if len(inside) > MAX_WORDS or all(w.text in game.GENERIC | game.GLUE for w in inside):
         return False
     plain = EVERYDAY | game.NAME_PARTS | game.GLUE
@@ -122,11 +124,18 @@ def _is_value(known: Lexicon, words: Sequence[Word], start: int, end: int, taken
 
 def _exclaimed(words: Sequence[Word], start: int, end: int) -> bool:
     """Whether unknown words only colour a yes or a greeting, as in "duh yes" and "hi matey"."""
-    rest = [meant(word.text) for word in (*words[:start], *words[end:])]
-    beside = [meant(word.text) for word in (*words[:start][-1:], *words[end : end + 1])]
-    shaped = any(kind_shown(word.text) for word in words[start:end])
+    if any(kind_shown(word.text) for word in words[start:end]):
+        return False
+    before = [meant(word.text) for word in words[:start]]
+    after = [meant(word.text) for word in words[end:]]
     cry = game.GREETINGS | {"yes"}
-    return not shaped and not cry.isdisjoint(beside) and set(rest) <= cry | {"!", ".", ",", "lol"}
+    # A lone word that opens a longer message is a greeting, whatever it is.
+    if not before and end == 1 and after[:1] in (["."], ["!"]) and len(after) > 2:
+        return True
+    if before[-1:] and before[-1] in cry | {"nope"} and after[:1] != ["?"]:
+        return not after or after[0] in (",", ".", "!", "is", "lol")
+    beside = {*before[-1:], *after[:1]}
+    return not cry.isdisjoint(beside) and {*before, *after} <= cry | {"!", ".", ",", "lol"}
 
 
 def _inflected(word: str) -> bool:

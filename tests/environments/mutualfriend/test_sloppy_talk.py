@@ -165,3 +165,20 @@ def test_a_long_shot_is_not_named_as_the_belief(task, after):
     name = task.tracker().beliefs(view, Level.BOTH).first.slots["Name"]
     assert name.probabilities["Julie"] < 0.05
     assert name.value is None
+
+
+@pytest.mark.parametrize(
+    ("asked", "text", "claims"),
+    [
+        (ROW, "yep thats her to a T", {f"+{WHOLE}"}),
+        (ROW, "negative ghost rider", {f"-{WHOLE}"}),
+        (ROW, "That combination isn't on my list.", {f"-{WHOLE}"}),
+        (ROW, "hmm kestrel yes priya no", {"+Kestrel", "-Priya"}),
+        ("A: Hi!", "wassup. any chess?", {"?Chess"}),
+        ("A: Hi!", "Priya (Chess) and Zed (Swimming)", {"+Priya&Chess", "+~Zed&Swimming"}),
+        ("A: Any Priya, Omar or Mark?", "first two yes last one no", {"+Priya", "+Omar", "-Mark"}),
+        ("A: Any Priya, Omar or Mark?", "We share the latter two.", {"+Omar", "+Mark"}),
+    ],
+)
+def test_a_reply_claims_what_it_says_and_no_more(read, asked, text, claims):
+    assert read(asked, text) == claims
