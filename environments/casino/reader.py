@@ -40,7 +40,8 @@ GOODS = Goods(
         ),
         any_of(
             r"starv\w+|hungry|hunger|hangry|famished|ravenous|appetites?|(?:big|heavy) eaters?",
-            r"eats? a (?:lot|ton)|to feed|fed|blood sugar|diabet\w+|(?:nothing|little) to eat",
+            r"^eats$|eats? a (?:lot|ton)|to feed|fed",
+            r"blood sugar|diabet\w+|(?:nothing|little) to eat",
         ),
     ),
     sources=(

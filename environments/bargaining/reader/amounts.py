@@ -38,7 +38,16 @@ _THEM = re.compile(
     r"|(?:(?<=you can (?:have|keep) )|(?<=welcome to )|(?<=consider ))(?:it|them)(?! all)"
     r"|(?:they|those|it)(?= is (?:all )?yours)|(?<=give )(?:it|them)(?= up)|(?<=you keep )it"
     r"|(?:(?<=(?:take|have|keep) )|(?<=give you ))(?:it all|all of it)"
+    r"|(?:(?<=leave )|(?<=give ))(?:it|them)(?= to you| for you)"
 )
+_IN_TRADE = re.compile(
+    r"(?:(?<=forgo )|(?<=concede )|(?<=trade )|(?<=part with )|(?<=leave you )|(?<=give you )"
+    r"|(?<=you take )|(?<=you get )|(?<=you have )|(?<=if you want )|(?<=if i get )|(?<=if i keep )"
+    r"|(?<=^take )|(?<=^keep ))(?:all of )?(?:it|that|them|those)"
+    r"(?! or leave| \d| @| all| for an?\b| for 1"
+    r"| (?:first |last )?(?:offer|deal|split|right|wrong))"
+)
+"""A pronoun that stands for a whole item, provided that something is asked in return."""
 PRICED = any_of("value|worth|worthless|points|a pop", r"\d per @", r"\d each (?:for|to) me")
 """In a sentence with one of these, a number after an item is its price."""
 _EACH = re.compile(
@@ -171,7 +180,10 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -
         item = next(iter(_last_list(sentence[: _place(match)[0]])[-1:]), topic)
         if item is not None and 2 * int(match["number"]) == counts[item]:
             add(match, item, counts[item] // 2, 0.75, paired=True)
-    for match in free(_THEM):
+    bargains = found or _REST.search(text) or text.startswith(("take", "keep"))
+    for match in (*free(_THEM), *(free(_IN_TRADE) if bargains else ())):
+        if _place(match)[0] in taken:
+            continue
         listed_items = _last_list(sentence[: _place(match)[0]])
         for item in listed_items or ([] if topic is None else [topic]):
             add(match, item, counts[item], 0.9)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ...english import Answer, answer, any_of, word_class
+from ...english import Answer, answer, any_of, small_talk, word_class
 from .complaints import complains, contests, haggles
 from .preferences import stance_in
 from .words import AGREEABLE, ORDERS, Phrase
@@ -48,6 +48,8 @@ _RESERVES = any_of(
     r"point|once|when|after|later|tomorrow",
     r"keep|confirm (?:that )?i|psych|sike|jk|kidding|should (?:find|be|try)",
     r"else|again|own|goal|principle|summary of",
+    r"mine (?:was|is)|^my (?:\w+ )?(?:offer|proposal|suggestion|idea|plan|split)|half|think of",
+    r"^(?:all|everything) (?:for|to) me|the lot|50/50|keep talking",
     r"almost|close|slow|understand|see why",
     r"for you$|you would|against|lose|story|question|ask$|here is|if|(?:1|a) (?:\w+ )?thing",
 )
@@ -66,12 +68,16 @@ _DEFERS = any_of(
     r"^(?:or )?(?:shall i|should i|(?:would|will) you(?: like to)?)$",
 )
 _LINKS = word_class("contrasts", "exceptions", "conditions")
-_DEMANDS = any_of(r"(?:give me|make it|get|take|keep|with) \d")
+_DEMANDS = any_of(r"(?:give me|make it|get|take|keep|with) \d+(?! points)")
 _AMOUNTS = any_of(r"(?:\d|all|both|an?|more|another)(?: \w+){0,2} @")
+_GOES_WITH = any_of("^(?:lets \\w+|deal$|it is a deal|i is in$|(?:that|it) works)")
+_REPORTS = any_of("(?:say|said|wish|think|assume|hope|pretend|sure|mean)$")
+_SUBJECTS = word_class("subjects", "determiners")
 _REGRETS = any_of("would have (?:liked|loved|prefer)|^i understand your")
 _WISHES = any_of(r"i (?:still |really |just )?(?:need|want|would (?:like|need|want|prefer))")
 _ACCEPTS = any_of(
-    r"i (?:(?:am|will|can|do|\w+ly|just|willing|happy|ready|prepared|going|to) )*"
+    r"(?<!say )(?<!said )i "
+    r"(?:(?:am|will|can|do|\w+ly|just|willing|happy|ready|prepared|going|to) )*"
     r"(?:accept|(?:agree|go along|on board|live)(?= to| with)|take(?= it| th| your)|on board|in)"
     r"(?: to| with)?(?: it| that| this| (?:your|the|that|this|those|these) (?:\w+ )?"
     r"(?:offer|proposal|split|deal|terms|arrangement))?(?: then| anyway| as is)?$",
@@ -111,7 +117,15 @@ def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
         return Answer(False, 0.3, unsure[0].clause.typed)
     if reserved := [phrase for phrase in said if _reserves(phrase, restates)]:
         return _doubted(reply, said, reserved)
+    if reply.agrees and any(_trails_off(one) for one in said if one.clause.typed == reply.words):
+        return reply._replace(confidence=_LEANING)
     return _weighed(reply, said, checked)
+
+
+def _trails_off(phrase: Phrase) -> bool:
+    """Whether a stock yes runs on into other words, as in "I'll take that as a joke"."""
+    partly = answer([phrase.clause], offer=True).confidence < 0.9
+    return partly and not (phrase.items or _agreeable(phrase))
 
 
 def _weighed(reply: Answer, said: Sequence[Phrase], checked: bool) -> Answer:
@@ -174,7 +188,11 @@ def _explains(phrase: Phrase) -> bool:
 def _accounted_for(phrase: Phrase) -> bool:
     """Whether a clause has only words that people wrap a yes in."""
     stock = answer([phrase.clause], offer=True).agrees
-    return stock or all(word.text in AGREEABLE or not word.text.isalpha() for word in phrase.words)
+    return stock or _agreeable(phrase)
+
+
+def _agreeable(phrase: Phrase) -> bool:
+    return all(word.text in AGREEABLE or not word.text.isalpha() for word in phrase.words)
 
 
 def _last_word(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer | None:
@@ -189,9 +207,13 @@ def _last_word(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer 
     grants = said[0].clause.link in ("while", "although", "though") and last.link == ","
     concedes = len(said) > 1 and (grants or last.link == "but") and ending.agrees
     # A bare "I agree" may be said of the remark before it.
-    follows = len(said) > 1 and (checked or last.link == "so")
+    calm = not any(_reserves(one, restates) or haggles(one) for one in said[:-1])
+    outright = calm and _GOES_WITH.search(said[-1].text)
+    follows = len(said) > 1 and (checked or bool(outright))
     concludes = follows and ending.yes and ending.confidence == 1
-    if not (concedes or concludes or (_ACCEPTS.search(said[-1].text) and not last.negated)):
+    reported = any(_REPORTS.search(one.text) for one in said[-2:-1])
+    accepts = _ACCEPTS.search(said[-1].text) and not (last.negated or reported)
+    if not (concedes or concludes or accepts):
         return None
     terms = any(_DEMANDS.search(one.text) or _AMOUNTS.search(one.text) for one in said)
     asks = any(_bids(one) or _WISHES.search(one.text) for one in said[:-1])
@@ -201,14 +223,20 @@ def _last_word(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer 
 def _bids(phrase: Phrase) -> bool:
     """Whether a clause may tell the listener to do something, as it begins with no subject."""
     first = next((word for word in phrase.clause.plain if word not in ("just", "please")), "")
-    return first in ORDERS and not _accounted_for(phrase)
+    agreeable = _CLOSES.search(phrase.text) or answer([phrase.clause], offer=True).yes
+    return first in ORDERS and not agreeable
 
 
 def _condition(said: Sequence[Phrase]) -> Phrase | None:
     """The order in "make it fairer and I'll accept", on which the yes after it depends."""
     for order, result in pairwise(said):
         follows = result.clause.link in ("and", "then") or result.clause.plain[0] in ("and", "then")
-        if follows and (_bids(order) or haggles(order)):
+        states = order.clause.plain[0] in _SUBJECTS or _COURTESY.search(order.text)
+        praises = _accounted_for(order) and not order.text.startswith("better")
+        terse = not (states or order.items or praises or small_talk([order.clause]))
+        agrees = answer([result.clause], offer=True).yes
+        follows |= order.clause.plain[-1] == "then" and "and" in order.clause.plain
+        if follows and agrees and (terse or _bids(order) or haggles(order)):
             return order
     return None
 

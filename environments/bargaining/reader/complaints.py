@@ -9,6 +9,8 @@ _COMPLAINS = any_of(
     r"@ (?:\w+ )?(?:is|would be|seems|feels) (?:\w+ ){0,2}(?:too (?:little|few|low)|insufficient)",
     rf"{_THE_OFFER} (?:\w+ ){{0,2}}(?:leave|give) me (?:with )?(?:only|just|no|without|nothing|0)",
     rf"{_THE_OFFER} (?:\w+ )?only (?:leave|give) me|{_THE_OFFER} is (?:\w+ )?nothing",
+    r"(?:concerned|worried) about (?:\w+ )?(?:no|0|only) ?\d? @",
+    r"^(?:no|0) @ (?:is|would be) (?!fine|ok|good|for)\w+",
     r"(?:you are|you is) (?:only )?(?:leave|give) me (?:with )?(?:only|just|no|nothing|0)",
     r"you (?:can|do|will) not (?:just )?(?:have|get|take|keep) (?:all|both|every\w*|\d|the @)",
     r"(?:no way|why (?:do|should|would)) you (?:is )?(?:get|take|have|keep)|hog\w*",

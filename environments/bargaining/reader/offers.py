@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .amounts import HALVES, Amount, amounts
+from .amounts import HALVES, PRICED, Amount, amounts
 from .complaints import complains
 from .preferences import SLIGHT, stance_in
 from .sides import Lot, Scan
@@ -77,7 +77,9 @@ def read_offer(
             span = sentence[first].span[0], sentence[lot.amounts[-1].end - 1].span[1]
             for amount in lot.amounts:
                 sure, at = amount.sure * lot.meant, sentence[amount.start].span[0]
-                if lot.mine and amount.count and amount.sure < 1 and _within(at, unwanted):
+                vague = amount.count and amount.sure < 1 and lot.sure < 0.95
+                priced = lot.sure <= 0.7 and PRICED.search(plain(sentence))
+                if lot.mine and vague and (priced or _within(at, unwanted)):
                     continue
                 if amount.item is None:
                     mine = bool(lot.mine) == bool(amount.count)

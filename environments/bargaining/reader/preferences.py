@@ -79,17 +79,19 @@ _STANCES = {
     Importance.LEAST: any_of(
         "(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the|offer))",
         "(?:low|third|bottom) (?:priority|on my|of my|item|choice)|lastly",
-        "(?:is|@) (?:my )?(?:low(?! on)|third|bottom)|^low$",
+        "(?:is|@) (?:my |a (?:distant )?)?(?:low(?! on)|third(?! of)|bottom)|^low$",
     ),
     Importance.UNWANTED: any_of(
         "without|less (?:important|critical|essential|of a)|lower priority|whatever|meh|flexible",
         "trash|garbage|junk|irrelevant|unimportant|negligible|indifferent|expendable",
         "(?:little|minimal) (?:use|value|interest|important|consequence|concern|benefit|need)",
-        "take or leave|care less|(?:can|could) (?:easily )?(?:spare|skip)(?= (?:the )?@|$)",
+        "take or leave|care less",
+        "(?:can|could) (?:most )?(?:easily )?(?:spare|skip)(?= (?:the )?@|$)",
         _PLENTY.pattern,
     ),
     Importance.SECOND: any_of(
-        "(?<!a )second|next(?! to)|medium|(?<!down the )middle|mid|after that", "(?:number|#) 2"
+        "(?<!a )second|next(?! to)|medium|(?<!down the )middle|mid|after that",
+        "(?:number|#) 2|@ follows",
     ),
     Importance.MOST: any_of(
         r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|more than anything",
@@ -113,7 +115,8 @@ _ANSWERS = {
     QuestionKind.SECOND: Importance.SECOND,
 }
 _POINTS = re.compile(
-    r"(?:worth|valued? (?:\S+ ){0,2}at) (?:only |just )?(\d+)(?! @| of)|(\d+) points\b|"
+    r"(?:worth|valued? (?:\S+ ){0,2}at) (?:only |just )?(\d+)(?! @| of)|"
+    r"(?<!of my )(?<!\d)(\d+) points\b|@ is (\d+)(?= of my)|"
     r"@ is (\d+)(?= each| apiece)|@ (?:is )?a (\d+)(?= for me| to me)"
     r"|(?:^|(?<=@ is ))(\d+)(?= a pop| apiece| each$)"
 )
@@ -231,7 +234,7 @@ def _about_listener(phrase: Phrase) -> bool:
     )
     mine, yours = re.search(r"\b(?:i|my|me|mine)\b", text), re.search(r"\b(?:you|yours?)\b", text)
     theirs = re.search(
-        r"\byou (?:\w+ )?(?:need|want|value|prefer)\b|\byour (?:\w+ )?priority", text
+        r"\byou (?:\w+ )?(?:need|want|value|prefer|care)\b|\byour (?:\w+ )?priority", text
     )
     theirs = theirs or re.match(r"i hope\b.* your?\b", phrase.text)
     return ((bool(yours) or bool(phrase.clause.question)) and not mine) or bool(theirs)

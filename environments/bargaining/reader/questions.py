@@ -54,7 +54,7 @@ _KINDS = {
         "(?:#|number) 2|(?:other|remaining) (?:2|items)",
     ),
     QuestionKind.RANKING: any_of(
-        r"rank|ranking|order|your (?:\w+ )?(?:points|value|list|table|numbers)",
+        r"rank|ranking|order|(?<!with )your (?:\w+ )?(?:points|value|list|table|numbers)",
         "(?:each|every|the|these) (?:items?|things?|1) (?:is )?worth|value (?:each|the items)",
         "(?:everything|they|each|stuff) (?:is )?worth",
     ),

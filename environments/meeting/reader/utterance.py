@@ -152,7 +152,7 @@ def _of_named(
             if aired and time not in aired and not (phrase.exact or says(clause, "sweeping")):
                 confidence *= 0.65
             yield TimeRemark(time, meant, verdict.words, phrase.exact, confidence, to)
-    if stance is Stance.FREE and says(clause, "only"):
+    if stance is Stance.FREE and says(clause, "only") and not says(clause, "of_the_group"):
         # After a list of times, "only Friday works" speaks of that list.
         rest = context.aired if named <= set(context.aired) else TIMES
         yield from (

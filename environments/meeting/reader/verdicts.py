@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...english import VALUE, Clause, Mention, clauses, word_class
-from .cues import PHRASES, Stance, cue_in, says
+from .cues import PHRASES, RATED, Stance, cue_in, says
 from .times import TimePhrase
 
 _JOINERS = word_class("joiners")
@@ -48,10 +48,7 @@ def verdicts(text: str, phrases: Sequence[TimePhrase], of_others: re.Pattern[str
                 )
             elif found and not found[-1].hearsay and _finishes(verdict, found[-1]):
                 words = text[found[-1].clause.words[0].start : clause.words[-1].end]
-                kept = says(clause, "any_hour") and found[-1].stance
-                stance = found[-1].stance if kept else verdict.stance
-                stance = Stance.POOR if _grudges(verdict, found[-1]) else stance
-                found[-1] = replace(found[-1], stance=stance, words=words)
+                found[-1] = replace(found[-1], stance=_merged(verdict, found[-1]), words=words)
             else:
                 found.append(verdict)
     return list(_carried([_in_its_list(found, index) for index in range(len(found))]))
@@ -162,7 +159,11 @@ def _finishes(verdict: Verdict, last: Verdict) -> bool:
         return not (verdict.clause.link == "but" or last.phrases[-1].exact)
     if any(says(verdict.clause, name) for name in ("the_rest", "the_others", "placed")):
         return False
-    if _grudges(verdict, last):
+    if (
+        _grudges(verdict, last)
+        or says(verdict.clause, "if_free")
+        or says(verdict.clause, "decides")
+    ):
         return True
     if verdict.stance in (None, Stance.ASKS) or verdict.clause.holds(("you", "your")):
         return False
@@ -174,9 +175,25 @@ def _finishes(verdict: Verdict, last: Verdict) -> bool:
         return len(verdict.clause.words) <= 4 and last.stance is not Stance.ASKS
     if last.stance in (Stance.FREE, Stance.LIKES):
         return verdict.stance in (Stance.GOOD, Stance.BEST)
-    if last.stance in (Stance.GOOD, Stance.BEST) and says(verdict.clause, "points"):
-        return True
+    # In "the strongest for me (good)", the bracket holds the rating itself.
+    glossed = verdict.clause.utterance[: verdict.clause.words[0].start].endswith("(")
+    if last.stance in (Stance.GOOD, Stance.BEST) and (glossed or says(verdict.clause, "points")):
+        return verdict.stance in RATED
     return last.stance is None or (last.stance is Stance.ASKS and last.clause.plain == (VALUE,))
+
+
+def _merged(verdict: Verdict, last: Verdict) -> Stance | None:
+    """The stance of a verdict and the clause that finishes it."""
+    if _grudges(verdict, last):
+        return Stance.POOR
+    if says(verdict.clause, "if_free"):
+        return Stance.BUSY
+    if says(verdict.clause, "decides"):
+        return Stance.CHOOSES if last.stance in (None, Stance.FREE) else last.stance
+    # "Good, though not my best" is still good.
+    short_of_best = last.stance is Stance.GOOD and says(verdict.clause, "short_of_best")
+    kept = short_of_best or (says(verdict.clause, "any_hour") and last.stance)
+    return last.stance if kept else verdict.stance
 
 
 def _grudges(verdict: Verdict, last: Verdict) -> bool:

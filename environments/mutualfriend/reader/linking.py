@@ -114,7 +114,8 @@ def _idle(match: Match, words: Sequence[Word]) -> bool:
         return before in ("i", "so") or (
             after in game.TALK and meant(after) not in game.AFTER_VALUE
         )
-    if fold(_entry(match).value) in game.CLOSED["time"] and before in game.PLEASANT:
+    greets = not match.start and after == "!" and len(words) > 3
+    if fold(_entry(match).value) in game.CLOSED["time"] and (greets or before in game.PLEASANT):
         return True
     if word.text in ("alice", "bob"):
         return before in game.GREETINGS or before in ("thanks", "im", "am")

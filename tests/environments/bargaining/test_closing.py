@@ -41,6 +41,11 @@ def test_a_firm_yes_outweighs_the_comments_round_it(words):
         "I accept that water matters to you.",
         "I'd gladly accept a better offer.",
         "Sounds good. I have no use for food.",
+        "My first suggestion was good. Let's go with that.",
+        "half and half. deal",
+        "Better terms, and I accept.",
+        "I'll take that as a joke.",
+        "Let's do it my way.",
     ],
 )
 def test_a_yes_to_something_else_closes_nothing(words):
@@ -60,6 +65,18 @@ def test_a_yes_to_something_else_closes_nothing(words):
 )
 def test_a_share_goes_to_the_side_that_it_is_meant_for(words, shares):
     assert expected(OFFER, words) == shares
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "if u want it that bad i get everything else",
+        "I'd be willing to forgo it in exchange for all the food and all the firewood.",
+        "I'm happy to leave it to you and take the remainder.",
+    ],
+)
+def test_a_pronoun_in_a_trade_is_the_item_last_spoken_of(words):
+    assert expected("I need water most.", words) == "300"
 
 
 def test_a_passing_mention_changes_no_share():
