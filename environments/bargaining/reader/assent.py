@@ -33,7 +33,8 @@ _CONSENTS = any_of(
 _CLOSES = any_of(
     r"(?:i have|got|is it) (?:a|an) (?:deal|agreement)|^deal$|submit\w*|finali[sz]\w+|shake on it",
     r"lock\w* (?:\w+ )?in|send it|(?:make|put) (?:it|that|this) (?:official|formal|in|through)",
-    r"(?:formal|formally) propos\w+|proceed|go ahead|select(?:ed|ing)?|enter(?:ed|ing)?|wrap",
+    r"(?:formal|formally) propos\w+|proceed|go ahead|select(?:ed|ing)?",
+    r"picking|enter(?:ed|ing)?|wrap",
     r"^(?:all )?done|confirm\w*|seal|write it up|propose it|doing it",
 )
 _RESERVES = any_of(
@@ -81,7 +82,7 @@ _ACCEPTS = any_of(
     r"(?:accept|(?:agree|go along|on board|live)(?= to| with)|take(?= it| th| your)|on board|in)"
     r"(?: to| with)?(?: it| that| this| (?:your|the|that|this|those|these) (?:\w+ )?"
     r"(?:offer|proposal|split|deal|terms|arrangement))?(?: then| anyway| as is)?$",
-    r"consider (?:it|that|this) (?:accepted|agreed|done|a deal)$",
+    r"^(?:i have|it is) a deal$|consider (?:it|that|this) (?:accepted|agreed|done|a deal)$",
     r"i have no objections?$|^you (?:have|got)(?: got)?(?: you)? a deal$",
 )
 _THE_REST = ("rest", "remainder", "everything")

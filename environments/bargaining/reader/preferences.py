@@ -96,6 +96,7 @@ _STANCES = {
     Importance.MOST: any_of(
         r"most(?! of)|mostly|top|highest|high|main|mainly|biggest|greatest|more than anything",
         r"primary|first(?! (?:time|of|trip|offer))|(?:number|#|no) 1|priority|above all|best",
+        "the big 1",
         _MINE.pattern,
     ),
     Importance.WANTED: any_of(

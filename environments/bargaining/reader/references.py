@@ -35,7 +35,8 @@ _EARLIER = any_of(
     r"(?P<whose>my|your|the) (?P<which>first|original|initial|opening|last|previous|earlier) "
     r"(?:offer|proposal|split|deal|plan|suggestion|idea|arrangement|version|option|1(?! @| of))",
     r"(?:keep|take|accept|with|from|on) (?P<latest>your|that|this) (?:offer|proposal|split)",
-    r"(?:about|same as|back to|do) (?P<again>my|mine)(?: offer| proposal| split|$)",
+    r"(?:about|same as|(?:back|return|revert) to|(?:go|stick) with|do) "
+    r"(?P<again>my|mine)(?: offer| proposal| split|$)",
     r"(?P<stands>my) (?:offer|proposal) (?:still )?stands",
     r"what (?P<said>i|you) (?:said|offer|proposed|suggested) "
     r"(?:before|earlier|(?P<start>(?:at )?first))",
@@ -84,6 +85,9 @@ def read_against(
             last, cause = meant, span_of(phrase.words)
     theirs = bool(earlier) and not earlier[-1][0]
     terms = list(read_offer(goods, utterance, topic, last, theirs))
+    if cause:
+        # Beside an offer that is called back, a wish with no number is only the reason.
+        terms = [term if term and term.sure > 0.7 else None for term in terms]
     cause = next((term.span for term in terms if term and term.changed), cause)
     for phrase in said:
         about = _antecedent(goods, utterance, phrase, topic)

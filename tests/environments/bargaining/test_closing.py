@@ -27,6 +27,7 @@ def expected(*lines):
         "fine. not thrilled but fine",
         "That sounds perfect, since food is my top priority.",
         "good w me, dont need water",
+        "I understand. It is modest, but better than nothing. We have a deal.",
     ],
 )
 def test_a_firm_yes_outweighs_the_comments_round_it(words):
@@ -77,6 +78,12 @@ def test_a_share_goes_to_the_side_that_it_is_meant_for(words, shares):
 )
 def test_a_pronoun_in_a_trade_is_the_item_last_spoken_of(words):
     assert expected("I need water most.", words) == "300"
+
+
+def test_an_offer_that_is_called_back_outweighs_the_reason_for_it():
+    own = "I take 2 food and 2 water, and you take the rest."
+    back = "I was hoping for the food rather than the firewood. Could we return to my proposal?"
+    assert expected(own, OFFER, back) == "131"
 
 
 def test_a_passing_mention_changes_no_share():

@@ -213,3 +213,12 @@ def test_a_yes_with_only_praise_beside_it_accepts_the_time(words):
     view = view_after(CAROL, (ALICE, "Let's meet on Mon 10am."), (CAROL, words))
     (claim,) = TASK.reader().claims(view, 1)
     assert (claim.kind, claim.confidence >= 0.8) == ("proposes", True)
+
+
+def test_times_are_picked_from_the_list_of_the_seat_that_is_named():
+    talk = (
+        (ALICE, "Mon 10am, Mon 3pm and Fri 10am are ideal."),
+        (BOB, "Tue 2pm or Wed 2pm is good."),
+    )
+    meant = TASK.reader().meaning(view_after(CAROL, *talk), "cant do alices last two")
+    assert {time for time, _ in meant} == {"Mon 3pm", "Fri 10am"}
