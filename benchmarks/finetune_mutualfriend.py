@@ -45,7 +45,7 @@ def answered_questions(game):
 
 def percentage(games, verdicts_of):
     verdicts = map(verdicts_of, games)
-    return pooled_sample([(sum(each), len(each)) for each in verdicts], percent=True)
+    return pooled_sample([(100 * sum(each), len(each)) for each in verdicts], percent=True)
 
 
 def written(sample):

@@ -32,7 +32,7 @@ class Plain:
         if not view.may_speak:
             return Move(action=select.pick(found[0] if found else likeliest))
         if found:
-            return Move(f"Yes! I pick {described(view.table, found[0])}.", select.pick(found[0]))
+            return Move(f"Yes! I pick {', '.join(found[0])}.", select.pick(found[0]))
         answers = [answer(view.table, values) for values in raised]
         return Move(" ".join([*answers, self.question(turn, likeliest)]))
 
@@ -46,17 +46,17 @@ class Plain:
         return list({frozenset(c.values.items()): c.values for c in named}.values())
 
     def question(self, turn, row):
-        return f"Do you know {described(turn.view.table, row)}?"
+        # A bare list is copied whole. In a sentence, the student drops or mislabels a value.
+        return f"Do you know this one: {', '.join(row)}?"
 
 
 class Curious(Plain):
     """A partner who often asks about only one or two values, as people do."""
 
     def question(self, turn, row):
-        rng = turn.rng
+        rng, table = turn.rng, turn.view.table
         if rng.random() < 0.4:
-            return super().question(turn, row)
-        table = turn.view.table
+            return f"Do you know {described(table, row)}?"
         cells = list(zip(table.columns, rng.choice(table.rows), strict=True))
         asked = [PHRASES[name].format(v) for name, v in rng.sample(cells, rng.choice((1, 1, 2)))]
         opening = rng.choice(("Do you have anyone who", "Anybody who", "How about a friend who"))
