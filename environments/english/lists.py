@@ -45,6 +45,12 @@ CHAT = GRAMMAR.union(
 """Words of the talk itself. They are a value only where they spell a whole one."""
 EVERYDAY = frozenset(_text("everyday_words.txt").split())
 """Words that may be part of a value, but are never a typo for another word."""
+SYNONYMS: Mapping[str, list[str]] = {
+    word: [other for other in line.split() if other != word]
+    for line in _text("synonyms.txt").splitlines()[1:]
+    for word in line.split()
+}
+"""For an everyday word, the others that mean the same."""
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

@@ -92,6 +92,8 @@ def question_in(plain: Sequence[str], queried: bool, link: str) -> Question | No
         )
         or bool(_ELLIPTIC.match(text))
     )
+    # "Still the cat or nah" offers a choice of yes or no.
+    queried |= VALUE in plain and text.endswith((" or not", " or nope", " or no"))
     if not (queried or formed or requested or (elliptic and link not in word_class("conditions"))):
         return None
     if text.startswith(("how about", "what about", "why not", "why do not", "what if")):

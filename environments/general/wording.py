@@ -67,7 +67,7 @@ def _utterance(
 ) -> str:
     lexicon = reader.lexicon(view)
     text, said = "", set[Claim]()
-    groups = [list(group) for _, group in groupby(claims, _list_key)]
+    groups = [list(group) for _, group in groupby(claims, lambda c: _list_key(c, lexicon))]
     while groups:
         group = groups.pop(0)
         own = list(phrasing(group[0])) if phrasing else []
@@ -95,11 +95,15 @@ def _understood(read: Sequence[Claim], said: set[Claim], new: Sequence[Claim]) -
     return set(read) == said.union(new) and not doubted
 
 
-def _list_key(claim: Claim) -> object:
+def _list_key(claim: Claim, lexicon: TaskLexicon) -> object:
     """Claims with equal keys can share a sentence, as in "I have a cat and a dog"."""
     listable = len(claim.values) == 1 and claim.count is None and not claim.columns
     if listable and claim.kind in ("has", "lacks", "asks"):
         return claim.kind, tuple(claim.values), claim.to
+    names = list(claim.values)
+    pair = claim.kind == "has" and claim.count is None and names == list(lexicon.columns)
+    if pair and len(names) == 2 and not lexicon.schema.keys(names[1]):
+        return claim.values[names[0]]
     return claim
 
 
@@ -137,6 +141,8 @@ def _shapes(claim: Claim, view: View, lexicon: TaskLexicon) -> Iterator[str]:
             yield "place"
         if fixed[0] in names and fixed[0] in lexicon.flags:
             yield "flag" if _is_predicate(fixed[0]) else "mark"
+        if claim.values[keys(fixed[0])[0]] in lexicon.slots and fixed[0] in names:
+            yield "setting"
         if fixed[0] in names:
             yield "keyed"
     if len(names) == 1:
@@ -183,9 +189,12 @@ def _fields(group: Sequence[Claim], view: View, lexicon: TaskLexicon) -> dict[st
         "the_values": _listed(articled, "and"),
         "the_choices": _listed(articled, "or"),
         "row": _listed([f"{name} {cell}" for name, cell in pairs], "and"),
-        "cells": " ".join(cell for _, cell in pairs) if len(group) == 1 else ", ".join(values),
+        "cells": " ".join(cell for _, cell in pairs[:-1])
+        + " " * (len(pairs) > 1)
+        + ", ".join(one.values.get(last, "") for one in group),
         "quoted": " and ".join(f'{name} "{cell}"' for name, cell in pairs),
-        "assigned": " and ".join(f"{cell} for {_the(name)}" for name, cell in pairs),
+        "lasts": _listed([one.values.get(last, "") for one in group], "and"),
+        "assigned": _listed([f"{cell} for {_the(name)}" for name, cell in pairs], "and"),
         "count": claim.count,
         "rows": "row" if claim.count == 1 else "rows",
         "grade": _WORDS["grade"][grade],

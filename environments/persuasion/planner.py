@@ -5,13 +5,16 @@ from dataclasses import replace
 from random import Random
 
 from .. import Action, Belief, Beliefs, Claim, Estimate, GeneralPlanner, Move, View
+from ..general.planner.remarks import without_remarks
 from .scenario import PERSUADER, PROPOSALS, TARGET, Effects, Fact, effects_of, favourable
 from .tables import SIGNS, Briefing
 
 _PATIENCE = 3
 """How often the persuader asks what the target likes, before it goes by its best guess."""
+_MOST_PLEAS = 2
 _HINT, _HINT_TURN = "Just say like, dislike or don't care.", 4
 _DECLINES = "Some of that I would rather keep to myself."
+_REFUSES = "I would rather keep that to myself."
 _CAN_BE_ASKED = {
     PERSUADER: "You can ask what a proposal does.",
     TARGET: "You can ask about my likes or my choice or the effects that I see.",
@@ -38,7 +41,8 @@ class PersuasionPlanner(GeneralPlanner):
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         move = super().move(view, beliefs, rng)
         if view.seat == PERSUADER and view.may_speak and self._withholds(view):
-            return replace(move, utterance=f"{_DECLINES} {move.utterance}".strip())
+            tells = without_remarks(move.utterance)
+            return replace(move, utterance=f"{_DECLINES} {move.utterance}" if tells else _REFUSES)
         # After two answers that it could not use, it says what it can read.
         if view.seat == PERSUADER and view.turns >= _HINT_TURN and move.utterance.endswith("?"):
             return replace(move, utterance=f"{move.utterance} {_HINT}")
@@ -54,7 +58,7 @@ class PersuasionPlanner(GeneralPlanner):
             return Action("choose", {"proposal": self._choice(view, beliefs)})
         idle = view.seat == PERSUADER and not self.tell(view, beliefs, rng)
         idle = idle and not any(claim.kind == "asks" for claim in self._just_said(view))
-        return Action("rest") if idle else None
+        return Action("rest") if idle and not self._doubts(view) else None
 
     def ask(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
         own, picture = Briefing.of(view.table), beliefs.second.get(TARGET)
@@ -72,16 +76,29 @@ class PersuasionPlanner(GeneralPlanner):
 
     def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
         own, heard = Briefing.of(view.table), self.heard(view)
+        latest = self._just_said(view)
+        asked = any(_asks_for_choice(view, claim) for claim in latest)
         if view.seat == TARGET:
-            asked = any(_asks_for_choice(view, claim) for claim in self._just_said(view))
+            # A plea with no fact in it gets the choice that it has not changed.
+            asked |= {claim.kind for claim in latest} == {"proposes"}
             return [Claim("proposes", {"proposal": self._choice(view, beliefs)})] * asked
+        wish = Claim("proposes", {"proposal": PROPOSALS[own.favourite]})
         if questions := self.ask(view, beliefs, rng):
-            return questions  # After half an answer, the rest will not come unasked.
+            return [
+                wish
+            ] * asked + questions  # After half an answer, the rest will not come unasked.
         told = {fact for message in own.messages(heard) for fact in message}
-        for facts in _case(own, beliefs.second.get(TARGET)):
+        case = _case(own, beliefs.second.get(TARGET))
+        for facts in case:
             if claims := [own.claim(fact) for fact in facts if fact not in told]:
-                return [*claims, Claim("proposes", {"proposal": PROPOSALS[own.favourite]})]
-        return []
+                return [*claims, wish]
+        # To a target who still holds out, it puts its case once more.
+        objects = any(c.kind == "proposes" and c != wish for c in latest)
+        objects |= replace(wish, kind="refuses") in latest
+        pleas = sum(wish in self.reader.claims(view, at) for at in _moves_of(view, PERSUADER))
+        if objects and pleas < _MOST_PLEAS:
+            return [*(own.claim(fact) for facts in case for fact in facts), wish]
+        return [wish] * asked
 
     def answer(self, view: View, question: Claim) -> list[Claim]:
         """The target answers from its table. The persuader keeps back what may count against it."""
@@ -146,11 +163,14 @@ class PersuasionPlanner(GeneralPlanner):
         ]
 
     def _withholds(self, view: View) -> bool:
-        """Whether the persuader was asked for an effect, and will give none."""
-        return any(
-            claim.kind == "asks" and "proposal" in claim.values and not self.answer(view, claim)
-            for claim in self._just_said(view)
-        )
+        """Whether the persuader was asked for effects, and will not give them all."""
+        for claim in self._just_said(view):
+            about = {c: v for c, v in claim.values.items() if c in ("proposal", "attribute")}
+            if claim.kind == "asks" and ("proposal" in about or "effect" in claim.columns):
+                effects = [row for row in view.table.matching(about) if row[0]]
+                if sum("effect" in c.values for c in self.answer(view, claim)) < len(effects):
+                    return True
+        return False
 
     def _choice(self, view: View, beliefs: Beliefs) -> str:
         """The rules fix the target's choice, so it has one at any level."""
@@ -158,6 +178,10 @@ class PersuasionPlanner(GeneralPlanner):
         return believed or str(
             self.tracker.conclude(view.table, TARGET, self.heard(view))["proposal"]
         )
+
+
+def _moves_of(view: View, seat: int) -> list[int]:
+    return [at for at, played in enumerate(view.history) if played.seat == seat]
 
 
 def _asks_for_choice(view: View, claim: Claim) -> bool:

@@ -8,9 +8,10 @@ from random import Random
 import numpy as np
 
 from .. import Action, Belief, Beliefs, Claim, GeneralPlanner, Heard, Move, View
-from ..english import answer
+from ..english import answer, any_of, clauses
 from ..general.evidence import CERTAIN
 from ..general.planner.conversation import can_wait
+from ..general.reader.cues import GRADES, cued
 from .scenario import (
     PAPERS,
     REVIEWERS,
@@ -36,12 +37,14 @@ _GAP = 2
 _OBLIGING = 0.85
 """It proposes this share of the best that it can see, if the other chair wishes it."""
 _BONUSES = (2 * TOP, TOP / 2, TOP / 4)
+_LOW = any_of(*(f"(?<!good or )(?:{GRADES[grade]})" for grade in (0, 0.25)))
 _WISHES = {"proposes": 1, "accepts": 1, "refuses": -1}
 _REMARKS = {
     "differ": ("I could not fit in all that you asked for.",),
     "propose": ("Here is the best matching that I can see.", "This is my proposal."),
     "accept": ("Agreed.", "That works for me."),
 }
+_NO_GAPS = "No paper is wholly blank in my table."
 _PHRASES = {
     "lacks paper reviewer": ("I have no score for {reviewer} on {paper}.",),
     "lacks paper": ("I have no scores for {paper}.",),
@@ -100,8 +103,9 @@ class MatchingPlanner(GeneralPlanner):
             return float(news + _GAP * max(0, gaps[pair] * news))
 
         highest, answers = sorted(own, key=lambda pair: -own[pair]), []
-        for about in self._questions(view):
+        for about, lowest in self._questions(view):
             asked = [pair for pair in highest if about.items() <= _row(pair).items()]
+            asked = asked[::-1] if lowest else asked
             answers.append([_rating(pair, own[pair]) for pair in asked] or [Claim("lacks", about)])
         # Every question gets one answer before any gets two, and then it warns of poor wishes.
         claims = [claim for round_ in zip_longest(*answers) for claim in round_ if claim]
@@ -144,13 +148,19 @@ class MatchingPlanner(GeneralPlanner):
         return grid, best_matching(grid + TOP * SIZE * _held(beliefs.first))
 
     def _verdict(self, view: View, beliefs: Beliefs) -> str:
-        """Says whether its proposal would now have the pairs that were just suggested."""
-        latest = [claim for claim in self._just_said(view) if claim.kind == "proposes"]
-        pairs = [pair for claim in latest if claim.words for pair in pairs_in(claim)]
+        """Says whether its proposal would now grant the last wishes, or where its table is bare."""
+        latest = [claim for claim in self._just_said(view) if claim.words]
+        if any(c.kind == "asks" and not c.values and _asks_for_gaps(c) for c in latest):
+            own = {paper for _, paper in own_affinities(view.table)}
+            gaps = [name for at, name in enumerate(PAPERS) if at not in own]
+            return f"I have no scores for {' or '.join(gaps)}." if gaps else _NO_GAPS
+        wishes = [c for c in latest if c.kind in _WISHES and len(c.values) < SIZE]
+        wishes += [c for c in latest if c.kind == "proposes"]
+        pairs = [(pair, c.kind != "refuses") for c in wishes for pair in pairs_in(c)]
         if not pairs:
             return ""
         matching = _obliging(*self._outlook(view, beliefs), self._wishes(view))
-        fits = all(matching[paper] == reviewer for reviewer, paper in pairs)
+        fits = all((matching[paper] == one) == wanted for (one, paper), wanted in pairs)
         return "I can fit that in." if fits else "I may not manage to fit that in."
 
     def _just_said(self, view: View) -> list[Claim]:
@@ -189,15 +199,21 @@ class MatchingPlanner(GeneralPlanner):
                 wishes[pair] = sign
         return wishes
 
-    def _questions(self, view: View) -> list[dict[str, str]]:
-        """The reviewer, the paper or both of each question that was just asked."""
+    def _questions(self, view: View) -> list[tuple[dict[str, str], bool]]:
+        """The reviewer and paper that each new question names, and whether it seeks poor pairs."""
         questions = []
         for claim in self._just_said(view):
             if claim.kind != "asks" or claim.columns == PAPERS:
                 continue
             about = {c: v for c, v in claim.values.items() if c in ("reviewer", "paper")}
-            questions += [{"paper": name} for name in claim.columns if name in PAPERS] or [about]
-        return [about for about in questions if about]
+            lowest = any(_LOW.search(clause.text) for clause in clauses(claim.words))
+            papers = [{"paper": name} for name in claim.columns if name in PAPERS]
+            questions += [(one, lowest) for one in papers or [about] if one or lowest]
+        return questions
+
+
+def _asks_for_gaps(question: Claim) -> bool:
+    return any(cued(clause, "gaps") for clause in clauses(question.words))
 
 
 def _obliging(grid: Grid, best: Matching, wishes: Grid) -> Matching:

@@ -48,6 +48,12 @@ def is_floated(latest: Sequence[Heard]) -> bool:
     )
 
 
+def each_once(claims: Sequence[Claim]) -> list[Claim]:
+    """The claims without repeats. To agree to a solution is to propose it too."""
+    agreed = [claim.values for claim in claims if claim.kind == "accepts"]
+    return [c for c in dict.fromkeys(claims) if c.kind != "proposes" or c.values not in agreed]
+
+
 def said_again(view: View, heard: Sequence[Heard]) -> list[Claim]:
     """This seat's last claims, if it has been asked to repeat them."""
     spoke = last_spoke(view)

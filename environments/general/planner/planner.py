@@ -14,7 +14,7 @@ from ...sightings import last_sightings
 from ...task import MAX_UTTERANCE, Task, count_words
 from ...view import View
 from ...world import World
-from ..evidence import ABOUT_SOLUTION, Heard, as_evidence, hears, is_certain
+from ..evidence import ABOUT_SOLUTION, Heard, hears, is_certain
 from ..reader import GeneralReader
 from ..tracker import NOTHING_FITS, GeneralTracker
 from ..tracker.estimates import belief_from
@@ -24,6 +24,7 @@ from .conversation import (
     asks_belief,
     can_wait,
     chance_of,
+    each_once,
     hearsay,
     is_exhaustive,
     is_floated,
@@ -82,10 +83,11 @@ class GeneralPlanner:
         told = self.tell(view, beliefs, rng)
         if not told and any(not (q.values or q.columns) for q in questions) and not self._by_sight:
             told = self.answer(view, Claim("asks", columns=tuple(view.table.columns)))
-        misfit = bool(latest) and NOTHING_FITS in beliefs.posteriors.get("evidence", {})
-        doubts = self._doubts(view, misfit)
+        doubts = self._doubts(view, NOTHING_FITS in beliefs.posteriors.get("evidence", {}))
+        misfit = doubts.remark == "misfit"
         # Where words are short, the question back comes before what nobody asked for.
-        claims += [*doubts.questions, *told] if view.max_words else [*told, *doubts.questions]
+        first = view.max_words and not self._by_sight
+        claims += [*doubts.questions, *told] if first else [*told, *doubts.questions]
         if doubts and can_wait(view):
             # It may have misread, so it takes no step before it has the answer.
             action = None
@@ -94,7 +96,7 @@ class GeneralPlanner:
         flowing = any(map(is_news, latest)) and (claims or view.changing)
         if not (flowing or any(claim.kind == "asks" for claim in claims)):
             claims += self.ask(view, beliefs, rng)
-        kind = "misfit" if misfit else doubts.remark or opening_remark(view, beliefs, questions)
+        kind = doubts.remark or opening_remark(view, beliefs, questions)
         if is_floated(latest) and not (
             reactions or view.changing or self.tracker.has_hook("imagine")
         ):
@@ -113,7 +115,7 @@ class GeneralPlanner:
         opening = [remark(kind, rng)] if kind else []
         if kind in ("question_not_understood", "question_guessed"):
             opening.append(self._can_be_asked(view, rng))
-        words = self._worded(view, opening, list(dict.fromkeys(claims)), rng)
+        words = self._worded(view, opening, each_once(claims), rng)
         return Move(words or ("" if view.changing else remark("listening", rng)), action)
 
     def heard(self, view: View) -> list[Heard]:
@@ -147,6 +149,10 @@ class GeneralPlanner:
         if not values and not set(question.columns) & set(view.table.columns):
             return []
         rows = sorted(view.table.matching(values), key=_highest_first)
+        # To "is the cat red?", its real colour says more than a no.
+        keys = {k for column in values for k in self._english.lexicon(view).schema.keys(column)}
+        if not rows and keys and keys < values.keys():
+            rows = list(view.table.matching({key: values[key] for key in keys}))
         told = [row_claim(view, row) for row in rows[: 2 * _ROWS_AT_ONCE]]
         return told or [Claim("lacks", values)]
 
@@ -266,19 +272,7 @@ class GeneralPlanner:
         return claims
 
     def _doubts(self, view: View, misfit: bool = False) -> Doubts:
-        """What it did not follow, may have misread or cannot believe. It asks of each just once."""
-        heard = self.heard(view)
-        kind, questions = doubts_in(view, heard, self.reader, self._english.lexicon(view))
-        if misfit:
-            evidence, latest = as_evidence(heard, view.seat), just_heard(view, heard)
-            facts = [evidence[at] for at in self.tracker.fit(view, heard).misfits]
-            facts = [h for h in facts if h in latest and h.claim.kind in ("has", "lacks")]
-            questions = tuple(Claim("asks", h.claim.values) for h in facts if h.claim.values)
-        asked = [h.claim for h in heard if h.seat == view.seat]
-        new = [one for q in questions for one in self._put_back(view, q) if one not in asked]
-        if new and not any(h.claim.values == new[0].values for h in just_heard(view, heard)):
-            kind = kind or "partly_understood"
-        return Doubts(kind, tuple(new[: _ROWS_AT_ONCE if len(view.table.columns) == 1 else 1]))
+        return doubts_in(view, self.tracker, self._english.lexicon(view), self._put_back, misfit)
 
     def _put_back(self, view: View, question: Claim) -> list[Claim]:
         """A doubt as the question that is worth asking in this task, if one is."""
@@ -322,13 +316,19 @@ class GeneralPlanner:
     ) -> str:
         """As many of the claims as the rules allow, in their order. An answer keeps its opening."""
         asked = any(asks_belief(view, h.claim) for h in just_heard(view, self.heard(view)))
-        least = int(bool(opening) and (asked or len(opening) > 1))
+        least = int(bool(opening) and (asked or (len(opening) > 1 and not self._by_sight)))
         seed, reader = rng.random(), self._english
         if claims and not (self.tracker.has_hook("imagine") or self._by_sight):
             for world, _ in self.tracker.fit(view, self.heard(view)).worlds[:1]:
                 reader = ListenersReader(self.task, reader, world.tables)
+        heard = {h.seat for h in self.heard(view) if h.claim.kind in ("has", "rates")}
+
+        def phrase(claim: Claim) -> Sequence[str]:
+            goes_on = claim == Claim("asks") and heard >= set(view.others)
+            return self.phrase(claim) or ("What else do you have?",) * goes_on
+
         for size in range(len(claims), -1, -1):
-            sentences = word(claims[:size], view, Random(seed), reader, self.phrase) if size else ""
+            sentences = word(claims[:size], view, Random(seed), reader, phrase) if size else ""
             for kept in range(len(opening), least - 1, -1):
                 words = " ".join([*opening[:kept], sentences]).strip()
                 if words and self._allows(view, words):

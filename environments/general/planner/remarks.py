@@ -30,11 +30,13 @@ def opening_remark(view: View, beliefs: Beliefs, questions: Sequence[Claim]) -> 
         if SmallTalk.ARE_YOU_SURE in kinds:
             main = [slot.name for slot in view.slots]
             return "sure" if beliefs.first and is_sure(beliefs.first, main) else "as_told"
+        if any(cued(clause, "why_ask") for clause in said):
+            return "why_ask"
         if any(clause.question and cued(clause, "offers_help") for clause in said):
             return "all_ears"
-        # "As I said" is no complaint beside a question.
-        kinds = tuple(kind for kind in kinds if not (questions and kind == SmallTalk.COMPLAINT))
-        if kind := next((str(kind) for kind in kinds if kind in _REMARKS), None):
+        # "As I said" is no complaint beside a question, and a real pause is among the doubts.
+        idle = (SmallTalk.PAUSE, *[SmallTalk.COMPLAINT] * bool(questions))
+        if kind := next((str(k) for k in kinds if k in _REMARKS and k not in idle), None):
             return kind
     return None
 

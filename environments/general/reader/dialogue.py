@@ -152,6 +152,7 @@ def _context(
         for _, claims in read[last + 1 :]
     ]
     calling = [one for one in since if any(c.kind in ("asks", "proposes", "accepts") for c in one)]
+    calling = [one for one in calling if any(c.to == seat for c in one)] or calling
     heard = (calling or [one for one in since if one] or [()])[-1]
     own_last = sorted(named, key=lambda said: said[0] == seat)
     topic = {column: value for _, values in own_last for column, value in values.items()}

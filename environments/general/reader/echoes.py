@@ -28,11 +28,14 @@ def echoed(lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]) -> lis
     return [turned for c in found for turned in _turned(lexicon, c)] if opposite else found
 
 
-def swapped(clause: Clause, proposals: Sequence[Claim]) -> list[Claim]:
+def swapped(clause: Clause, proposals: Sequence[Claim], earlier: Sequence[Clause]) -> list[Claim]:
     """Reads "swap Ann and Ben" against the last proposal. It may name two values or two slots."""
     if not (proposals and cued(clause, "swaps")) or clause.negated:
         return []
     named, values = {term.value for _, term, _ in terms_in(clause)}, proposals[-1].values
+    if len(named) == 1:  # "Swap her with Ben" is about the last such value named.
+        before = [t.value for one in earlier for _, t, _ in terms_in(one) if t.value not in named]
+        named.update([value for value in before if value in values.values()][-1:])
     slots = [slot for slot, value in values.items() if named & {slot, value}]
     if not len(slots) == len(named) == 2:
         return []

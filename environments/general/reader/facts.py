@@ -214,7 +214,9 @@ class Facts:
         if clause.holds(("i", "me")) and not graded:
             if lexicon.schema.eliminates and len(row.spoken[0].values) == 1:
                 return 0.6  # "I wonder about the cat" is as likely to suspect it as to clear it.
-            return 0.9 if len(lexicon.columns) == 1 else 0.0 if in_slot else 0.65
+            if len(lexicon.columns) == 1:
+                return 1.0 if cued(clause, "desires") else 0.9
+            return 0.0 if in_slot else 0.65
         if clause.negations[:1] == (0,) and not graded and len(clause.words) > 3:
             return 0.7
         if graded:
@@ -224,7 +226,8 @@ class Facts:
             listed = len(lexicon.columns) == 1 and len(row.spoken[0].values) > 1
             is_own = listed and not (cued(clause, "remain") or clause.negated)
             return 0.9 if is_own and stance(clause.text) != -1 else 0.0
-        if self._question or self._omissions.last:
+        adds = len(lexicon.columns) == 1 and (clause.link == "and" or cued(clause, "likewise"))
+        if self._question or self._omissions.last or adds or clause.plain[:2] == ("oh", "and"):
             return 0.9
         if len(lexicon.columns) == 1:
             return 0.9 if len(row.spoken[0].values) > 1 and not clause.negated else 0.6

@@ -23,7 +23,7 @@ from ...english import (
 from .cues import CUES, GRADES, is_idle
 from .layout import smoothed
 from .schema import Schema, are_numbers
-from .terms import Term, strange_word, terms_of, with_codes
+from .terms import Term, everyday_synonyms, strange_word, terms_of, with_codes
 
 Listing = tuple[tuple[str, tuple[str, ...]], ...]
 """Names with their values or synonyms, in a form that can be a cache's key."""
@@ -88,7 +88,7 @@ class TaskLexicon:
         self._vocabulary = Vocabulary(
             {value: [value] for value in plain if not are_numbers([value])},
             labels=names,
-            synonyms={value: others[value] for value in plain if value in others},
+            synonyms=everyday_synonyms(plain, names) | {v: others[v] for v in plain if v in others},
         )
         # A slot that is named after a value is found as that value.
         self._stems = {

@@ -130,6 +130,8 @@ class Omissions:
             return topic.carried(0.9) if isinstance(first.values[0], str) else None
         if len(keys) == 1 or (clause.holds(("i", "we")) and not in_sentence):
             return None
+        if not subject and clause.holds(("everything", "anything", "most")):
+            return None
         if topic and subject and self.heading == (key, topic.values):
             return topic.carried(0.9)
         if topic and in_sentence and (subject or not self._schema.is_shared(key)):

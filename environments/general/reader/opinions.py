@@ -38,6 +38,7 @@ def opinions_in(
         parts = list(_parts(clause, feelings))
         if not parts:
             sign = None if cued(clause, "polite") else _stance(clause, 0, len(clause.words))
+            waiting = waiting or _fronted(feelings, said[index - 1 : index], clause)
             if sign is not None and waiting:
                 found |= dict.fromkeys(waiting, (index, sign, _SURE))
                 waiting, last = [], sign
@@ -92,6 +93,15 @@ def is_literal(clause: Clause) -> bool:
 def _names_subject(lexicon: TaskLexicon, feelings: Feelings, clause: Clause) -> bool:
     columns = {column for _, term, _ in terms_in(clause) for column in term.columns}
     return any(not lexicon.schema.keys(column) for column in columns - {feelings.key})
+
+
+def _fronted(feelings: Feelings, before: Sequence[Clause], clause: Clause) -> list[str]:
+    """The thing that only seems to end a list in "I love sun and wind, rain I can't stand"."""
+    for one in before:
+        gap = clause.utterance[one.words[-1].end : clause.words[0].start]
+        if one.plain[-2:] == (",", VALUE) and not gap.strip():
+            return [t.value for _, t, _ in terms_in(one)[-1:] if feelings.key in t.columns]
+    return []
 
 
 def _is_a_list(clause: Clause) -> bool:

@@ -60,7 +60,9 @@ class References:
         for span in clause.matches(CUES["every"]) if not clause.question else ():
             for column in self._called(clause, span[-1] + 1, free):
                 yield range(span[0], span[-1] + 2), self._lexicon.columns[column]
-        for span in clause.matches(CUES["others"]):
+        if len(self._columns) == len(self._lexicon.columns) == 2 and not clause.question:
+            yield from self._all_of_a_kind(clause)
+        for span in clause.matches(CUES["others"]) if not cued(clause, "invites") else ():
             yield from self._others(clause, span, free, following)
         if not clause.question:
             yield from self._asked_after(clause, free)
@@ -74,6 +76,13 @@ class References:
             yield from ((s, [v for _, v in self._named]) for s in clause.matches(CUES["group"]))
         if len(self._lexicon.columns) > 1:
             yield from self._pronouns(clause, free, bool(own))
+
+    def _all_of_a_kind(self, clause: Clause) -> Iterator[tuple[range, Sequence[str]]]:
+        """In a table of plain pairs, "all the red ones" are red with each value of the other."""
+        columns = {at: term.columns for at, term, _ in terms_in(clause)}
+        for span in clause.matches(CUES["every"]):
+            if columns.get(span[-1] + 1) == (self._columns[1],):
+                yield span, self._lexicon.columns[self._columns[0]]
 
     def _called(self, clause: Clause, at: int, columns: Sequence[str]) -> list[str]:
         """The columns whose name stands at an index, as in "the other plans"."""

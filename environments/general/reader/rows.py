@@ -114,6 +114,7 @@ def _cells(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str]) -> list[N
         # In "from the hall to the attic", the hall is no longer so.
         left = any(span[-1] == at for span in clause.matches(CUES["left"]))
         compared = any(at in span for span in clause.matches(CUES["compared"]))
+        compared &= not (clause.question and lexicon.rates_pairs)
         if term.columns and not (inexact or compared) and not (left and len(term.columns) == 1):
             column = _column(lexicon, term, at, named, asked, cells, clause)
             cells.append(NamedCell(column, (term.value,), at, at, confidence))

@@ -109,6 +109,8 @@ def questions_in(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> I
     slots = list(lexicon.named(clause, list(lexicon.slots)))
     keyed = [term.value for _, term, _ in terms_in(clause) if term.value in lexicon.slots]
     is_open = clause.question is Question.OPEN
+    if columns and is_open and cued(clause, "what_do"):  # "What do the plans do?"
+        columns += [c for c in lexicon.columns if columns[0] in schema.keys(c)]
     options = [term for _, term, _ in terms_in(clause)]
     weighs = options[1:] and all(term.slots == options[0].slots != () for term in options)
     if (cued(clause, "sounds_out") and not keyed and all(len(_given(row)) < 2 for row in rows)) or (

@@ -1,10 +1,11 @@
 """What a mention stands for, be it a known value or a code that nobody has listed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ...english import Mention, ordinal
+from ...english.lists import SYNONYMS
 from ...english.spelling import is_ordinary
 
 _CODE = re.compile(r"\b(?=[^\W_]*\d)(?=[^\W_]*[^\W\d_])[^\W_]{4,}\b")
@@ -41,6 +42,20 @@ def with_codes(text: str, found: Sequence[Mention], unlisted: Term | None) -> li
         if unlisted and set(inside).isdisjoint(kept) and ordinal(code[0]) is None:
             kept.append(Mention(*code.span(), (unlisted._replace(value=code[0]),)))
     return sorted(kept)
+
+
+def everyday_synonyms(values: Sequence[str], names: Sequence[str]) -> dict[Hashable, Sequence[str]]:
+    """Other words for plain values, as "too big" has "too large", unless the task uses them."""
+    used = {word for text in (*values, *names) for word in text.lower().split()}
+    found: dict[Hashable, Sequence[str]] = {}
+    for value in filter(str.islower, values):
+        degree, _, word = value.rpartition(" ")
+        others = SYNONYMS.get(word, ()) if degree in ("", "too", "very") else ()
+        if used.isdisjoint(others):
+            # "Noisy" is too near to a column called "noise" to be told from it.
+            apart = [other for other in others if other[:4] not in {one[:4] for one in used}]
+            found[value] = [f"{degree} {other}".strip() for other in apart]
+    return found
 
 
 def strange_word(text: str, at: int) -> str | None:

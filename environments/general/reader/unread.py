@@ -31,7 +31,8 @@ def unread_in(lexicon: TaskLexicon, text: str, claims: Sequence[Claim]) -> Unrea
     rows = [
         row
         for at, clause in enumerate(said)
-        if not (clause.question or clause.supposes or _is_about_the_listener(clause))
+        if not (clause.question or clause.supposes or cued(clause, "blank"))
+        if not _is_about_the_listener(clause)
         for row in _rows_left(lexicon, clause, said[:at], claims)
     ]
     words = sum(len(c.words) for c in said if not (_is_chat(c) or answer([c]).confidence))
@@ -39,7 +40,8 @@ def unread_in(lexicon: TaskLexicon, text: str, claims: Sequence[Claim]) -> Unrea
 
 
 def _is_chat(clause: Clause) -> bool:
-    return bool(small_talk([clause])) or cued(clause, "pleasantry") or cued(clause, "offers_help")
+    cues = ("pleasantry", "offers_help", "why_ask", "holds_back")
+    return bool(small_talk([clause])) or any(cued(clause, cue) for cue in cues)
 
 
 def _is_about_the_listener(clause: Clause) -> bool:
@@ -74,17 +76,22 @@ def _rows_left(
         for cell in row.spoken
         if _is_a_key(lexicon, [cell.column])
     }
+    later = [claim for claim in claims if claim.kind != "asks" or len(clause.words) < 4]
     for row in rows_in(lexicon, clause):
         for values in row.combinations():
             texts = {c: v for c, v in values.items() if isinstance(v, str)}
             keys = {c: v for c, v in texts.items() if _is_a_key(lexicon, [c])}
             named = set(keys.values())
+            loose = not (keys or lexicon.rates_pairs) and texts.keys() <= {*lexicon.numeric}
             if own and named <= _values(own):
+                continue
+            if loose and texts and not set(texts.values()) <= _values(claims):
+                yield texts
                 continue
             wanted = {key for column in values for key in lexicon.schema.keys(column)}
             covered = set(texts.values()) <= _values(claims)
             # "As for the cat" only leads up to a claim, but "the cat is red" makes one.
-            leads_up = not own and keys and any(named <= _values([claim]) for claim in claims)
+            leads_up = keys and any(named <= _values([claim]) for claim in later)
             if leads_up and (covered or not wanted or not wanted <= {*keys}):
                 continue
             if not keys and (own or lexicon.feelings or covered):

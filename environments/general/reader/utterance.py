@@ -6,18 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ...claims import Claim
-from ...english import Clause, Question, addressees, small_talk, word_class
+from ...english import Clause, Question, addressees, word_class
 from .cues import cued, is_idle
 from .echoes import STATEMENTS, corrected_row, corrected_value, echoed, swapped
 from .facts import Facts
+from .guesses import left_over, summed_up, the_one_named, unread_question
 from .lexicon import TaskLexicon
 from .opinions import is_literal, opinions_in, with_opinions
 from .references import References
 from .replies import ClaimContext, short_answers
 from .rows import terms_in
 from .solutions import grounds_asked, main_slots, questions_in, solution_in, speaks_of_solution
-
-_GUESSED = 0.5
 
 
 @lru_cache(maxsize=8192)
@@ -35,9 +34,10 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
         later = [one for one in said[index + 1 :] if one.sentence == clause.sentence]
         if clause.plain[0] == "unlike" and not (later and later[0].plain[0] == "which"):
             clause = clause.part(0, 1) if is_idle(clause.plain[1:]) else clause
-        if cued(clause, "offers_help"):
+        if cued(clause, "offers_help") or cued(clause, "why_ask") or _is_an_aside(clause):
             continue
-        found = echoed(lexicon, clause, claims) or swapped(clause, context.of_kind("proposes"))
+        found = echoed(lexicon, clause, claims)
+        found = found or swapped(clause, context.of_kind("proposes"), said[:index])
         found = found or list(
             _read_clause(lexicon, clause, said[:index], later, facts, context, claims)
         )
@@ -45,7 +45,10 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
             found = with_opinions(feelings, clause, opinions.get(index, ()), found, asked)
         elif index in opinions:
             found = opinions[index]
-        found = found or list(_left_over(lexicon, clause, said[:index]))
+        if not found or (cued(clause, "invites") and all(c.kind != "asks" for c in found)):
+            found = [*found, *left_over(lexicon, clause, said[:index])]
+        if _seeks_assent(lexicon, clause, claims):
+            found = [claim for claim in found if claim.values or claim.kind != "asks"]
         if any(claim.kind == "asks" for claim in found):
             called = [s for s in addressees(sentence, context.names) if s != context.seat]
             to = called[0] if len(called) == 1 else None
@@ -57,21 +60,10 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
         facts.note(clause)
         claims += found
     if claims or context.heard or context.own:
-        claims += _unread_question(lexicon, said, claims)
+        claims += unread_question(lexicon, said, claims)
     claims = [claim for claim in claims if not _is_heading(claim, said, claims)]
+    claims = summed_up(lexicon, claims)
     return _distinct([*short_answers(said, claims, context), *_consistent(lexicon, claims)])
-
-
-def _left_over(lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]) -> Iterator[Claim]:
-    """Reads a clause that makes sense only with the one before it, or that asks for an answer."""
-    if (cued(clause, "invites") or cued(clause, "ranks")) and not clause.negated:
-        yield Claim("asks", columns=tuple(main_slots(lexicon)), words=clause.typed)
-    elif not clause.mentions and cued(clause, "my_choice"):
-        named = (solution_in(lexicon, one) for one in reversed(earlier))
-        for claim in next(filter(lambda claims: len(claims) == 1, named), ()):
-            yield replace(claim, kind="proposes", confidence=0.8, words=clause.typed)
-    elif not clause.mentions and cued(clause, "hands_over"):
-        yield Claim("asks", words=clause.typed)
 
 
 def _read_clause(
@@ -85,6 +77,9 @@ def _read_clause(
 ) -> Iterator[Claim]:
     slots = [name for claim in context.of_kind("asks") for name in claim.columns]
     slots = [name for name in slots if name in lexicon.slots and name not in lexicon.columns]
+    for one in earlier[-1:] if lexicon.rates_pairs and clause.link else ():
+        # In "for soup, I suggest Ann" the slot stands in a clause of its own.
+        slots += [term.value for _, term, _ in terms_in(one) if term.value in lexicon.slots]
     concedes = clause.supposes and bool(earlier) and earlier[-1].plain[-1] in ("even", "what")
     if clause.supposes and cued(clause, "chooses") and not clause.queried:
         # "If you pick A, rent falls" supposes only the choice.
@@ -97,7 +92,7 @@ def _read_clause(
     if clause.question and not (gives_reason or concedes or cued(clause, "rhetorical")):
         if cued(clause, "grounds") and (clause.mentions or lexicon.feelings):
             yield from grounds_asked(lexicon, clause, facts.rows(clause))
-        elif clause.question is Question.YES_NO and _floats_solution(lexicon, clause):
+        elif clause.question is Question.YES_NO and _floats_solution(lexicon, clause, before):
             sure = 0.9 if cued(clause, "chooses") or cued(clause, "assigns") else 0.6
             for claim in solution_in(lexicon, clause, slots):
                 if claim.kind != "refuses" or cued(clause, "urges"):
@@ -106,7 +101,7 @@ def _read_clause(
                     yield replace(claim, confidence=claim.confidence * sure)
                 elif lexicon.schema.eliminates:
                     yield from questions_in(lexicon, clause, facts.rows(clause))
-        elif not clause.mentions and cued(clause, "those"):
+        elif not clause.mentions and cued(clause, "those") and not cued(clause, "chooses"):
             named = [c for c in before if c.kind == "has"] or context.of_kind("has", "asks")
             yield from (Claim("asks", claim.values, words=clause.typed) for claim in named)
         elif rows := facts.rows_meant(clause):
@@ -130,7 +125,7 @@ def _read_clause(
             if graded or not used.issuperset(claim.values.values()):
                 yield claim
     elif not clause.mentions and cued(clause, "chooses") and cued(clause, "points"):
-        yield from _the_one_named(lexicon, clause, before)
+        yield from the_one_named(lexicon, clause, earlier)
     else:
         bare = is_idle(clause.plain)
         of_solution = (
@@ -153,6 +148,17 @@ def _read_clause(
                 yield replace(claim, confidence=claim.confidence * sure)
 
 
+def _seeks_assent(lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]) -> bool:
+    """Whether it only calls for a reply to the speaker's proposal, as "agreed?" does."""
+    asks = clause.question is Question.YES_NO and cued(clause, "sounds_out")
+    return asks and not lexicon.feelings and any(claim.kind == "proposes" for claim in before)
+
+
+def _is_an_aside(clause: Clause) -> bool:
+    """Whether it only ends a question with a remark, as "..., which you dislike?" does."""
+    return clause.link == "," and clause.plain[:2] == ("which", "you") and len(clause.words) < 6
+
+
 def _is_the_exception(clause: Clause, earlier: Sequence[Clause]) -> bool:
     """Whether the clause names what is left in "all are ruled out except the cat"."""
     if not (earlier and clause.link in ("except", "but") and is_idle(clause.plain)):
@@ -162,10 +168,16 @@ def _is_the_exception(clause: Clause, earlier: Sequence[Clause]) -> bool:
     return rules_out and not last.mentions and not clause.negated
 
 
-def _floats_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
+def _floats_solution(lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]) -> bool:
     """Whether a question of yes or no suggests a solution, as "so the cat, right?" does."""
     terms = [term for _, term, _ in terms_in(clause)]
     alone = len(terms) == 1 and len(terms[0].slots) == 1
+    if cued(clause, "reports") and clause.holds(("said", "say", "have", "had")):
+        return speaks_of_solution(lexicon, clause) and cued(clause, "chooses")
+    # "What is left? The cat?" answers its own question.
+    wonders = before and before[-1].columns == tuple(main_slots(lexicon)) and not lexicon.feelings
+    if wonders and terms and is_idle(clause.plain) and all(len(t.slots) == 1 for t in terms):
+        return len({term.slots for term in terms}) == len(terms)
     # Where every seat has a value, to ask whether the listener has it makes no sense.
     shared = alone and all(map(lexicon.schema.is_shared, terms[0].columns))
     floats = shared and not (is_idle(clause.plain) or cued(clause, "enquires"))
@@ -185,16 +197,6 @@ def _continues_solution(
     denial = apart and clause.plain[0] == "not" and all(c.kind == "refuses" for c in before)
     repeats = set(named) <= set(offered) and not clause.holds(("have", "has"))
     return bool(named) and (denial or repeats or concludes)
-
-
-def _the_one_named(
-    lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]
-) -> Iterator[Claim]:
-    """Reads "let's pick that" after the speaker has named a single value."""
-    values = {value for claim in before if claim.kind == "has" for value in claim.values.values()}
-    fits = [(slot, value) for slot, known in lexicon.slots.items() for value in values & {*known}]
-    if len(values) == len(fits) == 1 and not clause.negated:
-        yield Claim("proposes", dict(fits), confidence=0.9, words=clause.typed)
 
 
 def _bookkeeping(
@@ -221,25 +223,16 @@ def _bookkeeping(
         yield Claim("retracts", taken_back, words=clause.typed)
 
 
-def _unread_question(
-    lexicon: TaskLexicon, said: Sequence[Clause], claims: Sequence[Claim]
-) -> list[Claim]:
-    """A last question that names nothing most often asks what the listener has, or believes."""
-    last = next((clause for clause in reversed(said[-2:]) if clause.question), None)
-    if not last or last.mentions or small_talk([last]) or cued(last, "offers_help"):
-        return []
-    if len(last.words) < 2 or any(c.kind in ("asks", "proposes", "accepts") for c in claims):
-        return []
-    of_rows = last.holds(word_class("anyone")) and not lexicon.feelings
-    columns = () if of_rows else tuple(main_slots(lexicon))
-    return [Claim("asks", columns=columns, confidence=_GUESSED, words=last.typed)]
-
-
 def _is_heading(claim: Claim, said: Sequence[Clause], claims: Sequence[Claim]) -> bool:
     """Whether a bare value only leads up to facts about it, as in "the keys? in the attic"."""
     bare = any(clause.typed == claim.words and is_idle(clause.plain) for clause in said)
-    later = claims[claims.index(claim) + 1 :] if bare and claim.values else ()
-    return any(c.kind == "has" and claim.values.items() < c.values.items() for c in later)
+    later = claims[claims.index(claim) + 1 :] if claim.values else ()
+    if any(clause.typed == claim.words and cued(clause, "floats") for clause in said):
+        # So does "what about the cat" before "is it red?".
+        named = claim.values.items()
+        return any(c.kind == "asks" and named < c.values.items() for c in later)
+    bare &= claim.kind != "refuses"
+    return bare and any(c.kind == "has" and claim.values.items() < c.values.items() for c in later)
 
 
 def _consistent(lexicon: TaskLexicon, claims: Sequence[Claim]) -> Iterator[Claim]:

@@ -1,0 +1,95 @@
+"""Reads, by what stands round them, the clauses that say nothing by themselves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...claims import Claim
+from ...english import Clause, Question, small_talk, stance, word_class
+from .cues import cued
+from .lexicon import TaskLexicon
+from .rows import terms_in
+from .solutions import main_slots, solution_in
+
+GUESSED = 0.5
+"""A question that was read with no more confidence than this may have been another."""
+_LIKELY = 0.8
+
+
+def left_over(lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]) -> Iterator[Claim]:
+    """Reads a clause that makes sense only with the one before it, or that asks for an answer."""
+    if (cued(clause, "invites") or cued(clause, "ranks")) and not clause.negated:
+        yield Claim("asks", columns=tuple(main_slots(lexicon)), words=clause.typed)
+    elif not clause.mentions and cued(clause, "my_choice"):
+        yield from the_one_named(lexicon, clause, earlier)
+    elif not clause.mentions and cued(clause, "hands_over"):
+        yield Claim("asks", words=clause.typed)
+    elif not clause.mentions and clause.question and cued(clause, "own_things"):
+        if not lexicon.feelings:
+            yield Claim("asks", confidence=_LIKELY, words=clause.typed)
+    elif lexicon.feelings and clause.plain[0] == "i" and not clause.question:
+        yield from _leaning(lexicon, clause)
+
+
+def the_one_named(
+    lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]
+) -> Iterator[Claim]:
+    """Reads "let's pick that" against the last clause that names a solution, if it names one."""
+    for one in reversed(earlier):
+        if named := solution_in(lexicon, one):
+            doubtful = clause.negated or one.question or named[0].kind == "refuses"
+            if len(named) == 1 and not (doubtful or (lexicon.schema.eliminates and _holds(one))):
+                yield replace(named[0], kind="proposes", confidence=0.85, words=clause.typed)
+            return
+
+
+def _holds(clause: Clause) -> bool:
+    return cued(clause, "owns") or clause.holds(("has", "have"))
+
+
+def _leaning(lexicon: TaskLexicon, clause: Clause) -> Iterator[Claim]:
+    """Reads "I still like A", where "like" is also a value of the column of feelings."""
+    terms = {at: term for at, term, _ in terms_in(clause)}
+    slots = main_slots(lexicon)
+    options = [term for term in terms.values() if term.slots and term.slots[0] in slots]
+    sign = stance(
+        " ".join(terms[at].value if at in terms else w for at, w in enumerate(clause.plain))
+    )
+    if len(options) == 1 and len(terms) <= 2 and sign and not cued(clause, "of_you"):
+        values = {options[0].slots[0]: options[0].value}
+        claim = Claim("proposes", values, confidence=0.7, words=clause.typed)
+        yield claim if sign > 0 else replace(claim, kind="refuses")
+
+
+def unread_question(
+    lexicon: TaskLexicon, said: Sequence[Clause], claims: Sequence[Claim]
+) -> list[Claim]:
+    """A last question that names nothing most often asks what the listener has, or believes."""
+    last = next((clause for clause in reversed(said[-2:]) if clause.question), None)
+    if not last or last.mentions or small_talk([last]) or len(last.words) < 2:
+        return []
+    if cued(last, "offers_help") or cued(last, "why_ask") or cued(last, "grounds"):
+        return []
+    if any(c.kind in ("asks", "proposes", "accepts") for c in claims):
+        return []
+    told = [c for c in claims if c.kind in ("has", "lacks", "rates")] * (not lexicon.feelings)
+    if told and told[-1].kind == "lacks" and len(told[-1].values) < len(lexicon.columns):
+        # "I have nothing on the cat. Can you help?"
+        return [Claim("asks", told[-1].values, confidence=_LIKELY, words=last.typed)]
+    weighs = cued(last, "believes") or cued(last, "seeks_assent") or cued(last, "chooses")
+    if told and not weighs and (last.question is Question.OPEN or cued(last, "of_you")):
+        # Whoever has just told its own rows wants the listener's.
+        return [Claim("asks", confidence=_LIKELY, words=last.typed)]
+    of_rows = last.holds(word_class("anyone")) and not lexicon.feelings
+    columns = () if of_rows else tuple(main_slots(lexicon))
+    return [Claim("asks", columns=columns, confidence=GUESSED, words=last.typed)]
+
+
+def summed_up(lexicon: TaskLexicon, claims: Sequence[Claim]) -> list[Claim]:
+    """Where rows give slots their values, more of them than a table holds are a proposal."""
+    rows = [c for c in claims if c.kind == "has" and len(c.values) == 2]
+    pairs = [tuple(claim.values.values()) for claim in rows]
+    values = {slot: value for slot, value in pairs if value in lexicon.slots.get(slot, ())}
+    if not len(values) == len(rows) > lexicon.schema.most_rows:
+        return list(claims)
+    whole = Claim("proposes", values, confidence=0.9, words=rows[0].words)
+    return [whole, *(claim for claim in claims if claim not in rows)]
