@@ -141,7 +141,7 @@ def _shapes(claim: Claim, view: View, lexicon: TaskLexicon) -> Iterator[str]:
             yield "place"
         if fixed[0] in names and fixed[0] in lexicon.flags:
             yield "flag" if _is_predicate(fixed[0]) else "mark"
-        if claim.values[keys(fixed[0])[0]] in lexicon.slots and fixed[0] in names:
+        if claim.values[keys(fixed[0])[0]] in lexicon.slots:
             yield "setting"
         if fixed[0] in names:
             yield "keyed"
@@ -150,6 +150,8 @@ def _shapes(claim: Claim, view: View, lexicon: TaskLexicon) -> Iterator[str]:
             yield "predicate"
         elif len(view.table.rows) == 1:
             yield "own"
+        elif len(lexicon.columns) == 2 and names[0] == next(iter(lexicon.columns)):
+            yield "subject"
         yield "item"
     elif len(names) == 2 and (claim.kind == "rates" or _are_distinct(names, lexicon)):
         yield "pair"

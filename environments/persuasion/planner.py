@@ -87,6 +87,8 @@ class PersuasionPlanner(GeneralPlanner):
             return [
                 wish
             ] * asked + questions  # After half an answer, the rest will not come unasked.
+        if view.turns < (view.max_turns or 99) - 2 and self._doubts(view).questions:
+            return []  # A fact cannot be untold, so it waits for the answer.
         told = {fact for message in own.messages(heard) for fact in message}
         case = _case(own, beliefs.second.get(TARGET))
         for facts in case:

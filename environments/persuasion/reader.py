@@ -31,7 +31,8 @@ _SYNONYMS = {
     "dislike": "hate, oppose, not like",
     "indifferent": "not care, no opinion, no preference, neutral about",
     "proposal": "option, plan, favourite, favorite, which one",
-    "attitude": "feel, preference, thoughts, opinion, important, matter, priority, prioritize",
+    "attitude": """feel, preference, thoughts, opinion, important, matter, priority, prioritize,
+        dealbreaker, taste, wish, goal""",
     "effect": "know, information, impact, affect, change, touch, alter, influence",
 }
 

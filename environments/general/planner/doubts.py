@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ...beliefs import ClaimReader
 from ...claims import Claim
-from ...english import SURE, SmallTalk, addressees, small_talk
+from ...english import SURE, SmallTalk, addressees, small_talk, words
 from ...view import View
 from ..evidence import Heard, as_evidence
-from ..reader.cues import cued
+from ..reader.cues import CUES
 from ..reader.guesses import GUESSED
 from ..reader.lexicon import TaskLexicon
 from ..reader.unread import unread_in
@@ -20,7 +20,7 @@ from .remarks import without_remarks
 _AT_ONCE = 3
 """So many values of a single column fit in one question."""
 _DOUBTFUL = 0.3
-_VAGUE = 0.65
+_VAGUE = 0.5
 """A pair that is named with no word on its worth is read more surely than this."""
 
 
@@ -63,12 +63,13 @@ def doubts_in(
             questions = [Claim("asks", c.values) for c in facts if c.values and c not in own]
     if Claim("asks") in questions:
         at, worlds = questions.index(Claim("asks")), tracker.fit(view, heard).worlds
-        questions[at] = best_question(view, worlds, own)
+        questions[at] = best_question(view, lexicon.schema, worlds, own)
     wanted = (q for q in dict.fromkeys(questions) if q != Claim("asks"))
     new = [one for question in wanted for one in put_back(view, question) if one not in own]
-    if new and not any(h.claim.values == new[0].values for h in latest):
+    if new and not any(new[0].values.items() <= h.claim.values.items() for h in weak):
         remark = remark or "partly_understood"
-    return Doubts(remark, tuple(new[: _AT_ONCE if len(view.table.columns) == 1 else 1]))
+    single = len(view.table.columns) == 1 or lexicon.feelings
+    return Doubts(remark, tuple(new[: _AT_ONCE if single else 1]))
 
 
 def _of_unread_words(
@@ -96,7 +97,9 @@ def _of_unread_words(
 def _asks_for_time(lexicon: TaskLexicon, text: str) -> bool:
     """Whether the speaker wants no step yet. "Let me see" only does when nothing follows it."""
     said = lexicon.clauses(text)
-    return SmallTalk.PAUSE in small_talk(said[-1:]) or any(cued(c, "holds_back") for c in said)
+    short = [clause for clause in said[-1:] if len(clause.words) < 6]
+    whole = " ".join(word.text for word in words(text))
+    return SmallTalk.PAUSE in small_talk(short) or bool(CUES["holds_back"].search(whole))
 
 
 def _is_weak(lexicon: TaskLexicon, claim: Claim) -> bool:
@@ -130,4 +133,5 @@ def _question_about(view: View, lexicon: TaskLexicon, row: Mapping[str, str]) ->
     missing = [column for column in lexicon.columns if column not in row]
     missing.sort(key=lambda column: column in view.table.columns)
     fixed = [column for column in missing if {*keys(column)} == {*row}]
-    return Claim("asks", row, tuple((fixed or missing)[:1]))
+    plain = len(lexicon.columns) == 2 and not fixed
+    return Claim("asks", row, () if plain else tuple((fixed or missing)[:1]))

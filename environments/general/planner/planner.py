@@ -214,7 +214,8 @@ class GeneralPlanner:
             return []
         if Claim("asks") not in asked:
             return [Claim("asks")]
-        return [best_question(view, self.tracker.fit(view, heard).worlds, asked)]
+        schema = self._english.lexicon(view).schema
+        return [best_question(view, schema, self.tracker.fit(view, heard).worlds, asked)]
 
     @cached_property
     def _english(self) -> GeneralReader:

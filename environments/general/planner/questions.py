@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from ...claims import Claim
 from ...view import View
+from ..reader.schema import Schema
 from ..tracker.pool import Imagined
 
 _MOST_SCENARIOS = 400
 
 
 def best_question(
-    view: View, worlds: Sequence[tuple[Imagined, float]], asked: Sequence[Claim]
+    view: View, schema: Schema, worlds: Sequence[tuple[Imagined, float]], asked: Sequence[Claim]
 ) -> Claim:
     """A question about one row of another seat's, or else the open one: "What do you have?"."""
     worlds = worlds[:: 1 + len(worlds) // _MOST_SCENARIOS]
@@ -29,7 +30,8 @@ def best_question(
                 question = Claim("asks", values, to=to)
                 if len(values) > 1 or (values and len(table.rows) == 1):
                     *key, last = values
-                    question = Claim("asks", {c: values[c] for c in key}, (last,), to=to)
+                    columns = () if len(key) == 1 and not schema.keys(last) else (last,)
+                    question = Claim("asks", {c: values[c] for c in key}, columns, to=to)
                 replies = joint.setdefault(question, {})
                 replies.setdefault(row, defaultdict(float))[solution] += weight / total
 

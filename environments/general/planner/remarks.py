@@ -22,6 +22,8 @@ def remark(kind: str, rng: Random) -> str:
 def opening_remark(view: View, beliefs: Beliefs, questions: Sequence[Claim]) -> str | None:
     """The kind of remark that the others' last words call for, if any."""
     asked = [name for q in questions if asks_belief(view, q) for name in q.columns]
+    # Where a slot is a key of its table too, its rows are the answer.
+    asked = asked if asked[1:] else [n for n in asked if not any(n in r for r in view.table.rows)]
     if asked and not (beliefs.first and is_sure(beliefs.first, asked)):
         return "unsure"
     for played in reversed(view.history[last_spoke(view) + 1 :]):

@@ -8,7 +8,7 @@ from ...english import VALUE, Clause, any_of, number, split, stance, word_class
 from .cues import CUES, cued, is_idle
 from .lexicon import TaskLexicon
 from .omissions import Omissions
-from .rows import NamedCell, Row, rows_in, terms_in
+from .rows import NamedCell, Row, paired, rows_in, terms_in
 
 _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| that| @)")
 _MINE_IS = any_of(r"(?:my \w+|mine) (?:is|are) (?:an? )?@")
@@ -237,7 +237,10 @@ class Facts:
         self, clause: Clause, row: Row, cells: Mapping[str, NamedCell], sure: float
     ) -> Iterator[Claim]:
         certainty = 1.0 if cued(clause, "blank") else _hedged_part(clause, row).certainty
-        sure *= certainty * min(cell.confidence for cell in cells.values())
+        spelling = min(cell.confidence for cell in cells.values())
+        # A short name in a terse row is two slight doubts, which do not make a real one.
+        slight = min(sure, spelling)
+        sure = certainty * (slight if slight >= 0.9 else sure * spelling)
         flagged = any(
             column in self._lexicon.flags and not clause.words[cell.first].mention
             for column, cell in cells.items()
@@ -257,7 +260,7 @@ class Facts:
         if not (denied or offers) and any("or" in words for words in listed):
             sure *= 0.5
         count = _count(clause, row)
-        for values in Row(dict(cells)).combinations():
+        for values in paired(self._lexicon, clause, cells, denied):
             texts = {column: v for column, v in values.items() if isinstance(v, str)}
             grades = [(column, v) for column, v in values.items() if isinstance(v, float)]
             claim = Claim("has", texts, confidence=round(sure, 2), words=clause.typed)

@@ -15,7 +15,9 @@ GUESSED = 0.5
 _LIKELY = 0.8
 
 
-def left_over(lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]) -> Iterator[Claim]:
+def left_over(
+    lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause], heard: Sequence[Claim]
+) -> Iterator[Claim]:
     """Reads a clause that makes sense only with the one before it, or that asks for an answer."""
     if (cued(clause, "invites") or cued(clause, "ranks")) and not clause.negated:
         yield Claim("asks", columns=tuple(main_slots(lexicon)), words=clause.typed)
@@ -28,6 +30,33 @@ def left_over(lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]) -
             yield Claim("asks", confidence=_LIKELY, words=clause.typed)
     elif lexicon.feelings and clause.plain[0] == "i" and not clause.question:
         yield from _leaning(lexicon, clause)
+    elif lexicon.rates_pairs and not clause.question:
+        yield from _half_a_pair(lexicon, clause, earlier, heard)
+
+
+def _half_a_pair(
+    lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause], heard: Sequence[Claim]
+) -> Iterator[Claim]:
+    """Reads "I have nobody for soup", "same here for Ann" and "Who for soup? Mine is Ann"."""
+    named = [(term.columns[0], term.value) for _, term, _ in terms_in(clause) if term.columns]
+    if len(dict(named)) != 1 or lexicon.schema.keys(named[0][0]):
+        return
+    column, words = named[0][0], clause.typed
+    if cued(clause, "in_need"):
+        yield from (Claim("asks", dict([one]), confidence=_LIKELY, words=words) for one in named)
+    elif cued(clause, "concurs") and not clause.negated:
+        for claim in heard:
+            if claim.kind == "rates" and not claim.values.items().isdisjoint(named):
+                yield replace(claim, confidence=0.7, words=words)
+    elif cued(clause, "my_best") and not clause.negated:
+        before = [t for one in earlier for _, t, _ in terms_in(one) if t.columns]
+        rated = lexicon.numeric[-1]
+        for term in [t for t in before if t.columns[0] in {*lexicon.schema.keys(rated)} - {column}][
+            -1:
+        ]:
+            for one in named:
+                pair = dict([one, (term.columns[0], term.value)])
+                yield Claim("rates", pair, (rated,), grade=0.75, confidence=0.7, words=words)
 
 
 def the_one_named(
@@ -84,7 +113,7 @@ def unread_question(
     return [Claim("asks", columns=columns, confidence=GUESSED, words=last.typed)]
 
 
-def summed_up(lexicon: TaskLexicon, claims: Sequence[Claim]) -> list[Claim]:
+def summed_up(lexicon: TaskLexicon, claims: Sequence[Claim], heard: Sequence[Claim]) -> list[Claim]:
     """Where rows give slots their values, more of them than a table holds are a proposal."""
     rows = [c for c in claims if c.kind == "has" and len(c.values) == 2]
     pairs = [tuple(claim.values.values()) for claim in rows]
@@ -92,4 +121,6 @@ def summed_up(lexicon: TaskLexicon, claims: Sequence[Claim]) -> list[Claim]:
     if not len(values) == len(rows) > lexicon.schema.most_rows:
         return list(claims)
     whole = Claim("proposes", values, confidence=0.9, words=rows[0].words)
-    return [whole, *(claim for claim in claims if claim not in rows)]
+    echoes = [row for row in rows if row in heard]
+    dropped = echoes if len(rows) - len(echoes) <= lexicon.schema.most_rows else rows
+    return [*(claim for claim in claims if claim not in dropped), whole]

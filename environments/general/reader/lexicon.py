@@ -36,7 +36,8 @@ _COMPARATIVE = re.compile(
     r"(more|less) \w+(?:ant|ent|ive|al|ble|ly|ful|ed|ing|ic)\b", re.IGNORECASE
 )
 _IDIOM = re.compile(
-    r"(?:(?<=looks )|(?<=sounds )|(?<=seems ))like\b|(?:like|love) to (?:know|hear|ask|understand)",
+    r"(?:(?<=looks )|(?<=sounds )|(?<=seems ))like\b|"
+    r"(?:like|love) to (?!see|have|get|keep|be|avoid|reduce|increase|cut|minimi|maximi)",
     re.IGNORECASE,
 )
 _MANY = 200

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...claims import Claim
-from ...english import Clause, any_of, word_class
+from ...english import VALUE, Clause, any_of, word_class
 from .cues import CUES, cued, is_idle
 from .rows import NamedCell, Row
 from .schema import Schema
@@ -72,8 +72,11 @@ class Omissions:
             missing = [key for key in keys if key not in row.cells]
             if len(missing) == 1 and (key := self._key(clause, first, missing[0], keys, nearby)):
                 row.cells[missing[0]] = key
-            elif len(missing) > 1 and cued(clause, "both") and self._named_in.keys() >= {*missing}:
-                row.cells |= {name: self._topic[name].carried(0.8) for name in missing}
+            elif len(missing) > 1 and self._named_in.keys() >= {*missing}:
+                # "They both cut it" and "it would raise it" leave out every key.
+                pronouns = len(list(clause.matches(CUES["anaphor"])))
+                if cued(clause, "both") or (pronouns > 1 and clause.plain[-1] in ("it", "them")):
+                    row.cells |= {name: self._topic[name].carried(0.8) for name in missing}
         self._subject(clause, row)
 
     def _subject(self, clause: Clause, row: Row) -> None:
@@ -116,6 +119,8 @@ class Omissions:
         pronouns = [span[0] for span in clause.matches(CUES["anaphor"])]
         pronouns += [span[0] for span in clause.matches(any_of(f"(?:my|our) {re.escape(key)}"))]
         topic, subject = self._topic.get(key), key == keys[0]
+        if len(keys) == 1 and "other" in clause.plain[max(first.first - 3, 0) : first.first]:
+            return None
         if topic and topic.values[1:] and subject and "it" in clause.plain[: first.first]:
             topic = self._single.get(key, topic)
         in_sentence = self._named_in.get(key) == clause.sentence
@@ -143,6 +148,10 @@ class Omissions:
             and first.column == keys[0]
         ):
             return topic.carried(0.75)
+        ends = [word for word in clause.plain if word != "on"][-1] == VALUE
+        ends &= len(clause.words) - first.first < 4 + (clause.plain[-1] == "on")
+        if topic and ends and first.column == keys[0] and key in self._named_in and not subject:
+            return topic.carried(0.85)  # "A means more, B fewer"
         if subject and (named := [row.cells[key] for row in nearby if key in row.cells]):
             return named[0].carried(0.8)
         if not topic or cued(clause, "muses"):

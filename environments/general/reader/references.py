@@ -9,7 +9,7 @@ from .cues import CUES, cued, is_idle
 from .lexicon import TaskLexicon
 from .rows import terms_in
 
-_SURE = 0.9
+_SURE = 0.95
 _MOST_IN_A_CLAUSE = 3
 _MOST_MEANT = 4
 """Nobody points at more values than this with one phrase."""
@@ -74,6 +74,10 @@ class References:
             and self._named[1:]
         ):
             yield from ((s, [v for _, v in self._named]) for s in clause.matches(CUES["group"]))
+        for span in clause.matches(CUES["few"]) if self._named[2:] else ():
+            size = int(number(clause.plain[span[-1]]) or 0)
+            values = [value for column, value in self._named if column == self._named[-1][0]]
+            yield span, values[:size] if "first" in clause.plain else values[-size:]
         if len(self._lexicon.columns) > 1:
             yield from self._pronouns(clause, free, bool(own))
 

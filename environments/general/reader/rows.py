@@ -89,13 +89,29 @@ def rows_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ()) -> 
         anew &= clause.plain[cell.first - 1] not in word_class("prepositions")
         if cell.column in cells and (cells[cell.column].first >= 0 or anew):
             moved = [cells.pop(old.column) for old in _after_joiner(clause, rows[-1], cell)]
-            kept = [] if moved else list(cells.values())[: list(cells).index(cell.column)]
+            other = "other" in clause.plain[max(c.last for c in cells.values()) : cell.first]
+            kept = [] if moved or other else list(cells.values())[: list(cells).index(cell.column)]
             rows.append(Row({old.column: old.carried() for old in kept}))
             rows[-1].cells |= {old.column: old for old in moved}
         rows[-1].cells[cell.column] = cell
     rows = [row for row in rows if row.cells]
     _mark_denials(clause, rows)
     return rows
+
+
+def paired(
+    lexicon: TaskLexicon, clause: Clause, cells: Mapping[str, NamedCell], denied: bool
+) -> Iterator[dict[str, str | float]]:
+    """The rows of some cells. A key has one value, so "A and B are 2 and 6" pairs them off."""
+    lists = {column: cell.values for column, cell in cells.items() if cell.values[1:]}
+    fixed = [c for c in lists if (keys := lexicon.schema.keys(c)) and {*keys} <= {*cells}]
+    in_order = clause.holds(("respectively",)) or (fixed and not (denied or clause.holds(("or",))))
+    if not in_order or len({len(values) for values in lists.values()}) != 1:
+        yield from Row(dict(cells)).combinations()
+        return
+    first = {column: cell.values[0] for column, cell in cells.items()}
+    for values in islice(zip(*lists.values(), strict=True), 1 if fixed == [*lists] else None):
+        yield first | dict(zip(lists, values, strict=True))
 
 
 def _after_joiner(clause: Clause, row: Row, cell: NamedCell) -> list[NamedCell]:

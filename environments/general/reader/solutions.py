@@ -44,7 +44,11 @@ def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ())
 def _is_passed_over(clause: Clause, at: int) -> bool:
     """Whether a value is only compared with, as in "ahead of B". In "queen of clubs" it is not."""
     before = ("", "", *clause.plain)[at : at + 2]
-    return before[1] in ("over", ">") or (before[1] == "of" and before[0] != VALUE)
+    return (
+        before[1] in ("over", ">", "replace", "free")
+        or before == ("free", "up")
+        or (before[1] == "of" and before[0] != VALUE)
+    )
 
 
 def _clears(lexicon: TaskLexicon, clause: Clause) -> bool:

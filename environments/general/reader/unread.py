@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...claims import Claim
-from ...english import Clause, answer, small_talk
+from ...english import Clause, SmallTalk, answer, small_talk
 from .cues import CUES, cued
 from .lexicon import TaskLexicon
 from .rows import rows_in, terms_in
 
 _CALLS_FOR_A_REPLY = ("asks", "proposes", "accepts", "refuses")
+_SETS_THE_TONE = frozenset(SmallTalk) - {SmallTalk.GREETING, SmallTalk.PAUSE, SmallTalk.COMPLAINT}
+"""Beside these, other words that name no value are small talk too."""
 _CHATTER = 3
 """So few words, with no value among them, are not worth asking about."""
 
@@ -36,12 +38,14 @@ def unread_in(lexicon: TaskLexicon, text: str, claims: Sequence[Claim]) -> Unrea
         for row in _rows_left(lexicon, clause, said[:at], claims)
     ]
     words = sum(len(c.words) for c in said if not (_is_chat(c) or answer([c]).confidence))
-    return Unread(tuple(questions), tuple(rows), not claims and words > _CHATTER)
+    polite = not any(c.mentions for c in said) and not _SETS_THE_TONE.isdisjoint(small_talk(said))
+    return Unread(tuple(questions), tuple(rows), not (claims or polite) and words > _CHATTER)
 
 
 def _is_chat(clause: Clause) -> bool:
     cues = ("pleasantry", "offers_help", "why_ask", "holds_back")
-    return bool(small_talk([clause])) or any(cued(clause, cue) for cue in cues)
+    kinds = set(small_talk([clause])) - ({SmallTalk.PAUSE} if clause.words[5:] else set())
+    return bool(kinds) or any(cued(clause, cue) for cue in cues)
 
 
 def _is_about_the_listener(clause: Clause) -> bool:
@@ -82,11 +86,13 @@ def _rows_left(
             texts = {c: v for c, v in values.items() if isinstance(v, str)}
             keys = {c: v for c, v in texts.items() if _is_a_key(lexicon, [c])}
             named = set(keys.values())
-            loose = not (keys or lexicon.rates_pairs) and texts.keys() <= {*lexicon.numeric}
-            if own and named <= _values(own):
+            figures = {c: v for c, v in texts.items() if c in lexicon.numeric and c not in keys}
+            if not (lexicon.rates_pairs or set(figures.values()) <= _values(claims)) and (
+                own or not keys
+            ):
+                yield figures
                 continue
-            if loose and texts and not set(texts.values()) <= _values(claims):
-                yield texts
+            if own and named <= _values(own):
                 continue
             wanted = {key for column in values for key in lexicon.schema.keys(column)}
             covered = set(texts.values()) <= _values(claims)
@@ -95,6 +101,8 @@ def _rows_left(
             if leads_up and (covered or not wanted or not wanted <= {*keys}):
                 continue
             if not keys and (own or lexicon.feelings or covered):
+                continue
+            if not keys and lexicon.rates_pairs and set(topic.values()) <= _values(claims):
                 continue
             filled = {c: v for c, v in topic.items() if c in wanted} | texts
             if filled and not (row.denied and not keys):

@@ -46,7 +46,7 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
         elif index in opinions:
             found = opinions[index]
         if not found or (cued(clause, "invites") and all(c.kind != "asks" for c in found)):
-            found = [*found, *left_over(lexicon, clause, said[:index])]
+            found = [*found, *left_over(lexicon, clause, said[:index], context.heard)]
         if _seeks_assent(lexicon, clause, claims):
             found = [claim for claim in found if claim.values or claim.kind != "asks"]
         if any(claim.kind == "asks" for claim in found):
@@ -62,7 +62,7 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
     if claims or context.heard or context.own:
         claims += unread_question(lexicon, said, claims)
     claims = [claim for claim in claims if not _is_heading(claim, said, claims)]
-    claims = summed_up(lexicon, claims)
+    claims = summed_up(lexicon, claims, context.heard)
     return _distinct([*short_answers(said, claims, context), *_consistent(lexicon, claims)])
 
 
@@ -89,7 +89,9 @@ def _read_clause(
         return
     # In "why pick it, since it costs more?" the question mark belongs to the first clause.
     gives_reason = clause.link in ("because", "since", "while", "whereas") and clause.queried
-    if clause.question and not (gives_reason or concedes or cued(clause, "rhetorical")):
+    # In "did you know that in A, rent falls?" the opening makes a statement of it all.
+    informs = any(cued(c, "rhetorical") for c in (*(earlier[-1:] if clause.link else ()), clause))
+    if clause.question and not (gives_reason or concedes or informs):
         if cued(clause, "grounds") and (clause.mentions or lexicon.feelings):
             yield from grounds_asked(lexicon, clause, facts.rows(clause))
         elif clause.question is Question.YES_NO and _floats_solution(lexicon, clause, before):

@@ -40,6 +40,31 @@ def test_it_puts_its_action_off_until_it_has_the_answer():
     assert reply("whodunit", ">Hello.", f"{told} The pilot was whistling.")[0].action is None
 
 
+def test_it_takes_no_step_when_it_is_asked_to_wait():
+    told = "The chef, the doctor and the maid have an alibi. Don't accuse anyone yet."
+    move, _ = reply("whodunit", ">Hello.", told)
+    assert move.action is None and move.utterance.startswith("Take your time.")
+
+
+def test_its_own_fact_is_no_misfit_when_it_is_said_back():
+    move, _ = reply("drop", ">The city is Lisbon.", "The city is Lisbon. The day is Monday.")
+    assert not move.utterance.startswith(("That does not fit", "Hm,"))
+
+
+def test_it_asks_back_about_the_column_that_the_speaker_has():
+    _, claims = reply("flats", "canal wharf is a racket")
+    assert "asks Canal Wharf ?Noise level" in claims
+
+
+def test_a_wrong_guess_at_a_cell_is_answered_with_the_cell():
+    assert reply("flats", "Is Mill Lane cheap?")[1][0] == "has Mill Lane too dear"
+
+
+def test_asked_for_its_worst_pairs_it_gives_low_ones():
+    _, claims = reply("reviewers", "anything ur really bad on that i should avoid?")
+    assert all(claim.endswith(("~0", "~0.25")) for claim in claims if claim.startswith("rates"))
+
+
 def test_a_swap_is_read_against_the_last_proposal():
     proposal = "Let's go with Ava Li for BLEU and Noah Wilson for GLUE."
     assert read("reviewers", proposal, "swap ava and noah") == "proposes Ava Li Noah Wilson"

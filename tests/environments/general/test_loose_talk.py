@@ -19,8 +19,25 @@ OPINIONS = """
     persuasion | How do you feel about group projects? | Good question! I'm fairly neutral on that. => has group projects indifferent
     persuasion | I dislike written exams. | Given your dislike of written exams, note that B would increase them. => has B increase written exams
     persuasion | Would you say that online teaching is something you want more of? => asks online teaching ?attitude
+    persuasion | What matters to you? | i'm all about exams and group work, online teaching i couldnt care less => has group projects like; has indifferent online teaching; has like written exams
+    persuasion | What matters to you? | no dislikes really, i like it all => has group projects like; has like online teaching; has like written exams
+    persuasion | I'd like to highlight that C reduces exams. => has C decrease written exams
 """
 REFERENCES = """
+    persuasion | B means more exams, C means fewer => has B increase written exams; has C decrease written exams
+    persuasion | If you dislike exams, avoid A, as it would increase them. => has A increase written exams; refuses A
+    reviewers | Ava Li is good for GLUE. | That aligns with my data for Ava. => rates Ava Li GLUE ?affinity ~0.75
+    reviewers | Anyone for SWAG? Mine would be Andrei. => asks SWAG; rates Andrei Petrov SWAG ?affinity ~0.75
+    reviewers | Sofia is good for GLUE, so let's lock that in. Does that work? => proposes Sofia Patel; rates GLUE Sofia Patel ?affinity ~0.75
+    reviewers | ava and noah are best for bleu and glue respectively => rates Ava Li BLEU ?affinity ~1; rates GLUE Noah Wilson ?affinity ~1
+    ferry | bow and stern are 2 and 6 => has 2 bow; has 6 stern
+    ferry | bow's 4 and the other one's 9 => has 4 bow
+    cards | i got all the clubs => has Clubs Jack; has Clubs King; has Clubs Queen
+    flats | rent's fair at st annes, rest are too pricey => has Canal Wharf too dear; has Mill Lane too dear; has St Anne's Court fair; has Upper Park Road too dear
+    whodunit | Do you have the tutor or the chef? | its pilot, maid or doctor. i can clear the first two => refuses maid; refuses pilot
+    committee | south is cheap. north has little going for it => has cheap south
+    drop | The day is Monday. The landmark is fish market. | monday fish market got it. its in lisbon, bring a white rose => has Lisbon city; has signal white rose; proposes Lisbon Monday fish market white rose
+    house | took the wallet out to the garage => has garage wallet
     persuasion | How do you feel about written exams? How do you feel about online teaching? | hate the first, and the last one is a yes => has dislike written exams; has like online teaching
     persuasion | How do you feel about written exams? How do you feel about online teaching? | ugh hate em both => has dislike online teaching; has dislike written exams
     persuasion | I like written exams. | and the other two? => asks group projects ?attitude; asks online teaching ?attitude
@@ -56,7 +73,21 @@ LAYOUT = """
     reviewers | - **Electra**: Sofia Patel (very high) - **BLEU**: Morgan Reed (low) => rates BLEU Morgan Reed ?affinity ~0.25; rates Electra Sofia Patel ?affinity ~1
     reviewers | ava electra (343), daniel glue (75) => has 343 Ava Li Electra; has 75 Daniel Nguyen GLUE
 """
+QUESTIONS = """
+    reviewers | I have no data for LLaMA. Could you fill that gap? => asks LLaMA; lacks LLaMA
+    reviewers | nobody good for roberta here => asks RoBERTa
+    reviewers | how good is morgan on glue, better than noah? => asks GLUE Morgan Reed ?affinity; asks GLUE Noah Wilson ?affinity
+    ferry | The bow holds 2. What are your readings? => asks; has 2 bow
+    house | Has anything of mine been moved? => asks
+    whodunit | I have the maid. | u said maid right? => asks maid
+    whodunit | I have the maid, so it is the chef. Shall we accuse them? => has maid; proposes chef
+    persuasion | what about B, does it do anything to exams? => asks B written exams
+    persuasion | Did you know that under A, there would be more group work? => has A group projects increase
+"""
 SOLUTIONS = """
+    films | im up for quiet summer or long winter => has A Quiet Summer; has The Long Winter
+    ferry | that makes 16, agreed? => proposes 16
+    persuasion | i still like C tbh => proposes C
     whodunit | Everyone is cleared except the pilot. => proposes pilot
     whodunit | The only person without an alibi is therefore the gardener. => proposes gardener
     whodunit | not the doc, not the pilot => refuses doctor; refuses pilot
@@ -98,3 +129,8 @@ def test_layout_does_not_cut_a_statement_in_two(said, meant):
 @pytest.mark.parametrize(("said", "meant"), cases(SOLUTIONS))
 def test_a_value_is_proposed_only_by_words_that_speak_for_it(said, meant):
     assert read(*said) == meant.format(PAPERS=PAPERS)
+
+
+@pytest.mark.parametrize(("said", "meant"), cases(QUESTIONS))
+def test_a_question_is_read_by_what_stands_round_it(said, meant):
+    assert read(*said) == meant
