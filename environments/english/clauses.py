@@ -200,6 +200,7 @@ def _listed(plain: Sequence[str], start: int, at: int) -> bool | None:
         return None
     verb = plain[end] if end < len(plain) else ""
     lead = [word for word in plain[start:at] if word not in _IN_A_LIST]
+    lead = lead[1:] if plain[start] in word_class("comments") else lead
     led = bool(lead) and lead[-1] not in ("that", "think", "know", "believe", "confirm")
     if not led or not (verb in _AUXILIARIES or verb in _VERDICTS):
         return True

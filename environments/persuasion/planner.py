@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from .. import Action, Belief, Beliefs, Claim, Estimate, GeneralPlanner, Move, View
+from ..general.planner.conversation import asks_for_gaps
 from ..general.planner.remarks import without_remarks
 from .scenario import PERSUADER, PROPOSALS, TARGET, Effects, Fact, effects_of, favourable
 from .tables import SIGNS, Briefing
@@ -112,6 +113,9 @@ class PersuasionPlanner(GeneralPlanner):
             return [c for c in own.attitude_claims() if c.values["attribute"] in names]
         if not ("effect" in topics or "proposal" in about or not topics):
             return []
+        if view.seat == TARGET and "proposal" not in about and asks_for_gaps(question):
+            every = ({"proposal": p, "attribute": a} for p in PROPOSALS for a in own.attributes)
+            return [Claim("lacks", one) for one in every if not view.table.matching(one)]
         seen = [c for c in map(own.claim, own.known) if about.items() <= c.values.items()]
         if view.seat == PERSUADER:
             harmless = list(map(own.claim, self._harmless(view, own)))

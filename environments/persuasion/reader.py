@@ -26,6 +26,7 @@ _SYNONYMS = {
         without changing, unchanged, unaffected, neutral impact, neutral effect, neutral on,
         maintain, untouched, the same, as is, as it is, alone, not touch, nothing to, nothing for,
         nothing about, no difference, no bearing, steady, stable, intact,
+        current level, same level, status quo, constant,
         where they are, where it is, does nothing, not do a thing, not do anything""",
     "like": "love, value, favour, favor, enjoy, care about",
     "dislike": "hate, oppose, not like",

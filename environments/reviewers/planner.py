@@ -10,8 +10,8 @@ import numpy as np
 from .. import Action, Belief, Beliefs, Claim, GeneralPlanner, Heard, Move, View
 from ..english import answer, any_of, clauses
 from ..general.evidence import CERTAIN
-from ..general.planner.conversation import can_wait
-from ..general.reader.cues import GRADES, cued
+from ..general.planner.conversation import asks_for_gaps, can_wait
+from ..general.reader.cues import GRADES
 from .scenario import (
     PAPERS,
     REVIEWERS,
@@ -150,7 +150,7 @@ class MatchingPlanner(GeneralPlanner):
     def _verdict(self, view: View, beliefs: Beliefs) -> str:
         """Says whether its proposal would now grant the last wishes, or where its table is bare."""
         latest = [claim for claim in self._just_said(view) if claim.words]
-        if any(c.kind == "asks" and not c.values and _asks_for_gaps(c) for c in latest):
+        if any(c.kind == "asks" and not c.values and asks_for_gaps(c) for c in latest):
             own = {paper for _, paper in own_affinities(view.table)}
             gaps = [name for at, name in enumerate(PAPERS) if at not in own]
             return f"I have no scores for {' or '.join(gaps)}." if gaps else _NO_GAPS
@@ -210,10 +210,6 @@ class MatchingPlanner(GeneralPlanner):
             papers = [{"paper": name} for name in claim.columns if name in PAPERS]
             questions += [(one, lowest) for one in papers or [about] if one or lowest]
         return questions
-
-
-def _asks_for_gaps(question: Claim) -> bool:
-    return any(cued(clause, "gaps") for clause in clauses(question.words))
 
 
 def _obliging(grid: Grid, best: Matching, wishes: Grid) -> Matching:

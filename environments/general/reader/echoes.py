@@ -28,6 +28,18 @@ def echoed(lexicon: TaskLexicon, clause: Clause, before: Sequence[Claim]) -> lis
     return [turned for c in found for turned in _turned(lexicon, c)] if opposite else found
 
 
+def denied_again(lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]) -> list[Claim]:
+    """Reads "the cat isn't" after "most are red" as denying that the cat is red."""
+    if not (earlier and cued(clause, "is_not")) or clause.question or earlier[-1].negated:
+        return []
+    return [
+        Claim("lacks", {key.columns[0]: key.value, cell.columns[0]: cell.value}, words=clause.typed)
+        for _, cell, _ in terms_in(earlier[-1])[-1:]
+        for _, key, _ in terms_in(clause)
+        if cell.columns and key.columns and lexicon.schema.keys(cell.columns[0]) == key.columns[:1]
+    ]
+
+
 def swapped(clause: Clause, proposals: Sequence[Claim], earlier: Sequence[Clause]) -> list[Claim]:
     """Reads "swap Ann and Ben" against the last proposal. It may name two values or two slots."""
     if not (proposals and cued(clause, "swaps")) or clause.negated:

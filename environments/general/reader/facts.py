@@ -64,7 +64,8 @@ class Facts:
         """Reads "is Ann good for soup, or is Ben better?" as asking about Ben and soup too."""
         rows = self.rows(clause)
         left = [column for column in subjects if column not in rows[0].cells]
-        if not (self._lexicon.rates_pairs and len(left) == 1 and clause.holds(_RATHER)):
+        rather = clause.link == "or" or clause.holds(_RATHER)
+        if not (self._lexicon.rates_pairs and len(left) == 1 and rather):
             return []
         cell = self._omissions.just_named(left[0])
         return [Row({**row.cells, cell.column: cell}) for row in rows] if cell else []
@@ -221,12 +222,17 @@ class Facts:
             return 0.7
         if graded:
             return 0.0
+        if self._question and len(lexicon.columns) == 1 and clause.plain[0] in ("only", "just"):
+            return 0.0 if lexicon.schema.eliminates and not is_idle(clause.plain) else 0.9
         if not is_idle(clause.plain):
             # Several values at once are a list of the speaker's, whatever it calls them.
             listed = len(lexicon.columns) == 1 and len(row.spoken[0].values) > 1
             is_own = listed and not (cued(clause, "remain") or clause.negated)
             return 0.9 if is_own and stance(clause.text) != -1 else 0.0
         adds = len(lexicon.columns) == 1 and (clause.link == "and" or cued(clause, "likewise"))
+        alone = len(clause.utterance.split()) <= 2 and len(row.spoken[0].values) == 1 and not adds
+        if alone and lexicon.schema.eliminates and len(lexicon.columns) == 1 and not row.denied:
+            return 0.6  # One name is as likely the answer as a row.
         if self._question or self._omissions.last or adds or clause.plain[:2] == ("oh", "and"):
             return 0.9
         if len(lexicon.columns) == 1:
@@ -257,6 +263,7 @@ class Facts:
         # "Ann or Ben for soup" and "I'd like tea, cake or jam" offer each of them.
         several = len(self._lexicon.columns) == 1 and any("," in words for words in listed)
         offers = self._lexicon.rates_pairs or several or cued(clause, "desires")
+        offers |= cued(clause, "with_either")
         if not (denied or offers) and any("or" in words for words in listed):
             sure *= 0.5
         count = _count(clause, row)
@@ -284,7 +291,8 @@ def _count(clause: Clause, row: Row) -> int | None:
     """The number of rows that the speaker says it has. "One" alone means at least one."""
     for span in clause.matches(_COUNT):
         count = number(clause.plain[span[1]])
-        near = 0 < row.spoken[0].first - span[1] <= 4 and len(row.spoken[0].values) == 1
+        near = 0 < row.spoken[0].first - span[1] <= 4
+        near &= all(len(cell.values) == 1 for cell in row.spoken)
         exact = count != 1 or clause.holds(("exactly", "only", "just"))
         if isinstance(count, int) and near and exact:
             return count

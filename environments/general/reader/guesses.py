@@ -42,7 +42,14 @@ def _half_a_pair(
     if len(dict(named)) != 1 or lexicon.schema.keys(named[0][0]):
         return
     column, words = named[0][0], clause.typed
-    if cued(clause, "in_need"):
+    if cued(clause, "takes") or cued(clause, "leaves"):
+        for claim in (c for c in heard if not c.values.items().isdisjoint(named)):
+            cells = claim.values.values()
+            pair = {s: v for s in cells for v in cells if v in lexicon.slots.get(s, ())}
+            if pair and claim.kind == "rates":
+                taken = Claim("accepts", pair, confidence=_LIKELY, words=words)
+                yield replace(taken, kind="refuses") if cued(clause, "leaves") else taken
+    elif cued(clause, "in_need"):
         yield from (Claim("asks", dict([one]), confidence=_LIKELY, words=words) for one in named)
     elif cued(clause, "concurs") and not clause.negated:
         for claim in heard:
@@ -100,6 +107,8 @@ def unread_question(
         return []
     if any(c.kind in ("asks", "proposes", "accepts") for c in claims):
         return []
+    if claims and not last.queried and last.plain[0] in word_class("anyone"):
+        return []
     told = [c for c in claims if c.kind in ("has", "lacks", "rates")] * (not lexicon.feelings)
     if told and told[-1].kind == "lacks" and len(told[-1].values) < len(lexicon.columns):
         # "I have nothing on the cat. Can you help?"
@@ -110,7 +119,10 @@ def unread_question(
         return [Claim("asks", confidence=_LIKELY, words=last.typed)]
     of_rows = last.holds(word_class("anyone")) and not lexicon.feelings
     columns = () if of_rows else tuple(main_slots(lexicon))
-    return [Claim("asks", columns=columns, confidence=GUESSED, words=last.typed)]
+    # After some facts, "does that help?" in any words asks what the listener now believes.
+    follows = any(c.kind == "has" for c in claims) and last.holds(("that", "this"))
+    sure = _LIKELY if follows and not lexicon.rates_pairs else GUESSED
+    return [Claim("asks", columns=columns, confidence=sure, words=last.typed)]
 
 
 def summed_up(lexicon: TaskLexicon, claims: Sequence[Claim], heard: Sequence[Claim]) -> list[Claim]:

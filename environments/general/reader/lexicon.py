@@ -79,6 +79,7 @@ class TaskLexicon:
         self.feelings = next(self._columns_of_feelings(), None)
         self.rates_pairs = any(len(schema.keys(column)) > 1 for column in self.numeric)
         self._numeric_slots = tuple(name for name, values in slots if are_numbers(values))
+        self._highest = {c: max(number(v) or 0 for v in self.columns[c]) for c in self.numeric}
         self._terms = self._list_terms()
         many = [c for c, v in columns if len(v) >= _MANY and c not in self.numeric]
         unlisted = tuple(name for name, values in slots if not values or name in many)
@@ -188,6 +189,8 @@ class TaskLexicon:
                 open_to = [
                     c for c in self.numeric if word.text[-1].isdigit() or len(self.columns[c]) < 100
                 ]
+                if known.slots:  # A total may be higher than any cell.
+                    open_to = [c for c in open_to if value <= self._highest[c]]
                 columns = [c for c in known.columns if c not in self.numeric] + open_to
                 term = known._replace(columns=tuple(columns))
                 if term.columns or term.slots:

@@ -135,6 +135,7 @@ class References:
             left = [key for key in keys if key not in spoken_of]
             # Beside several keys, "everything" is too loose to mean any one of them.
             loose = len(keys) > 1 and clause.holds(("everything", "everyone", "everybody"))
+            loose &= "@ of everything" not in clause.text
             if len(left) == 1 and schema.is_shared(left[0]) and not loose:
                 named = [*self._named * (len(keys) == 1), *self._set_aside(following)]
                 return [v for v in self._lexicon.columns[left[0]] if (left[0], v) not in named]
@@ -161,7 +162,9 @@ class References:
         """Reads "is he good there?". Statements leave their subjects to `Omissions`."""
         last = self._earlier | dict(self._named)
         subject, spans = self._columns[0], list(clause.matches(CUES["subject"]))
-        if clause.question and spans and subject in free and subject in last:
+        # "Put him on soup" has no grade from which `Omissions` could go.
+        placed = self._lexicon.rates_pairs and beside and cued(clause, "places_him")
+        if (clause.question or placed) and spans and subject in free and subject in last:
             # In "who do you think it is?" the word is the solution, and no earlier value.
             follows = clause.plain[spans[0][0] - 1] in word_class("prepositions")
             if beside or follows or not cued(clause, "believes"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...claims import Claim, ClaimKind
-from ...english import Clause, answer, ordinal
+from ...english import Clause, answer, ordinal, small_talk
 from .cues import cued
 from .echoes import STATEMENTS
 
@@ -38,7 +38,7 @@ def short_answers(
     spoken = [claim for claim in claims if claim.kind != "asks"]
     reply = answer(said)
     listed = asked or [claim for claim in stated if claim.kind == "has"]
-    points = [clause for clause in bare if cued(clause, "those")]
+    points = [clause for clause in bare if cued(clause, "those") and not small_talk([clause])]
     bare_no = reply.refuses and any(clause.typed == reply.words for clause in bare)
     if picked := list(_picked(bare, listed)):
         yield from picked

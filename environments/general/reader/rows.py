@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice, product
 
-from ...english import Clause, word_class
+from ...english import VALUE, Clause, word_class
 from .cues import CUES
 from .lexicon import TaskLexicon
 from .terms import Term, terms_of
@@ -87,6 +87,8 @@ def rows_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ()) -> 
         # A carried cell gives way to a spoken one, unless that one begins a row of its own.
         anew = len(rows) > 1 and len(cells) >= len(rows[-2].cells) > 2
         anew &= clause.plain[cell.first - 1] not in word_class("prepositions")
+        # In "A keeps rent steady and cuts noise", the noise belongs to the verb before it.
+        anew &= clause.plain[max(cell.first - 2, 0) : cell.first] != ("and", VALUE)
         if cell.column in cells and (cells[cell.column].first >= 0 or anew):
             moved = [cells.pop(old.column) for old in _after_joiner(clause, rows[-1], cell)]
             other = "other" in clause.plain[max(c.last for c in cells.values()) : cell.first]

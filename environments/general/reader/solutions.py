@@ -18,8 +18,11 @@ def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ())
     valued = [(at, term, sure) for at, term, sure in terms if term.slots]
     # "Attic for the keys" names each slot after its value, and "the keys in the attic" before.
     trailing = bool(named and valued) and min(named) > valued[0][0]
+    facts = {at for at, term, _ in terms if not (term.slots or term.value in lexicon.slots)}
+    # In "4 and 9 make 13", the numbers that could be cells are only the working.
+    results = [one for one in valued if one[1].value.isdigit() and not one[1].columns]
     claims: list[Claim] = []
-    for at, term, sure in valued:
+    for at, term, sure in results if len(lexicon.slots) == 1 and results else valued:
         fitting = [place for place in sorted(named) if named[place] in term.slots and place != at]
         ahead = [named[place] for place in fitting if place > at]
         behind = [named[place] for place in reversed(fitting) if place < at]
@@ -32,7 +35,11 @@ def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ())
         slot = slots[0] if slots else term.slots[0]
         kind: ClaimKind = "accepts" if cued(clause, "agrees") else "proposes"
         against = any(at in span for span in clause.matches(CUES["against"]))
-        if clause.denies(at) != (cued(clause, "disagrees") or _clears(lexicon, clause) or against):
+        # In "the one that is not red is the cat", only red is denied.
+        denied = clause.denies(at) and not (
+            clause.negations and {n + 1 for n in clause.negations} <= facts
+        )
+        if denied != (cued(clause, "disagrees") or _clears(lexicon, clause) or against):
             kind = "proposes" if _is_left(lexicon, clause) else "refuses"
         if "than" in clause.plain[:at] or _is_passed_over(clause, at):
             continue
@@ -83,6 +90,8 @@ def speaks_of_solution(lexicon: TaskLexicon, clause: Clause) -> bool:
     polls = clause.holds(("anyone", "someone")) and cued(clause, "chooses")
     if not any(term.slots for term in terms) or (cued(clause, "row") and not polls):
         return False
+    if all(term.value.isdigit() for term in terms) and cued(clause, "owns"):
+        return cued(clause, "chooses")  # "I have 19 in all" is only the speaker's share.
     if lexicon.rates_pairs and cued(clause, "assigns") and len(terms) > 1:
         return True
     if (
@@ -117,7 +126,14 @@ def questions_in(lexicon: TaskLexicon, clause: Clause, rows: Sequence[Row]) -> I
         columns += [c for c in lexicon.columns if columns[0] in schema.keys(c)]
     options = [term for _, term, _ in terms_in(clause)]
     weighs = options[1:] and all(term.slots == options[0].slots != () for term in options)
-    if (cued(clause, "sounds_out") and not keyed and all(len(_given(row)) < 2 for row in rows)) or (
+    # A question about "you" and one option is about the listener's choice, unless it wants facts.
+    sounds_out = cued(clause, "sounds_out") or bool(
+        lexicon.feelings
+        and [term.slots for term in options] == [tuple(main_slots(lexicon))]
+        and not (is_open or cued(clause, "wants_facts") or {*columns} - {*options[0].columns})
+        and clause.holds(("you", "your"))
+    )
+    if (sounds_out and not keyed and all(len(_given(row)) < 2 for row in rows)) or (
         weighs and len(options[0].slots) == 1 and cued(clause, "weighs")
     ):
         yield Claim("asks", columns=tuple(main_slots(lexicon)), words=words)

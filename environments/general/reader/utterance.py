@@ -8,7 +8,7 @@ from functools import lru_cache
 from ...claims import Claim
 from ...english import Clause, Question, addressees, word_class
 from .cues import cued, is_idle
-from .echoes import STATEMENTS, corrected_row, corrected_value, echoed, swapped
+from .echoes import STATEMENTS, corrected_row, corrected_value, denied_again, echoed, swapped
 from .facts import Facts
 from .guesses import left_over, summed_up, the_one_named, unread_question
 from .lexicon import TaskLexicon
@@ -36,7 +36,7 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
             clause = clause.part(0, 1) if is_idle(clause.plain[1:]) else clause
         if cued(clause, "offers_help") or cued(clause, "why_ask") or _is_an_aside(clause):
             continue
-        found = echoed(lexicon, clause, claims)
+        found = echoed(lexicon, clause, claims) or denied_again(lexicon, clause, said[:index])
         found = found or swapped(clause, context.of_kind("proposes"), said[:index])
         found = found or list(
             _read_clause(lexicon, clause, said[:index], later, facts, context, claims)

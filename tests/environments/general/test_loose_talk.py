@@ -24,6 +24,11 @@ OPINIONS = """
     persuasion | I'd like to highlight that C reduces exams. => has C decrease written exams
 """
 REFERENCES = """
+    committee | For north I have quiet. | Thanks both. West is cheap. => has cheap west
+    flats | three of mine are loud. mill lane isnt => lacks Mill Lane loud
+    reviewers | Ava Li is good for QuAC. Noah Wilson is good for GLUE. | yes to ava, no to noah => accepts Ava Li; refuses Noah Wilson
+    reviewers | Ava Li is good for QuAC. | I disagree about Ava. I'd rather see her on GLUE. => proposes Ava Li; refuses Ava Li
+    persuasion | C = less of everything => has C decrease group projects; has C decrease online teaching; has C decrease written exams
     persuasion | B means more exams, C means fewer => has B increase written exams; has C decrease written exams
     persuasion | If you dislike exams, avoid A, as it would increase them. => has A increase written exams; refuses A
     reviewers | Ava Li is good for GLUE. | That aligns with my data for Ava. => rates Ava Li GLUE ?affinity ~0.75
@@ -60,6 +65,9 @@ REFERENCES = """
     drop | We're meeting at the fish market in Lisbon. => has Lisbon city; has fish market landmark
 """
 LAYOUT = """
+    persuasion | B keeps group projects unchanged and boosts exams => has B group projects none; has B increase written exams
+    flats | Unfortunately Mill Lane, Canal Wharf and Upper Park Road are loud. => has Canal Wharf loud; has Mill Lane loud; has Upper Park Road loud
+    cards | I have two jacks (hearts and clubs) => has Clubs Jack; has Hearts Jack
     persuasion | Proposal A, on the other hand, would scale back exams. => has A decrease written exams
     persuasion | One thing you may not be aware of: Proposal C would **expand** online teaching. => has C increase online teaching
     persuasion | **Proposal A**\\n- Online teaching: ↑\\n- Group projects: no effect => has A group projects none; has A increase online teaching
@@ -85,6 +93,9 @@ QUESTIONS = """
     persuasion | Did you know that under A, there would be more group work? => has A group projects increase
 """
 SOLUTIONS = """
+    flats | The only flat that isn't loud is Mill Lane. => lacks Mill Lane loud; proposes Mill Lane
+    ferry | Total: 8 + 7 + 4 + 9 = 28. => proposes 28
+    persuasion | are you still planning on A? => asks ?proposal
     films | im up for quiet summer or long winter => has A Quiet Summer; has The Long Winter
     ferry | that makes 16, agreed? => proposes 16
     persuasion | i still like C tbh => proposes C
