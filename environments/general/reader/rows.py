@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice, product, zip_longest
 
 from ...english import VALUE, Clause, word_class
 from .cues import CUES
@@ -192,9 +192,16 @@ def _grades(lexicon: TaskLexicon, clause: Clause, column: str) -> Iterator[Named
 def _listed(clause: Clause, cells: Sequence[NamedCell]) -> list[NamedCell]:
     """The cells, with neighbours of one column joined into lists."""
     joined: list[NamedCell] = []
-    for cell in cells:
+    for cell, after in zip_longest(cells, cells[1:]):
         last = joined[-1] if joined else None
-        if last and last.column == cell.column:
+        # "A keeps rent steady and cuts noise" lists no "steady and cuts".
+        mirrored = after and len(joined) > 2 and joined[-2].column == after.column
+        mirrored = mirrored and clause.plain[cell.first - 1 : cell.first + 2] == (
+            "and",
+            VALUE,
+            VALUE,
+        )
+        if last and last.column == cell.column and not mirrored:
             if isinstance(cell.values[0], float):
                 continue
             if _BETWEEN_ITEMS.issuperset(clause.plain[last.last + 1 : cell.first]):
