@@ -40,6 +40,8 @@ _THEM = re.compile(
     r"|(?:(?<=(?:take|have|keep) )|(?<=give you ))(?:it all|all of it)"
     r"|(?:(?<=leave )|(?<=give ))(?:it|them)(?= to you| for you)"
 )
+_DEALT = re.compile(r"\b(i|you) (?:get|take) @ (?:(?:,|and) )*(?!\1)(?:i|you) (?:get|take) @")
+"""In "you get wood, I get water", an item with no number is all of it."""
 _IN_TRADE = re.compile(
     r"(?:(?<=forgo )|(?<=concede )|(?<=trade )|(?<=part with )|(?<=leave you )|(?<=give you )"
     r"|(?<=you take )|(?<=you get )|(?<=you have )|(?<=if you want )|(?<=if i get )|(?<=if i keep )"
@@ -173,6 +175,8 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -
         count, sure = _count(goods, match, word.item, word.plural, last if listed else None)
         if listed and 0.5 < sure < 0.8 and "each" in text:
             sure = 0.9  # "One each of water and food"
+        if not sure and _DEALT.search(text) and text[: match.start()].endswith(("get ", "take ")):
+            sure = 0.75 if match[0] == "@" else sure
         add(match, word.item, count, sure)
     for match in free(_APIECE):
         if PRICED.search(text) and not text[: match.start()].endswith(("take ", "get ")):

@@ -216,7 +216,8 @@ def _last_word(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer 
     accepts = _ACCEPTS.search(said[-1].text) and not (last.negated or reported)
     if not (concedes or concludes or accepts):
         return None
-    terms = any(_DEMANDS.search(one.text) or _AMOUNTS.search(one.text) for one in said)
+    meant = [one for one in said if not _REGRETS.search(one.text)]
+    terms = any(_DEMANDS.search(one.text) or _AMOUNTS.search(one.text) for one in meant)
     asks = any(_bids(one) or _WISHES.search(one.text) for one in said[:-1])
     return Answer(True, _LEANING if asks or (terms and not restates) else 0.85, last.typed)
 

@@ -35,7 +35,7 @@ _HAGGLES = any_of(
     r"same (?:thing|offer|split) (?:you|as before|again)",
     r"^(?:meh|ew+|yikes|oof no|boo+)$|not (?:\w+ )?(?:thrilled|feeling|sold|keen|loving|a fan)",
     r"(?:difficult|hard|unable) (?:for me )?to (?:accept|agree)",
-    r"opposite of what|not going to happen|high and dry",
+    r"opposite of what|not going to happen|high and dry|how do (?:that|this) help",
     r"falls? short|(?:improve|improving) (?:on )?(?:it|that|your)|raw deal|short end|disadvantage",
 )
 _CONTESTS = any_of(

@@ -9,9 +9,13 @@ from .amounts import HALVES, PRICED, Amount, amounts
 from .complaints import complains
 from .preferences import SLIGHT, stance_in
 from .sides import Lot, Scan
-from .words import Goods, Span, phrases, plain, sentences, span_of
+from .words import Goods, Phrase, Span, phrases, plain, sentences, span_of
 
-_ANYBODY = re.compile(r"\b(?:1 of me|the other|whoever|1 person) (?:to |\w+ )?(?:get|take)\b")
+_ANYBODY = re.compile(r"\b(?:1 of me|the other|whoever|whos?|1 person) (?:to |\w+ )?(?:get|take)\b")
+_LOST = re.compile(
+    r"@ (?:\w+ ){0,2}(?:leaked|broke|spoiled|stolen|soaked|ruined|eaten)\b"
+    r"|would have (?:like|love|prefer)"
+)
 _TRADES = re.compile(
     r"\b(?:trade|exchange|give up|part with|take back|in return)\b|\bgive\b.* @ for (?:an?|1)\b"
 )
@@ -61,7 +65,7 @@ def read_offer(
     listed: dict[bool, dict[int, int]] = {True: {}, False: {}}
     said = phrases(goods, utterance)
     halves = any(HALVES.search(one.text) and not one.clause.negated for one in said)
-    quoted = [span_of(one.words) for one in said if complains(one) or _ANYBODY.search(one.text)]
+    quoted = [span_of(one.words) for one in said if _no_offer(one)]
     unwanted = [span_of(one.words) for one in said if stance_in(one) in SLIGHT]
     for sentence in sentences(goods, utterance):
         found = [
@@ -115,6 +119,11 @@ def read_offer(
             mine, sure, span = rest
             terms[item] = OfferedShare(count if mine else 0, 0.95 * sure, 1 - sure, span)
     return _with_implied(terms, listed, counts)
+
+
+def _no_offer(phrase: Phrase) -> bool:
+    """Whether a clause's amounts are complained of, anybody's, lost or only wished for."""
+    return complains(phrase) or bool(_ANYBODY.search(phrase.text) or _LOST.search(phrase.text))
 
 
 def _within(at: int, spans: Sequence[Span]) -> bool:

@@ -77,6 +77,7 @@ _STANCES = {
         "(?:worth|mean|means|do) (?:nothing|0)(?! @)|not worth anything",
     ),
     Importance.LEAST: any_of(
+        "my worst",
         "(?<!at )least|lowest|last(?! (?:night|time|year|week|minute|me|@|the|offer))",
         "(?:low|third|bottom) (?:priority|on my|of my|item|choice)|lastly",
         "(?:is|@) (?:my |a (?:distant )?)?(?:low(?! on)|third(?! of)|bottom)|^low$",
@@ -130,7 +131,8 @@ _PRICE_LIST = any_of(
     r"(?P<before>\d+|nothing) (?:points )?(?:each )?(?:for|per) (?:the |each |a )?@",
 )
 _GOES_ON = re.compile(
-    r"\b(?:it|that|they|them|those|which) (?:is|matter)|^is |^\d+ (?:points|a pop|each|apiece)"
+    r"\b(?:it|that|they|them|those|which) (?:is|matter)|^is "
+    r"|^(?:at )?\d+ (?:points(?! is)|a pop|each|apiece)"
     r"|^(?:my )?(?:high|medium|low|top|second|lowest|highest)(?: priority)?$"
     r"|^i (?:\w+ ){1,4}(?:spare|without|about|part with|give up|need most|need least)$"
 )
@@ -203,7 +205,7 @@ def _stated(
     place = None
     for phrase in said:
         text, items = phrase.text, phrase.items
-        refers = len(last) == 1 and _GOES_ON.search(text)
+        refers = (len(last) == 1 or text.endswith("each")) and _GOES_ON.search(text)
         about, last = items or (last if refers else ()), items or last
         if items and complains(phrase):
             yield from (Preference(i, Importance.WANTED, span_of(phrase.words)) for i in items)

@@ -45,6 +45,7 @@ _IN_PLACE_OF = re.compile(
     r"\b(?:an?|1|another) (?:\w+ ){0,2}?@ (?:\w+ )?(?:than|instead of|in place of|over) "
     r"(?:(?:an?|the|that|those|my) )?(?P<count>\d |both )?(?:of \w+ )?@"
 )
+_REPLACES = re.compile(r"\d @ (?:instead of|in place of) (?:all )?(?:the|that) @")
 _TRADES_IT = re.compile(r"\btrade (?:it|that|those|them|1)(?: out)? for (?:an?|1|another) @")
 _STEPS = any_of(
     "more|another|extra|additional|less|fewer|too|also|as well|throw|toss|add|trade|back",
@@ -171,6 +172,8 @@ def _changes(
         steps = zip((*phrase.items, topic or 0), (1, -given), strict=False)
         moved = {i: share + step for i, step in steps if (share := last[i]) is not None}
         return {i: min(max(share, 0), counts[i]) for i, share in moved.items()}
+    if _REPLACES.search(text) and len(phrase.items) == 2:
+        return {phrase.items[1]: 0}
     if _LIKEWISE.search(text):
         named = [
             term

@@ -27,6 +27,7 @@ def expected(*lines):
         "fine. not thrilled but fine",
         "That sounds perfect, since food is my top priority.",
         "good w me, dont need water",
+        "I would have preferred to keep one water, but 18 points is fair. You have a deal.",
         "I understand. It is modest, but better than nothing. We have a deal.",
     ],
 )
@@ -61,6 +62,8 @@ def test_a_yes_to_something_else_closes_nothing(words):
         ("i get 2 wood 1 water n u get whatevers left", "213"),
         ("I can do 3 waters for 3 food and 2 wood", "310"),
         ("everything but the water for me", "300"),
+        ("give me 1 water instead of the wood", "230"),
+        ("u get wood i get water", "030"),
         ("ok so 3 water, 1 firewood and 0 food?", "310"),
     ],
 )
@@ -84,6 +87,11 @@ def test_an_offer_that_is_called_back_outweighs_the_reason_for_it():
     own = "I take 2 food and 2 water, and you take the rest."
     back = "I was hoping for the food rather than the firewood. Could we return to my proposal?"
     assert expected(own, OFFER, back) == "131"
+
+
+@pytest.mark.parametrize("words", ["One of our water jugs leaked.", "so whos getting the 2 wood"])
+def test_an_amount_in_a_story_or_a_question_is_no_offer(words):
+    assert CASINO.reader().meaning(view_after("Hi!"), words).shares == (None, None, None)
 
 
 def test_a_passing_mention_changes_no_share():

@@ -234,6 +234,7 @@ def test_any_jumble_of_words_reads_as_times_of_the_week(words):
         ("Mon 2pm would be great if I weren't booked.", expand(busy="Mon 2pm")),
         ("Mon 2pm is the only time all of us can make.", expand(free="Mon 2pm")),
         ("ok mon 2 it is", expand(chooses="Mon 2pm")),
+        ("mon 2 works, other two r awful", expand(free="Mon 2pm", poor="Wed 2pm,Fri 2pm")),
         ("cant go wrong w mon 2", expand(free="Mon 2pm")),
         (
             "For me, those are best, good and busy, respectively.",
