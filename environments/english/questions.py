@@ -69,6 +69,10 @@ def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:
 def question_in(plain: Sequence[str], queried: bool, link: str) -> Question | None:
     """The kind of question that a clause's words make, if any."""
     start = next((at for at, word in enumerate(plain) if word not in _OPENERS), 0)
+    # "So do you want it" asks, though "so do you" only agrees.
+    start += (
+        plain[start] == "so" and "you" in plain[start + 2 : start + 3] and len(plain) > start + 4
+    )
     text = " ".join(plain[start:])
     # "…, which helps" is a relative clause.
     relative = link == "," and plain[0] in ("which", "who", "where") and not queried

@@ -255,7 +255,7 @@ class Facts:
         excepted = self._excepting and clause.link in ("but", "except") and not row.spoken[1:]
         denied |= excepted and is_idle(clause.plain)
         averted = {span[-1] for span in clause.matches(CUES["averts"])}
-        denied |= any(cell.first in averted for cell in cells.values())
+        denied ^= any(cell.first in averted for cell in cells.values())
         for column in self._lexicon.named(clause, list(cells)):
             # Whoever says "the cat has no collar" has the cat in the column "has no collar".
             denied ^= any(word.text in word_class("negations") for word in split(column))

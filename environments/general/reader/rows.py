@@ -82,10 +82,12 @@ def rows_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ()) -> 
     several columns goes to one that is named beside it, or was `asked` for, or is still empty.
     """
     rows = [Row()]
-    for cell in _listed(clause, _cells(lexicon, clause, asked)):
+    listed = _listed(clause, _cells(lexicon, clause, asked))
+    for cell in listed:
         cells = rows[-1].cells
         # A carried cell gives way to a spoken one, unless that one begins a row of its own.
         anew = len(rows) > 1 and len(cells) >= len(rows[-2].cells) > 2
+        anew &= cell is not listed[-1] or not lexicon.schema.keys(cell.column)
         anew &= clause.plain[cell.first - 1] not in word_class("prepositions")
         # In "A keeps rent steady and cuts noise", the noise belongs to the verb before it.
         anew &= clause.plain[max(cell.first - 2, 0) : cell.first] != ("and", VALUE)

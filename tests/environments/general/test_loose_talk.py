@@ -65,6 +65,8 @@ REFERENCES = """
     drop | We're meeting at the fish market in Lisbon. => has Lisbon city; has fish market landmark
 """
 LAYOUT = """
+    persuasion | B bumps exams and leaves group stuff alone => has B group projects none; has B increase written exams
+    flats | Only Mill Lane avoids being loud. => has Canal Wharf loud; has St Anne's Court loud; has Upper Park Road loud; lacks Mill Lane loud
     persuasion | B keeps group projects unchanged and boosts exams => has B group projects none; has B increase written exams
     flats | Unfortunately Mill Lane, Canal Wharf and Upper Park Road are loud. => has Canal Wharf loud; has Mill Lane loud; has Upper Park Road loud
     cards | I have two jacks (hearts and clubs) => has Clubs Jack; has Hearts Jack
@@ -82,6 +84,7 @@ LAYOUT = """
     reviewers | ava electra (343), daniel glue (75) => has 343 Ava Li Electra; has 75 Daniel Nguyen GLUE
 """
 QUESTIONS = """
+    persuasion | hey so do u want more exams => asks written exams ?attitude
     reviewers | I have no data for LLaMA. Could you fill that gap? => asks LLaMA; lacks LLaMA
     reviewers | nobody good for roberta here => asks RoBERTa
     reviewers | how good is morgan on glue, better than noah? => asks GLUE Morgan Reed ?affinity; asks GLUE Noah Wilson ?affinity
@@ -93,6 +96,7 @@ QUESTIONS = """
     persuasion | Did you know that under A, there would be more group work? => has A group projects increase
 """
 SOLUTIONS = """
+    reviewers | I'd suggest we avoid assigning Morgan to QuAC. => rates Morgan Reed QuAC ?affinity ~0.25; refuses Morgan Reed
     flats | The only flat that isn't loud is Mill Lane. => lacks Mill Lane loud; proposes Mill Lane
     ferry | Total: 8 + 7 + 4 + 9 = 28. => proposes 28
     persuasion | are you still planning on A? => asks ?proposal
