@@ -20,7 +20,7 @@ from .answers import SURE, Answer, answer
 from .clauses import Clause, clauses
 from .lists import any_of, word_class
 from .numbers import number, ordinal
-from .questions import Question
+from .questions import Question, asks_for_gaps
 from .small_talk import SmallTalk, addressees, small_talk
 from .spelling import is_ordinary, likeness, mended, stem, typo_for
 from .stance import stance
@@ -41,6 +41,7 @@ __all__ = [
     "addressees",
     "answer",
     "any_of",
+    "asks_for_gaps",
     "clauses",
     "is_ordinary",
     "likeness",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from .lists import any_of, phrases, word_class
-from .tokens import VALUE
+from .tokens import VALUE, words
 
 _AUXILIARIES = word_class("auxiliaries")
 _ASKING = word_class("question_words")
@@ -32,6 +32,11 @@ class Question(StrEnum):
     """It can be answered by yes or no: "do you have a cat", "how about Friday", "cats?"."""
     OPEN = "open"
     """It asks for a value or a reason: "which pets do you have", "tell me yours"."""
+
+
+def asks_for_gaps(question: str) -> bool:
+    """Whether a question is about what the listener does not know."""
+    return bool(phrases("questions", "gaps").search(" ".join(w.text for w in words(question))))
 
 
 def opens_question(plain: Sequence[str], at: int, first: bool) -> bool:

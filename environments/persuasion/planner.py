@@ -5,8 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from .. import Action, Belief, Beliefs, Claim, Estimate, GeneralPlanner, Move, View
-from ..general.planner.conversation import asks_for_gaps
-from ..general.planner.remarks import without_remarks
+from ..english import asks_for_gaps
 from .scenario import PERSUADER, PROPOSALS, TARGET, Effects, Fact, effects_of, favourable
 from .tables import SIGNS, Briefing
 
@@ -42,7 +41,7 @@ class PersuasionPlanner(GeneralPlanner):
     def move(self, view: View, beliefs: Beliefs, rng: Random) -> Move:
         move = super().move(view, beliefs, rng)
         if view.seat == PERSUADER and view.may_speak and self._withholds(view):
-            tells = without_remarks(move.utterance)
+            tells = self._english.read(view, move.utterance)
             return replace(move, utterance=f"{_DECLINES} {move.utterance}" if tells else _REFUSES)
         # After two answers that it could not use, it says what it can read.
         if view.seat == PERSUADER and view.turns >= _HINT_TURN and move.utterance.endswith("?"):
@@ -113,7 +112,7 @@ class PersuasionPlanner(GeneralPlanner):
             return [c for c in own.attitude_claims() if c.values["attribute"] in names]
         if not ("effect" in topics or "proposal" in about or not topics):
             return []
-        if view.seat == TARGET and "proposal" not in about and asks_for_gaps(question):
+        if view.seat == TARGET and "proposal" not in about and asks_for_gaps(question.words):
             every = ({"proposal": p, "attribute": a} for p in PROPOSALS for a in own.attributes)
             return [Claim("lacks", one) for one in every if not view.table.matching(one)]
         seen = [c for c in map(own.claim, own.known) if about.items() <= c.values.items()]

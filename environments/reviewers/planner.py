@@ -8,10 +8,7 @@ from random import Random
 import numpy as np
 
 from .. import Action, Belief, Beliefs, Claim, GeneralPlanner, Heard, Move, View
-from ..english import answer, any_of, clauses
-from ..general.evidence import CERTAIN
-from ..general.planner.conversation import asks_for_gaps, can_wait
-from ..general.reader.cues import GRADES
+from ..english import SURE, answer, any_of, asks_for_gaps, clauses
 from .scenario import (
     PAPERS,
     REVIEWERS,
@@ -37,7 +34,7 @@ _GAP = 2
 _OBLIGING = 0.85
 """It proposes this share of the best that it can see, if the other chair wishes it."""
 _BONUSES = (2 * TOP, TOP / 2, TOP / 4)
-_LOW = any_of(*(f"(?<!good or )(?:{GRADES[grade]})" for grade in (0, 0.25)))
+_LOW = any_of(r"(?<!good or )(?:bad|worst|worse|(?:weak|low|poor)(?:er|est)?|terrible|awful|avoid)")
 _WISHES = {"proposes": 1, "accepts": 1, "refuses": -1}
 _REMARKS = {
     "differ": ("I could not fit in all that you asked for.",),
@@ -89,7 +86,7 @@ class MatchingPlanner(GeneralPlanner):
         offer = Action("propose", write_matching(_obliging(grid, best, self._wishes(view))))
         due = view.turns >= _TALK and not (offer in actions and view.history[-1].action)
         due = (due or self._is_invited(view)) and not self._questions(view)
-        due = due and not (can_wait(view) and self._doubts(view))
+        due = due and not self._doubts(view)
         return offer if (due or hurried) and "propose" in view.legal else None
 
     def tell(self, view: View, beliefs: Beliefs, rng: Random) -> list[Claim]:
@@ -150,7 +147,7 @@ class MatchingPlanner(GeneralPlanner):
     def _verdict(self, view: View, beliefs: Beliefs) -> str:
         """Says whether its proposal would now grant the last wishes, or where its table is bare."""
         latest = [claim for claim in self._just_said(view) if claim.words]
-        if any(c.kind == "asks" and not c.values and asks_for_gaps(c) for c in latest):
+        if any(c.kind == "asks" and not c.values and asks_for_gaps(c.words) for c in latest):
             own = {paper for _, paper in own_affinities(view.table)}
             gaps = [name for at, name in enumerate(PAPERS) if at not in own]
             return f"I have no scores for {' or '.join(gaps)}." if gaps else _NO_GAPS
@@ -191,7 +188,7 @@ class MatchingPlanner(GeneralPlanner):
                 claim.kind == "proposes" or len(claim.values) < SIZE
             )
             if claim.kind == "rates" and rejects and claim.grade is not None:
-                sign = -1 if claim.grade < 0.5 else int(claim.confidence < CERTAIN)
+                sign = -1 if claim.grade < 0.5 else int(claim.confidence < SURE)
             for pair in pairs_in(claim) if sign and claim.words and one.seat != view.seat else ():
                 if sign > 0:  # A new wish for a reviewer or a paper replaces the old.
                     for line in (wishes[pair[0]], wishes[:, pair[1]]):

@@ -5,10 +5,9 @@ from math import prod
 
 from ...beliefs import Belief, Beliefs
 from ...claims import Claim
-from ...english import SmallTalk, clauses, small_talk, split
+from ...english import SmallTalk, small_talk, split
 from ...view import View
 from ..evidence import CERTAIN, Heard, is_certain
-from ..reader.cues import cued
 
 _SURE = 0.97
 _OF_A_TABLE = ("have", "got", "know", "list", "see", "hold", "like", "yours", "your")
@@ -33,11 +32,6 @@ def asks_belief(view: View, question: Claim) -> bool:
         return False
     apart = set(question.columns).isdisjoint(view.table.columns)
     return apart or (bool(words) and words.isdisjoint(_OF_A_TABLE))
-
-
-def asks_for_gaps(question: Claim) -> bool:
-    """Whether a question is about what the listener does not know."""
-    return any(cued(clause, "gaps") for clause in clauses(question.words))
 
 
 def is_news(one: Heard) -> bool:
