@@ -11,7 +11,7 @@ function showResults() {
   fill("results", contents, parts.length ? sections : none);
 }
 
-// Titles like "casino: results" share a line with the others of their task.
+// Titles like "TASK: results" share a line with the others of their task.
 function contentsOf(titles) {
   const links = titles.map((title, n) => {
     const [, task, rest] = title.match(/^(?:(\S+): )?(.*)$/s);
