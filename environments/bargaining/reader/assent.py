@@ -85,6 +85,7 @@ _ACCEPTS = any_of(
     r"^(?:i have|it is) a deal$|consider (?:it|that|this) (?:accepted|agreed|done|a deal)$",
     r"i have no objections?$|^you (?:have|got)(?: got)?(?: you)? a deal$",
 )
+_AFTERWARDS = any_of("(?:and then|before|until|once|after that) i")
 _THE_REST = ("rest", "remainder", "everything")
 _NO_COUNT = any_of("(?:the|that|this|good) 1|100")
 
@@ -219,6 +220,7 @@ def _last_word(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer 
     meant = [one for one in said if not _REGRETS.search(one.text)]
     terms = any(_DEMANDS.search(one.text) or _AMOUNTS.search(one.text) for one in meant)
     asks = any(_bids(one) or _WISHES.search(one.text) for one in said[:-1])
+    asks |= bool(_AFTERWARDS.search(last.text))
     return Answer(True, _LEANING if asks or (terms and not restates) else 0.85, last.typed)
 
 

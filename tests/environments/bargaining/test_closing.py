@@ -48,6 +48,8 @@ def test_a_firm_yes_outweighs_the_comments_round_it(words):
         "Better terms, and I accept.",
         "I'll take that as a joke.",
         "Let's do it my way.",
+        "One more thing and then I accept",
+        "There is a lot to settle before I accept.",
     ],
 )
 def test_a_yes_to_something_else_closes_nothing(words):

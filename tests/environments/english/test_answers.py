@@ -42,6 +42,7 @@ NO_AGREEMENTS = cases("""
     I accept that you need it | deal with it | that works against me | it's a good start
     I agree completely that this is hard | I agree with you that we should hurry
     I accept the challenge | I like that you are honest | I agree, we should keep looking
+    I agree it is a hard choice | I agree, this is tricky
 """)
 
 
