@@ -20,6 +20,8 @@ _KINDS = ("no", "echoes", "accepts", "yes", "confirms", "assents", "courtesies",
 _TO_AN_OFFER = {"yes": 1.0, "accepts": 1.0, "assents": 0.9, "echoes": 0.8, "confirms": 0.7}
 _TO_A_QUESTION = {"yes": 1.0, "confirms": 1.0, "echoes": 1.0, "accepts": 0.8, "assents": 0.5}
 _RESERVING = word_class("contrasts", "exceptions", "conditions")
+_LEADING_ON = _RESERVING | word_class("timings")
+"""A clause that ends in one of these makes the next depend on it: "… before I accept"."""
 
 
 class Answer(NamedTuple):
@@ -171,7 +173,7 @@ def _hedged_yes(told: Sequence[_Parsed]) -> Answer:
 def _doubt_of_offer(part: _Parsed, outright: bool, restates: bool) -> float:
     """The most confidence that a yes to an offer can have beside this clause."""
     clause, kinds, rest = part
-    if clause.link in _RESERVING or clause.plain[-1] in _RESERVING:
+    if clause.link in _RESERVING or clause.plain[-1] in _LEADING_ON:
         return 0.3
     if clause.question and (rest or "courtesies" not in kinds):
         chat = small_talk([clause]) == (SmallTalk.HOW_ARE_YOU,)

@@ -85,7 +85,6 @@ _ACCEPTS = any_of(
     r"^(?:i have|it is) a deal$|consider (?:it|that|this) (?:accepted|agreed|done|a deal)$",
     r"i have no objections?$|^you (?:have|got)(?: got)?(?: you)? a deal$",
 )
-_AFTERWARDS = any_of("(?:and then|before|until|once|after that) i")
 _THE_REST = ("rest", "remainder", "everything")
 _NO_COUNT = any_of("(?:the|that|this|good) 1|100")
 
@@ -214,13 +213,15 @@ def _last_word(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer 
     follows = len(said) > 1 and (checked or bool(outright))
     concludes = follows and ending.yes and ending.confidence == 1
     reported = any(_REPORTS.search(one.text) for one in said[-2:-1])
+    if any(one.clause.plain[-1] in word_class("timings") for one in said[-2:-1]):
+        return None
     accepts = _ACCEPTS.search(said[-1].text) and not (last.negated or reported)
     if not (concedes or concludes or accepts):
         return None
     meant = [one for one in said if not _REGRETS.search(one.text)]
     terms = any(_DEMANDS.search(one.text) or _AMOUNTS.search(one.text) for one in meant)
     asks = any(_bids(one) or _WISHES.search(one.text) for one in said[:-1])
-    asks |= bool(_AFTERWARDS.search(last.text))
+    asks |= "and then i" in last.text
     return Answer(True, _LEANING if asks or (terms and not restates) else 0.85, last.typed)
 
 
