@@ -16,7 +16,7 @@ From the bottom up: `split` gives words as typed, and `words` gives them in plai
 `MAX_WORDS` words are read, and the word lists are the files in `data/`.
 """
 
-from .answers import SURE, Answer, answer
+from .answers import SURE, Answer, answer, defers
 from .clauses import Clause, clauses
 from .lists import any_of, word_class
 from .numbers import number, ordinal
@@ -43,6 +43,7 @@ __all__ = [
     "any_of",
     "asks_for_gaps",
     "clauses",
+    "defers",
     "is_ordinary",
     "likeness",
     "mended",

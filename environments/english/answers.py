@@ -100,6 +100,18 @@ def answer(said: str | Sequence[Clause], *, offer: bool = False, restates: bool 
     return Answer(True, sure, best.clause.typed, echoes) if sure > 0.2 else Answer()
 
 
+def defers(said: Sequence[Clause], chosen: int = 0) -> bool:
+    """Whether an utterance keeps open a choice, which it names in the clause at index `chosen`.
+
+    Example:
+        >>> defers(clauses("I like it. Before we decide, what else is there?"))
+        True
+    """
+    text = " ".join(f"{clause.link} {clause.text}".strip(", ") for clause in said)
+    pauses = SmallTalk.PAUSE in small_talk(said[chosen + 1 :])
+    return pauses or bool(phrases("answers", "defers").search(text))
+
+
 @lru_cache(maxsize=4096)
 def _parse(clause: Clause) -> _Parsed:
     """Takes stock phrases off the front of a clause, always the longest that fits."""

@@ -50,6 +50,7 @@ _IN_TRADE = re.compile(
     r"| (?:first |last )?(?:offer|deal|split|right|wrong))"
 )
 """A pronoun that stands for a whole item, provided that something is asked in return."""
+_ASKED_FOR = re.compile(r"(?:(?<=let me (?:have|keep|take) )|(?<=give me ))(?:it|them)(?! all)")
 PRICED = any_of("value|worth|worthless|points|a pop", r"\d per @", r"\d each (?:for|to) me")
 """In a sentence with one of these, a number after an item is its price."""
 _EACH = re.compile(
@@ -185,7 +186,8 @@ def amounts(goods: Goods, sentence: Sentence, topic: int | None, halves: bool) -
         if item is not None and 2 * int(match["number"]) == counts[item]:
             add(match, item, counts[item] // 2, 0.75, paired=True)
     bargains = found or _REST.search(text) or text.startswith(("take", "keep"))
-    for match in (*free(_THEM), *(free(_IN_TRADE) if bargains else ())):
+    asked_for = () if goods.ranks else free(_ASKED_FOR)
+    for match in (*free(_THEM), *asked_for, *(free(_IN_TRADE) if bargains else ())):
         if _place(match)[0] in taken:
             continue
         listed_items = _last_list(sentence[: _place(match)[0]])

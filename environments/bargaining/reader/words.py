@@ -28,6 +28,11 @@ AGREEABLE = frozenset(_WORDS["assent"]["words"].split())
 ORDERS = frozenset(_WORDS["assent"]["orders"].split())
 """The verbs with which a speaker asks for better terms."""
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}
+_AT_A_LOSS = re.compile(
+    r"without (?:\w+ ){0,2}@ (?:, )?(?:\w+ ){1,4}?(?:only|nothing|0|not|no|barely|hardly|stuck)\b"
+    r"(?! (?:\w+ )?(?:lose|mind|care|problem|miss|worse))"
+)
+_BEFORE_A_CLAUSE = english.word_class("contrasts", "reasons") | {",", "and", "honestly"}
 _NEW_CLAUSE = english.any_of(
     r"and(?= my | (?:the )?@ (?:is|are|the|least|last|second|next|comes?|matters?|not|my)\b)",
     r"(?<=@ )(?:i|we|you)(?= (?:can|will|get|take|keep|have|need|want)\b)",
@@ -112,7 +117,18 @@ def sentences(goods: Goods, utterance: str) -> tuple[Sentence, ...]:
             found[-1].append(PlainWord(text, span, item, plural, word in denied, gerund))
         if text in ".?":
             found.append([])
-    return tuple(tuple(sentence) for sentence in found if sentence)
+    # The weights that read ranked goods were fitted to the words as they stand.
+    return tuple(tuple(one if goods.ranks else _reworded(one)) for one in found if one)
+
+
+def _reworded(sentence: Sequence[PlainWord]) -> Iterator[PlainWord]:
+    """Puts "need" for the "without" of "without the hat I get nothing", and "let" for "letting"."""
+    texts = [word.text for word in sentence]
+    for at, word in enumerate(sentence):
+        if word.text == "without" and _AT_A_LOSS.match(" ".join(texts[at:])):
+            opens = not at or texts[at - 1] in _BEFORE_A_CLAUSE
+            word = word._replace(text="need") if opens else word
+        yield word._replace(text="let") if word.text == "letting" else word
 
 
 @lru_cache(maxsize=4096)

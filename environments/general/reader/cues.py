@@ -27,3 +27,8 @@ def _readings(text: str) -> tuple[str, ...]:
 def is_idle(words: Iterable[str]) -> bool:
     """Whether some words add nothing to a bare list of values."""
     return all(word in _GRAMMAR or CUES["idle"].match(word) for word in words)
+
+
+def raises_topic(clause: Clause) -> bool:
+    """Whether it is a question that only names a value: "what about the cat?", "and the dog?"."""
+    return cued(clause, "floats") or (clause.queried and is_idle(clause.plain))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...claims import Claim
 from ...english import Clause, stance
-from .cues import cued, is_idle
+from .cues import CUES, cued, is_idle
 from .lexicon import TaskLexicon
 from .rows import terms_in
 from .terms import Term
@@ -38,6 +38,14 @@ def denied_again(lexicon: TaskLexicon, clause: Clause, earlier: Sequence[Clause]
         for _, key, _ in terms_in(clause)
         if cell.columns and key.columns and lexicon.schema.keys(cell.columns[0]) == key.columns[:1]
     ]
+
+
+def with_swaps_apart(said: Sequence[Clause]) -> Iterator[Clause]:
+    """The clauses, with a cut at the comma of "swap Ann and Ben, Ann is better on soup"."""
+    for clause in said:
+        end = next((span.stop for span in clause.matches(CUES["swaps"])), 0)
+        cut = end and clause.plain[end : end + 1] == (",",)
+        yield from (clause.part(0, end), clause.part(end + 1)) if cut else (clause,)
 
 
 def swapped(clause: Clause, proposals: Sequence[Claim], earlier: Sequence[Clause]) -> list[Claim]:

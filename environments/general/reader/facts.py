@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...claims import Claim
 from ...english import VALUE, Clause, any_of, number, split, stance, word_class
-from .cues import CUES, cued, is_idle
+from .cues import CUES, cued, is_idle, raises_topic
 from .lexicon import TaskLexicon
 from .omissions import Omissions
 from .rows import NamedCell, Row, paired, rows_in, terms_in
@@ -14,8 +14,8 @@ _COUNT = any_of(r"(?:have|got|exactly|only|just|are) \w+(?= rows?| of| with| tha
 _MINE_IS = any_of(r"(?:my \w+|mine) (?:is|are) (?:an? )?@")
 _MODALS = ("might", "may", "could")
 _RATHER = ("better", "instead", "stronger", "worse")
-_HIGH = 0.75
-"""The grade of a pair that is named with no word on how good it is."""
+UNGRADED = (0.75, 0.7)
+"""The grade and the confidence of a pair that is named with no word on how good it is."""
 
 
 class Facts:
@@ -38,6 +38,8 @@ class Facts:
         self._omissions = Omissions(lexicon.schema, question, earlier)
         self._excepting = False
         """The last clause said "all", so that "but the cat" denies the cat."""
+        self._raised = False
+        """The last clause only raised a topic, so that the next question is about it."""
 
     def rows(self, clause: Clause) -> list[Row]:
         """The rows that a clause names, with nothing filled in."""
@@ -52,7 +54,8 @@ class Facts:
         named = [(cell.column, cell.values) for cell in begun[1].spoken] if begun else []
         if begun and begun[0] == clause.sentence and named == [self._omissions.heading]:
             return [begun[1]]
-        if len(subjects) != 2 or not cued(clause, "instead"):
+        moves_on = self._lexicon.rates_pairs and cued(clause, "moves_on")
+        if len(subjects) != 2 or moves_on or not cued(clause, "instead"):
             return []
         by_place = self._lexicon.rates_pairs and not clause.holds(
             ("where", "anywhere", "elsewhere")
@@ -65,7 +68,8 @@ class Facts:
         rows = self.rows(clause)
         left = [column for column in subjects if column not in rows[0].cells]
         rather = clause.link == "or" or clause.holds(_RATHER)
-        if not (self._lexicon.rates_pairs and len(left) == 1 and rather):
+        narrows = self._raised and not (cued(clause, "of_you") or raises_topic(clause))
+        if len(left) != 1 or not (narrows or (self._lexicon.rates_pairs and rather)):
             return []
         cell = self._omissions.just_named(left[0])
         return [Row({**row.cells, cell.column: cell}) for row in rows] if cell else []
@@ -74,6 +78,7 @@ class Facts:
         """Makes the values of a clause the topic of those that follow."""
         for row in self.rows(clause):
             self._omissions.note(clause, row)
+        self._raised = len(clause.mentions) == 1 and raises_topic(clause)
         pointed = len({mention.start for mention in clause.mentions}) < len(clause.mentions)
         self._excepting = (pointed or cued(clause, "everything")) and not clause.negated
 
@@ -158,8 +163,9 @@ class Facts:
                 yield from self._claims(clause, replace(row, denied=True), cells, 1.0)
             else:
                 poor = row.denied or (not clause.negated and stance(clause.text) == -1)
-                grade = NamedCell(pair, (1 - _HIGH if poor else _HIGH,))
-                yield from self._claims(clause, row, {**cells, pair: grade}, 0.7)
+                high, sure = UNGRADED
+                grade = NamedCell(pair, (1 - high if poor else high,))
+                yield from self._claims(clause, row, {**cells, pair: grade}, sure)
             return
         if len(cells) > 1 and cued(clause, "blank") and all(map(self._schema.is_shared, cells)):
             yield from self._claims(clause, replace(row, denied=True), cells, 1.0)
@@ -253,7 +259,8 @@ class Facts:
         )
         denied = (row.denied and not flagged) != cued(clause, "spurns")
         excepted = self._excepting and clause.link in ("but", "except") and not row.spoken[1:]
-        denied |= excepted and is_idle(clause.plain)
+        excepted &= is_idle(clause.plain)
+        denied |= excepted
         averted = {span[-1] for span in clause.matches(CUES["averts"])}
         denied ^= any(cell.first in averted for cell in cells.values())
         for column in self._lexicon.named(clause, list(cells)):
@@ -272,7 +279,9 @@ class Facts:
             grades = [(column, v) for column, v in values.items() if isinstance(v, float)]
             claim = Claim("has", texts, confidence=round(sure, 2), words=clause.typed)
             if grades:
-                yield replace(claim, kind="rates", columns=grades[0][:1], grade=grades[0][1])
+                high, grade = UNGRADED[0], grades[0][1]
+                grade = (high if grade < 0.5 else 1 - high) if excepted else grade
+                yield replace(claim, kind="rates", columns=grades[0][:1], grade=grade)
             elif denied or count == 0:
                 yield replace(claim, kind="lacks")
             else:

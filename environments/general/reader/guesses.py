@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...claims import Claim
-from ...english import Clause, Question, small_talk, stance, word_class
+from ...english import Clause, Question, defers, small_talk, stance, word_class
 from .cues import cued
+from .facts import UNGRADED
 from .lexicon import TaskLexicon
 from .rows import terms_in
 from .solutions import main_slots, solution_in
@@ -127,6 +128,8 @@ def unread_question(
 
 def summed_up(lexicon: TaskLexicon, claims: Sequence[Claim], heard: Sequence[Claim]) -> list[Claim]:
     """Where rows give slots their values, more of them than a table holds are a proposal."""
+    if lexicon.rates_pairs:
+        return _matched_up(lexicon, claims)
     rows = [c for c in claims if c.kind == "has" and len(c.values) == 2]
     pairs = [tuple(claim.values.values()) for claim in rows]
     values = {slot: value for slot, value in pairs if value in lexicon.slots.get(slot, ())}
@@ -136,3 +139,35 @@ def summed_up(lexicon: TaskLexicon, claims: Sequence[Claim], heard: Sequence[Cla
     echoes = [row for row in rows if row in heard]
     dropped = echoes if len(rows) - len(echoes) <= lexicon.schema.most_rows else rows
     return [*(claim for claim in claims if claim not in dropped), whole]
+
+
+def _matched_up(lexicon: TaskLexicon, claims: Sequence[Claim]) -> list[Claim]:
+    """Pairs with no word on how good they are, which leave at most one slot open, are an offer."""
+    bare = [c for c in claims if c.kind == "rates" and (c.grade, c.confidence) == UNGRADED]
+    cells = [claim.values.values() for claim in bare]
+    values = {s: v for pair in cells for s in pair for v in pair if v in lexicon.slots.get(s, ())}
+    if not len({*values.values()}) == len(bare) >= max(len(lexicon.slots) - 1, 3):
+        return list(claims)
+    whole = Claim("proposes", values, confidence=0.9, words=bare[0].words)
+    return [*(claim for claim in claims if claim not in bare), whole]
+
+
+def left_open(claim: Claim, said: Sequence[Clause]) -> Claim:
+    """A choice is doubtful if its speaker puts it off, or asks next whether a rival is better."""
+    if claim.kind not in ("accepts", "proposes"):
+        return claim
+    at = next((at for at, clause in enumerate(said) if clause.typed == claim.words), 0)
+    undecided = defers(said, at) or any(_asks_of_rival(one, claim) for one in said[at + 1 :])
+    return replace(claim, confidence=min(claim.confidence, GUESSED)) if undecided else claim
+
+
+def _asks_of_rival(clause: Clause, choice: Claim) -> bool:
+    if not (clause.question and (cued(clause, "weighs") or cued(clause, "floats"))):
+        return False
+    terms = [term for _, term, _ in terms_in(clause)]
+    named = {term.value for term in terms}
+    return any(
+        slot in term.slots and term.value != value and (len(term.slots) == 1 or slot in named)
+        for slot, value in choice.values.items()
+        for term in terms
+    )

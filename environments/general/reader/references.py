@@ -40,12 +40,22 @@ class References:
             following = said[index + 1 : index + 2]
             for _ in range(_MOST_IN_A_CLAUSE):
                 found = self._pointed_at(clause, following)
-                if not (meant := [one for one in found if 0 < len(one[1]) <= _MOST_MEANT]):
+                meant = [
+                    (span, values)
+                    for span, values in found
+                    if values and (len(values) <= _MOST_MEANT or self._rates_all(clause, span))
+                ]
+                if not meant:
                     break
                 clause = self._with_values(clause, *meant[0])
             self._named += self._values_in(clause)
             result.append(clause)
         return tuple(result)
+
+    def _rates_all(self, clause: Clause, span: range) -> bool:
+        """Whether the phrase is all that one subject is rated on: "bad at everything else"."""
+        before = " ".join(clause.plain[: span[0]])
+        return self._lexicon.rates_pairs and bool(CUES["rated_at"].search(before))
 
     def _values_in(self, clause: Clause) -> list[tuple[str, str]]:
         terms = (term for _, term, _ in terms_in(clause))
@@ -68,6 +78,9 @@ class References:
             yield from self._asked_after(clause, free)
             for span in clause.matches(CUES["everyone"]):
                 yield span, self._everything(clause, following)
+                if len(free) == 1 and self._rates_all(clause, span):
+                    aside = [value for _, value in self._set_aside(following, any_link=True)]
+                    yield span, [v for v in self._lexicon.columns[free[0]] if v not in aside]
         if (
             len(self._lexicon.columns) == 1
             and self._lexicon.named(clause, free)

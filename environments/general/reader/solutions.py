@@ -41,7 +41,7 @@ def solution_in(lexicon: TaskLexicon, clause: Clause, asked: Sequence[str] = ())
         )
         if denied != (cued(clause, "disagrees") or _clears(lexicon, clause) or against):
             kind = "proposes" if _is_left(lexicon, clause) else "refuses"
-        if "than" in clause.plain[:at] or _is_passed_over(clause, at):
+        if not against and ("than" in clause.plain[:at] or _is_passed_over(clause, at)):
             continue
         sure *= 1.0 if clause.certainty > 0.5 else 0.6
         claims.append(Claim(kind, {slot: term.value}, confidence=sure, words=clause.typed))

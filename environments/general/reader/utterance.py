@@ -7,10 +7,18 @@ from functools import lru_cache
 
 from ...claims import Claim
 from ...english import Clause, Question, addressees, word_class
-from .cues import cued, is_idle
-from .echoes import STATEMENTS, corrected_row, corrected_value, denied_again, echoed, swapped
+from .cues import cued, is_idle, raises_topic
+from .echoes import (
+    STATEMENTS,
+    corrected_row,
+    corrected_value,
+    denied_again,
+    echoed,
+    swapped,
+    with_swaps_apart,
+)
 from .facts import Facts
-from .guesses import left_over, summed_up, the_one_named, unread_question
+from .guesses import left_open, left_over, summed_up, the_one_named, unread_question
 from .lexicon import TaskLexicon
 from .opinions import is_literal, opinions_in, with_opinions
 from .references import References
@@ -22,7 +30,8 @@ from .solutions import grounds_asked, main_slots, questions_in, solution_in, spe
 @lru_cache(maxsize=8192)
 def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tuple[Claim, ...]:
     """The claims of an utterance. What is not understood makes none."""
-    said = References(lexicon, context.heard, context.topic).resolved(lexicon.clauses(text))
+    said = tuple(with_swaps_apart(lexicon.clauses(text)))
+    said = References(lexicon, context.heard, context.topic).resolved(said)
     asked = context.of_kind("asks")
     feelings = lexicon.feelings
     opinions = opinions_in(lexicon, feelings, said, asked) if feelings else {}
@@ -63,7 +72,8 @@ def read_utterance(lexicon: TaskLexicon, text: str, context: ClaimContext) -> tu
         claims += unread_question(lexicon, said, claims)
     claims = [claim for claim in claims if not _is_heading(claim, said, claims)]
     claims = summed_up(lexicon, claims, context.heard)
-    return _distinct([*short_answers(said, claims, context), *_consistent(lexicon, claims)])
+    claims = [*short_answers(said, claims, context), *_consistent(lexicon, claims)]
+    return _distinct([left_open(claim, said) for claim in claims])
 
 
 def _read_clause(
@@ -229,7 +239,7 @@ def _is_heading(claim: Claim, said: Sequence[Clause], claims: Sequence[Claim]) -
     """Whether a bare value only leads up to facts about it, as in "the keys? in the attic"."""
     bare = any(clause.typed == claim.words and is_idle(clause.plain) for clause in said)
     later = claims[claims.index(claim) + 1 :] if claim.values else ()
-    if any(clause.typed == claim.words and cued(clause, "floats") for clause in said):
+    if any(clause.typed == claim.words and raises_topic(clause) for clause in said):
         # So does "what about the cat" before "is it red?".
         named = claim.values.items()
         return any(c.kind == "asks" and named < c.values.items() for c in later)

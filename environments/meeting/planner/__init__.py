@@ -168,7 +168,8 @@ class _Deliberation:
             theirs = {r.stance for other, r in self.heard if other == seat}
             alone = theirs == {Stance.UNCLEAR} and remark.time == self._best_of(remark.words)
             unclear &= (remark.exact or alone) and Stance.CHOOSES not in theirs
-            unclear |= remark.stance is Stance.BUSY and remark.confidence <= 0.5
+            matters = remark.exact or remark.time == self._best_of(remark.words)
+            unclear |= remark.stance is Stance.BUSY and remark.confidence <= 0.5 and matters
             half_agreed = remark.stance is Stance.CHOOSES and remark.confidence < SURE
             raised = any(r.time == remark.time and seat in r.to for _, r in self.heard[index + 1 :])
             if (unclear or half_agreed) and remark.time in self.possible and not raised:

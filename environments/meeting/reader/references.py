@@ -20,6 +20,7 @@ def narrowed(found: Sequence[Verdict], context: MeetingContext) -> Iterator[Verd
     loose = [phrase for one in found for phrase in one.phrases if not phrase.exact]
     # "Monday is out and Friday works" goes through a list, when the list has both days.
     reviews = len(loose) > 1 and all(set(phrase.times) & set(context.times) for phrase in loose)
+    reviews &= not any(one.clause.link == "except" for one in found)
     reviews |= any(says(one.clause, "of_a_list") for one in found)
     own: list[str] = []
     hours: list[str] = []

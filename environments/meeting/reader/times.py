@@ -207,7 +207,9 @@ def _hour(typed: Sequence[Word], at: int, last: str) -> _Token | None:
     value = 12 if word.text in _NOON else number(clock[1] if clock else word.text)
     if value is None or word.text in ("one", "zero") or not 0 <= value < 24:
         return None
-    half = after.text if after.text in _SUFFIXES else ""
+    # "The 10s" are each day's 10am, where "my 3s" are ratings.
+    plural = after.text == "s" and value > 3
+    half = after.text if after.text in _SUFFIXES or plural else ""
     earlier = typed[at - 2].text if at > 1 else ""
     rated = before in ("=", "(", ":", "is") and (earlier[-1:].isdigit() or earlier in _SUFFIXES)
     rates = value <= 3 and (rated or after.text == "s" or before in _BEFORE_RATING)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...english import Question, addressees, word_class
+from ...english import Question, addressees, defers, word_class
 from ..week import TIMES
 from .cues import PLEASED, Stance, cue_in, hearsay, says
 from .references import asked_about, narrowed, respectively, singled_out
@@ -32,20 +32,23 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
     replies: list[Verdict] = []
     to: tuple[int, ...] = ()
     quoted: list[str] = []
+    praised: list[str] = []
     for at, verdict in enumerate(found):
         clause, stance = verdict.clause, verdict.stance
         to = _addressees(found, at, context) or (to if clause.holds(("you", "your")) else ())
         liked = _times([one for one in remarks if one.exact and one.stance is not Stance.BUSY])
         if verdict.hearsay:
             quoted = [time for phrase in verdict.phrases for time in phrase.times] or quoted
+            praised = [t for t in quoted if t in liked] or quoted if stance in PLEASED else []
             continue
         if verdict.phrases:
+            praised = []
             remarks += _of_named(verdict, remarks, named, context, to)
         elif stance and (picked := singled_out(clause, _times(remarks), context, to)):
             remarks += [TimeRemark(time, stance, verdict.words, to=to) for time in picked]
             named.update(picked)
-        elif says(clause, "closes") and not clause.negated and _closes(verdict, liked, context):
-            time = (liked or context.times)[-1]
+        elif _closes(verdict, praised or liked, context):
+            time = (praised or liked or context.times)[-1]
             remarks.append(TimeRemark(time, Stance.CHOOSES, verdict.words))
         elif stance is Stance.ASKS:
             about_times = _asks_about_times(verdict, to)
@@ -76,7 +79,22 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
         remarks = [
             replace(r, stance=Stance.ASKS) if r.stance is Stance.CHOOSES else r for r in remarks
         ]
+    remarks = [
+        replace(r, stance=Stance.FREE) if r.stance is Stance.CHOOSES and _left_open(r, found) else r
+        for r in remarks
+    ]
     return MeetingReading(tuple(remarks), tuple(questions))
+
+
+def _left_open(choice: TimeRemark, found: Sequence[Verdict]) -> bool:
+    """Whether the speaker puts a choice off, or goes on to ask about other times."""
+    at = max((at for at, one in enumerate(found) if one.words == choice.words), default=0)
+    for one in found[at + 1 :]:
+        times = {time for phrase in one.phrases for time in phrase.times}
+        seeks = choice.time not in times if times else says(one.clause, "other_times")
+        if one.stance is Stance.ASKS and seeks:
+            return True
+    return defers([one.clause for one in found], at)
 
 
 def _addressees(found: Sequence[Verdict], at: int, context: MeetingContext) -> tuple[int, ...]:
@@ -95,7 +113,10 @@ def _punctuated(text: str, names: Sequence[str]) -> str:
 
 def _closes(verdict: Verdict, liked: Sequence[str], context: MeetingContext) -> bool:
     """Whether "let's take it" is a proposal of one time. A reply to a proposal is read apart."""
-    if verdict.clause.question is Question.OPEN or verdict.clause.supposes:
+    clause = verdict.clause
+    if not says(clause, "closes") or clause.negated:
+        return False
+    if clause.question is Question.OPEN or clause.supposes:
         return False
     return len(liked) == 1 if liked else len(context.times) == 1 and not context.proposed
 
@@ -151,6 +172,8 @@ def _of_named(
             confidence = 1.0 if sure > 0.5 and meant is Stance.CHOOSES else sure
             if aired and time not in aired and not (phrase.exact or says(clause, "sweeping")):
                 confidence *= 0.65
+            if meant is Stance.BUSY and not phrase.exact and says(clause, "partly"):
+                confidence = min(confidence, 0.5)
             yield TimeRemark(time, meant, verdict.words, phrase.exact, confidence, to)
     if stance is Stance.FREE and says(clause, "only") and not says(clause, "of_the_group"):
         # After a list of times, "only Friday works" speaks of that list.

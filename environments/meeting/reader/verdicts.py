@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...english import VALUE, Clause, Mention, clauses, word_class
+from ...english import VALUE, Clause, Mention, clauses, defers, word_class
 from .cues import PHRASES, RATED, Stance, cue_in, says
 from .times import TimePhrase
 
@@ -37,7 +37,8 @@ def verdicts(text: str, phrases: Sequence[TimePhrase], of_others: re.Pattern[str
     for whole in clauses(text, mentions):
         for clause in _parts(whole):
             verdict = _verdict(clause)
-            if verdict.stance is not Stance.ASKS and of_others.search(clause.text):
+            reports = verdict.stance is not Stance.ASKS and of_others.search(clause.text)
+            if reports or (verdict.stance is Stance.BUSY and says(clause, "for_the_group")):
                 found.append(replace(verdict, hearsay=True))
             elif found and _dangles(found[-1].clause, verdict):
                 head, time = found[-1].clause.part(0, -2), found[-1].clause.part(-1)
@@ -90,6 +91,8 @@ def _verdict(clause: Clause) -> Verdict:
         phrases or len(clause.words) < 4 or says(clause, "of_calendar")
     ):
         stance = None  # "I don't think we can beat that" refuses no time.
+    if stance is Stance.BUSY and defers([clause]):
+        stance = None  # Nor does "don't select it yet".
     # In "Mon 10am (good) is open", the verb after the bracket begins no question.
     resumes = (
         clause.utterance[: clause.words[0].start].rstrip().endswith(")") and not clause.queried

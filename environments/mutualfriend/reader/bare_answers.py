@@ -74,6 +74,16 @@ def bare_answer(clause: FriendClause) -> bool | None:
     return True if counts or picked or found else None
 
 
+def settles(clause: FriendClause) -> bool:
+    """Whether a clause says that the friend is found or selected."""
+    sounds_so = clause.holds(game.SETTLE) or bool(FINDS.search(clause.text))
+    # "Our friend must be indoors" is a deduction, and no find.
+    deduces = clause.says("must be", "has to be", "got to be") and len(clause.terms) == 1
+    unsure = clause.lacks or clause.asks or clause.supposes or clause.certainty < 0.5
+    unsure |= clause.holds(("before", "when", "once"))
+    return sounds_so and not (unsure or deduces)
+
+
 def sureness(yes: FriendClause, clauses: Sequence[FriendClause]) -> float:
     """How far a yes can be trusted, given the other clauses with no values."""
     bare = [clause for clause in clauses if not clause.terms]
@@ -84,4 +94,5 @@ def sureness(yes: FriendClause, clauses: Sequence[FriendClause]) -> float:
     # "Got it" as often means "I understand".
     hedged = yes.text == "got it" or any(clause.certainty < 1 for clause in around)
     stalls = english.SmallTalk.PAUSE in english.small_talk(later)
+    stalls |= english.defers(clauses, len(clauses))
     return DOUBTFUL if hedged or stalls else 1.0

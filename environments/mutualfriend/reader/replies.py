@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...english import VALUE, any_of, ordinal, words
 from . import game_words as game
-from .bare_answers import DOUBTFUL, sureness
+from .bare_answers import DOUBTFUL, settles, sureness
 from .clauses import FriendClause
 from .evidence import NamedValue, SpeechAct, Statement
 
@@ -188,10 +188,12 @@ def affirmed(
         return
     several = len(context.question) > 1
     each = yes.holds(("both", "all"))
+    # "Yes, I have Tom" may grant only the name, which "yes, I'll select Tom" does not.
+    partly = replies and not any(settles(c) and c.holds(game.SETTLE) for c in clauses)
     for claim in context.question:
         if any(reply.key >= claim.key for reply in replies) or (replies and several):
             continue
-        sure = _SLIGHT if replies else 0.4 if several and not each else 1.0
+        sure = _SLIGHT if partly else 0.4 if several and not each else 1.0
         sure *= min(DOUBTFUL if context.crossed else 1.0, sureness(yes, clauses))
         # Of a whole friend, "all four" counts values.
         counts = not several and len(claim.terms) < len(context.kinds)

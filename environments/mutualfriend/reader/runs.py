@@ -72,6 +72,8 @@ def begun(
         clause is clauses[0] and {clause.link, clause.plain[0]} & {"or", "nor"} and context.resumes
     ):
         stance = stance if clause.asks else context.previous[-1].stance
+    elif last and last.stance is SpeechAct.ASKS and "or" in (clause.link, clause.plain[0]):
+        stance = stance if clause.holds(game.SPEAKER) else SpeechAct.ASKS
     closed = len(clause.terms) == 1 and context.closed(clause.terms[0])
     if share is None and closed and clause.holds(("only",)) and not context.asked(clause.terms[0]):
         share = 1.0

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from . import corrections as revisions
-from . import game_words as game
 from . import questions, references, replies
-from .bare_answers import FINDS, bare_answer, sureness
+from .bare_answers import bare_answer, settles, sureness
 from .clauses import FriendClause
 from .evidence import Reading, SpeechAct, Statement
 from .replies import Context
@@ -43,7 +42,7 @@ def interpret(text: str, clauses: Sequence[FriendClause], context: Context) -> R
             widened(runs, last)
         elif (answer := bare_answer(clause)) is not None and not _leads_into_no(clause, later):
             # "That's it! Tom, chess, morning" is about what follows, and no answer.
-            announces = _settles(clause) and any(other.terms for other in later)
+            announces = settles(clause) and any(other.terms for other in later)
             answers += [] if announces else [(answer, clause)]
     claims = [*answered, *stated(runs, clauses, context)]
     if split := next((clause for clause in clauses if _separates(clause)), None):
@@ -83,7 +82,7 @@ def interpret(text: str, clauses: Sequence[FriendClause], context: Context) -> R
         asks_commonest=bool(topics)
         and any(c.asks and questions.COMMONEST.search(c.text) for c in clauses),
         asks_total=asks_total,
-        settles=any(map(_settles, clauses)),
+        settles=any(map(settles, clauses)),
         remark=remark(text, spoken, on_topic=bool(claims or answers or topics or asks_total)),
     )
 
@@ -93,15 +92,6 @@ def _leads_into_no(clause: FriendClause, later: Sequence[FriendClause]) -> bool:
     if clause.plain != ("yes",) or not later or later[0].plain[0] != "no":
         return False
     return not clause.utterance[clause.words[-1].end : later[0].words[0].start].strip()
-
-
-def _settles(clause: FriendClause) -> bool:
-    sounds_so = clause.holds(game.SETTLE) or bool(FINDS.search(clause.text))
-    # "Our friend must be indoors" is a deduction, and no find.
-    deduces = clause.says("must be", "has to be", "got to be") and len(clause.terms) == 1
-    unsure = clause.lacks or clause.asks or clause.supposes or clause.certainty < 0.5
-    unsure |= clause.holds(("before", "when", "once"))
-    return sounds_so and not (unsure or deduces)
 
 
 def _separates(clause: FriendClause) -> bool:

@@ -273,3 +273,23 @@ def test_a_models_reading_stands_in_for_the_rules():
     told = read("du bois", Claim("has", {"item": "firewood", "priority": "High"}))
     held = CASINO.tracker().beliefs(told, Level.BOTH).posteriors["priorities"]
     assert sum(p for name, p in held.items() if name.startswith("firewood")) > 0.8
+
+
+@pytest.mark.parametrize(
+    "words",
+    cases("""
+    I value the book. Would you consider letting me have it in exchange for the hats and both balls?
+    Without the book I could only score two points, so I do need it. You can have everything else.
+    without the book i get nothing. rest is yours
+    """),
+)
+def test_the_one_item_that_is_needed_goes_to_the_speaker(words):
+    view = DEALS.view(DEALS.start(Pool((1, 3, 2), ((8, 0, 1), (3, 1, 2)))), 0)
+    assert DEALS.reader().meaning(view, words).shares == (1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "words", ["That works. Before we finalize, is there another split?", "Deal, but not so fast."]
+)
+def test_a_yes_that_is_put_off_closes_nothing(words):
+    assert plan(CASINO, view_after(OFFER, words)).action is None

@@ -222,3 +222,22 @@ def test_times_are_picked_from_the_list_of_the_seat_that_is_named():
     )
     meant = TASK.reader().meaning(view_after(CAROL, *talk), "cant do alices last two")
     assert {time for time, _ in meant} == {"Mon 3pm", "Fri 10am"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Mon 10am is the only slot we can all attend. Before we settle on it, is Wed 2pm better?",
+        "lets do mon 10. or is wed 2 better for u?",
+        "I suggest Mon 10am, but first, does anyone have something better?",
+        "mon 10 it is, unless wed 2 works",
+        "I'd go with mon 10 but dont select yet",
+        "i vote mon 10 for now, hold on tho",
+    ],
+)
+def test_a_choice_that_is_left_open_makes_nobody_select(words):
+    talk = (ALICE, "Mon 10am is ideal."), (BOB, "Mon 10am is ideal.")
+    assert reply(ALICE, *talk, (CAROL, "hold on, lets do mon 10 before it fills up"))[0].action
+    assert not reply(ALICE, *talk, (CAROL, words))[0].action
+    meant = TASK.reader().meaning(view_after(CAROL, *talk), words)
+    assert {stance.name for time, stance in meant if time == "Mon 10am"} == {"FREE"}

@@ -244,3 +244,25 @@ def test_any_jumble_of_words_reads_as_times_of_the_week(words):
 )
 def test_a_verdict_may_be_spread_over_clauses(utterance, expected):
     assert meaning(utterance, THREE) == expected
+
+
+@pytest.mark.parametrize(
+    ("utterance", "expected"),
+    [
+        ("It seems that none of those will work for everyone.", set()),
+        ("wed 2 is out for the group then", set()),
+        ("I'm unavailable for most of Wednesday", set()),
+        ("busy for part of tuesday", set()),
+        ("you both like wed 2 so lets take it", expand(chooses="Wed 2pm")),
+        (
+            "As Friday is ideal for both of you, I suggest we go with that one.",
+            expand(chooses="Fri 2pm"),
+        ),
+        (
+            "10s are bad for me except thurs",
+            expand(busy="Mon 10am,Tue 10am,Wed 10am,Fri 10am", free="Thu 10am"),
+        ),
+    ],
+)
+def test_a_sweeping_remark_says_only_what_it_means_of_the_speaker(utterance, expected):
+    assert meaning(utterance, THREE) == expected

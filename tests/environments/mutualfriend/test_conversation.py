@@ -225,3 +225,21 @@ def test_another_value_is_not_taken_for_a_misspelling(view, typed):
     assert view().slots[3].read(typed) == typed
     with pytest.raises(IllegalMove):
         view().form("select").slots[3].read(typed)
+
+
+@pytest.mark.parametrize(
+    ("words", "selects"),
+    [
+        ("Yes, that matches one of my friends exactly. I'll go ahead and select Priya.", True),
+        ("yep. picking priya", True),
+        ("yes, I have a Priya", False),
+        ("Yes. Before we select anyone, do you have a Greta?", False),
+    ],
+)
+def test_a_yes_with_a_name_confirms_the_friend_only_if_it_selects(move, words, selects):
+    assert bool(move(ASKED, words).action) == selects
+
+
+@pytest.mark.parametrize("words", ["any gretas? or felix", "any gretas? or maybe felix"])
+def test_an_afterthought_belongs_to_the_question(task, view, words):
+    assert [claim.kind for claim in task.reader().claims(view(words), 0)] == ["asks", "asks"]

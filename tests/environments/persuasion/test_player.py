@@ -121,3 +121,29 @@ def test_the_persuader_answers_with_what_helps_it_and_says_when_it_will_not(deci
     assert "keep to myself" in move.utterance
     assert "parking" not in move.utterance
     assert move.action is None
+
+
+def claims(decision, words):
+    return TASK.reader().claims(TASK.view(after(decision, words), 1), 0)
+
+
+@pytest.mark.parametrize(
+    "words", ["what about A, any change in noise?", "and A? anything on noise?"]
+)
+def test_a_topic_and_its_question_ask_about_one_cell(decision, words):
+    asked = [(claim.kind, claim.values) for claim in claims(decision, words)]
+    assert asked == [("asks", {"proposal": "A", "attribute": "noise"})]
+
+
+@pytest.mark.parametrize("words", ["ok so A beats C now right?", "is A ahead of C now?"])
+def test_a_question_that_ranks_two_proposals_asks_for_the_preference(decision, words):
+    assert reply(after(decision, words)) == [{"proposal": "C"}]
+
+
+@pytest.mark.parametrize(
+    ("rest", "sure"),
+    [("", True), ("Before we decide, what does A do?", False), ("Or is A better?", False)],
+)
+def test_a_choice_that_is_left_open_is_doubtful(decision, rest, sure):
+    choice = claims(decision, f"Let's go with B. {rest}")[0]
+    assert (choice.values, choice.confidence > 0.5) == ({"proposal": "B"}, sure)

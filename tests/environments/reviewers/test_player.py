@@ -106,3 +106,53 @@ def test_it_gives_every_question_one_answer_before_any_gets_two():
     view = heard("What do you have for QuAC and SWAG?")
     claims = TASK.reader().read(view, reply(view).utterance)
     assert [claim.values["paper"] for claim in claims[:2]] == ["QuAC", "SWAG"]
+
+
+def read(words, kind, *before):
+    view = heard(*before, words)
+    return [c for c in TASK.reader().claims(view, len(view.history) - 1) if c.kind == kind]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I would avoid giving LLaMA to Noah Wilson.",
+        "I'd advise against putting Noah on LLaMA",
+        "It would be a mistake to assign Noah to LLaMA",
+    ],
+)
+def test_a_warning_against_a_pair_refuses_it(words):
+    assert [claim.values for claim in read(words, "refuses")] == [{"LLaMA": "Noah Wilson"}]
+    assert not read(words, "proposes")
+
+
+def test_a_whole_matching_in_bare_pairs_is_an_offer():
+    words = ", ".join(f"{name.split()[0]} {paper}".lower() for paper, name in DIAGONAL.items())
+    assert [claim.values for claim in read(f"so {words}. sound good?", "proposes")] == [DIAGONAL]
+
+
+def test_a_swap_may_run_on_into_its_reason():
+    (first, ann), (second, ben), *_ = DIAGONAL.items()
+    offer = "hi", Move("", Action("propose", DIAGONAL))
+    words = Move(f"nah swap {ann} and {ben}, {ann} is way better on {second}", Action("reject"))
+    assert [c.values for c in read(words, "proposes", *offer)] == [{first: ben, second: ann}]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "daniel's only good for glue, trash at everything else",
+        "Daniel is great on GLUE but poor at all the others",
+        "daniel is bad at everything except glue",
+    ],
+)
+def test_one_reviewer_can_be_rated_on_all_other_papers(words):
+    poor = {claim.values["paper"] for claim in read(words, "rates") if claim.grade < 0.5}
+    assert poor == set(PAPERS) - {"GLUE"}
+
+
+@pytest.mark.parametrize(
+    ("question", "about"), [("anything else good?", {}), ("anyone better?", {"paper": "RoBERTa"})]
+)
+def test_anything_else_leaves_the_last_paper(question, about):
+    assert [claim.values for claim in read(f"ethan roberta. {question}", "asks")] == [about]
