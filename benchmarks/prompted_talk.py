@@ -32,7 +32,7 @@ PROMPTS = {
     "single message": f",prompts={Path(__file__).parents[1] / 'agents/prompting/templates_v1'}",
     "chat roles": "",
 }
-GAMES = {"mutualfriend": 8, "casino": 8}
+GAMES = {"mutualfriend": 8, "casino": 13}
 LABELS = Path(__file__).with_suffix(".tsv")
 
 
