@@ -68,7 +68,8 @@ class Experiment:
             f"{cell.label}: {warning}" if self.is_grid else warning
             for cell in (loaded.cell for loaded in self.cells)
             for warning in evaluation.summaries[cell.label].forfeit_warnings(cell.seats)
-            + stored[cell.label].version_warnings()
+            # A scorecard's oracle games and forks lie in folders of their own.
+            + (stored[cell.label].version_warnings() if cell.label in stored else [])
         ]
 
     def result(self, evaluation: Evaluation) -> dict[str, Any]:
