@@ -1,8 +1,9 @@
 """The form in which a language model writes claims: its JSON schema, and how to read an answer."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from minddial.environments import Claim, IllegalMove, Slot, View
 from minddial.environments.general.reader.schema import are_numbers
@@ -22,6 +23,13 @@ _MOST_CLAIMS = 40
 _BLANK = ("", "null", "unknown", "n/a")
 
 Schema = dict[str, object]
+
+
+class Example(NamedTuple):
+    """The values that a made-up message names, and the right reply to it."""
+
+    named: Mapping[str, str | None]
+    reply: str
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,20 @@ class ClaimForm:
     def numeric(self) -> list[str]:
         """The columns that hold numbers, which a speaker may call high or low."""
         return [column.name for column in self.columns if are_numbers(column.values)]
+
+    def examples(self) -> dict[str, Example | None]:
+        """By kind, a claim that leaves some values null. It is None if no column lists a value."""
+        listed = [column for column in self.columns if column.values]
+        if not listed:
+            return {"has": None, "asks": None}
+        blank, topic = dict.fromkeys(column.name for column in self.columns), listed[-1].name
+        named = {column.name: column.values[-1] for column in listed[:-1][:3] or listed}
+        has = {"kind": "has", "row": blank | named, "count": None}
+        asks = {"kind": "asks", "row": blank, "about": [topic], "to": None}
+        return {
+            "has": Example(named, json.dumps({"claims": [has]}, ensure_ascii=False)),
+            "asks": Example({topic: None}, json.dumps({"claims": [asks]}, ensure_ascii=False)),
+        }
 
     def schema(self) -> Schema:
         """A strict JSON schema for `{"claims": [...]}`. A value that was not named is null."""

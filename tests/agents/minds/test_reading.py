@@ -185,3 +185,13 @@ def test_a_friend_is_read_in_this_scenarios_columns_and_may_have_values_that_the
     assert [column.name for column in form.columns] == ["name"]
     reply = json.dumps({"claims": [{"kind": "has", "row": {"name": "Zebedee"}}]})
     assert form.read(reply, "words") == (Claim("has", {"name": "Zebedee"}),)
+
+
+def test_the_prompts_examples_are_right_answers_that_leave_values_null():
+    form = ClaimForm((Slot("pet", PETS), Slot("age", ("1", "2"))), (Slot("pet", PETS),), ("A", "B"))
+    replies = {kind: example.reply for kind, example in form.examples().items()}
+    for reply in replies.values():
+        Draft202012Validator(form.schema()).validate(json.loads(reply))
+    (has,), (asks,) = (form.read(replies[kind], "") for kind in ("has", "asks"))
+    assert (has.kind, has.values) == ("has", {"pet": "fish"})
+    assert (asks.kind, asks.values, asks.columns) == ("asks", {}, ("age",))
