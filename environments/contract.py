@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 from .errors import InputError
 from .moves import ActionForm
 from .slots import Slot
 from .solutions import Solutions
+from .table import Table
 
 T = TypeVar("T")
 
@@ -40,7 +42,7 @@ def slots(value: object) -> tuple[Slot, ...]:
     return listed
 
 
-def actions(value: object) -> tuple[ActionForm, ...]:
+def actions(value: object, table: Table) -> tuple[ActionForm, ...]:
     forms = _list_of("actions", value, ActionForm)
     for form in forms:
         if not _COMMAND.fullmatch(str(form.name)) or form.name.lower() in _TAKEN:
@@ -57,7 +59,10 @@ def actions(value: object) -> tuple[ActionForm, ...]:
             raise InputError(f"Each row of the action '{form.name}' needs one value for each slot.")
         _require_named(form.slots, f"slots of the action '{form.name}'")
     _require_named(forms, "actions")
-    return forms
+    return tuple(
+        replace(form, from_table=False) if form.rows and {*form.rows} != {*table.rows} else form
+        for form in forms
+    )
 
 
 def solution(value: object) -> dict[str, str] | None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from .errors import IllegalMove
 from .slots import Slot
-from .stored import IF_SET
+from .stored import IF_SET, NEVER
+
+_MOST_LISTED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,8 @@ class ActionForm:
     """It gives the game up. People have it, and prompted or random players are not offered it."""
     keeps_floor: bool = field(default=False, metadata=IF_SET)
     """The same seat moves again after it. Only a `World` can have such an action."""
+    from_table: bool = field(default=True, compare=False, repr=False, metadata=NEVER)
+    """Its `rows` are those of the seat's table. The view sets this, and a task need not."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "slots", tuple(self.slots))
@@ -65,5 +69,9 @@ class ActionForm:
         row = tuple(slot.find(str(values[slot.name])) or "" for slot in self.slots)
         if row not in self.rows:
             given = "|".join(str(values[name])[:60] for name in names)
-            raise IllegalMove(f"'{given}' is not a row of your table. Choose one that is.")
+            if self.from_table:
+                raise IllegalMove(f"'{given}' is not a row of your table. Choose one that is.")
+            choices = ", ".join("|".join(one) for one in self.rows[:_MOST_LISTED])
+            lead = "They include" if self.rows[_MOST_LISTED:] else "They are"
+            raise IllegalMove(f"'{given}' is not one of your choices now. {lead}: {choices}.")
         return self.pick(row)

@@ -265,7 +265,7 @@ def opening_view(task: Task[ScenarioT], table: Table, seat: int, max_turns: int 
         rules=contract.returned("rules", task.rules(table), str),
         table=table,
         slots=contract.slots(task.slots(table)),
-        actions=contract.actions(task.actions(table)),
+        actions=contract.actions(task.actions(table), table),
         max_turns=max_turns,
     )
 

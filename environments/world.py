@@ -230,7 +230,8 @@ def _part(
     knowledge = None
     if table != known:
         rules = contract.returned("rules", task.rules(table), str)
-        slots, actions = contract.slots(task.slots(table)), contract.actions(task.actions(table))
+        slots = contract.slots(task.slots(table))
+        actions = contract.actions(task.actions(table), table)
         knowledge = Knowledge(table, rules, slots, actions)
     witnesses = None if given.witnesses is None else tuple(sorted(set(given.witnesses) - {seat}))
     if not set(witnesses or ()) <= set(range(task.seats)):

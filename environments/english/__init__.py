@@ -16,7 +16,7 @@ From the bottom up: `split` gives words as typed, and `words` gives them in plai
 `MAX_WORDS` words are read, and the word lists are the files in `data/`.
 """
 
-from .answers import SURE, Answer, answer, defers
+from .answers import SURE, Answer, answer, defers, falls_back
 from .clauses import Clause, clauses
 from .lists import any_of, word_class
 from .numbers import number, ordinal
@@ -44,6 +44,7 @@ __all__ = [
     "asks_for_gaps",
     "clauses",
     "defers",
+    "falls_back",
     "is_ordinary",
     "likeness",
     "mended",

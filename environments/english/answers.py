@@ -107,9 +107,28 @@ def defers(said: Sequence[Clause], chosen: int = 0) -> bool:
         >>> defers(clauses("I like it. Before we decide, what else is there?"))
         True
     """
-    text = " ".join(f"{clause.link} {clause.text}".strip(", ") for clause in said)
     pauses = SmallTalk.PAUSE in small_talk(said[chosen + 1 :])
-    return pauses or bool(phrases("answers", "defers").search(text))
+    return pauses or bool(phrases("answers", "defers").search(_joined(said)))
+
+
+def falls_back(said: Sequence[Clause], chosen: int) -> bool:
+    """Whether the choice in the clause at index `chosen` holds only if another one fails.
+
+    Example:
+        >>> falls_back(clauses("Can you do better? If not, deal."), 2)
+        True
+    """
+    sentence = [at for at, clause in enumerate(said) if clause.sentence == said[chosen].sentence]
+    whole = _joined([said[at] for at in sentence])
+    opening = _joined([said[at] for at in sentence if at <= chosen])
+    return bool(
+        phrases("answers", "fallbacks").search(whole)
+        or phrases("answers", "alternatives").search(opening)
+    )
+
+
+def _joined(said: Sequence[Clause]) -> str:
+    return " ".join(f"{clause.link} {clause.text}".strip(", ") for clause in said)
 
 
 @lru_cache(maxsize=4096)

@@ -60,7 +60,7 @@ class MatchingPlanner(GeneralPlanner):
         if not (action and action.name in _REMARKS and view.may_speak):
             move = super().move(view, beliefs, rng)
             verdict = self._verdict(view, beliefs) if move.utterance and not action else ""
-            return replace(move, utterance=f"{verdict} {move.utterance}".strip())
+            return replace(move, utterance=self._put_first(verdict, move.utterance))
         # Where its proposal goes against the other chair's wish, it says what it sees instead.
         own, offer = own_affinities(view.table), _held(Belief.of(action.values))
         denied = (

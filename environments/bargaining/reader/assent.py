@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ...english import Answer, answer, any_of, small_talk, word_class
+from ...english import Answer, answer, any_of, falls_back, small_talk, word_class
 from .complaints import complains, contests, haggles
 from .preferences import stance_in
 from .words import AGREEABLE, ORDERS, Phrase
@@ -97,7 +97,14 @@ def assent(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
         restates: The items that it names are only those of a split that it spells out.
         checked: It answers a question such as "Just to check, I take both hats?"
     """
-    said = _without_reasons(_without_deferring(said, checked))
+    reply = _reply(_without_reasons(_without_deferring(said, checked)), restates, checked)
+    whole = [phrase.clause for phrase in said]
+    if reply.yes and any(falls_back(whole, at) for at in range(len(whole))):
+        return reply._replace(confidence=min(reply.confidence, _LEANING))
+    return reply
+
+
+def _reply(said: Sequence[Phrase], restates: bool, checked: bool) -> Answer:
     reply = answer([phrase.clause for phrase in said], offer=True, restates=restates)
     if restates and reply.yes is None and said[0].clause.plain[1:2] == (":",):
         # "Agreed: two hats for me" opens with a yes, though a colon ties it to the rest.

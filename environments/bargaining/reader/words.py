@@ -32,6 +32,8 @@ _AT_A_LOSS = re.compile(
     r"without (?:\w+ ){0,2}@ (?:, )?(?:\w+ ){1,4}?(?:only|nothing|0|not|no|barely|hardly|stuck)\b"
     r"(?! (?:\w+ )?(?:lose|mind|care|problem|miss|worse))"
 )
+_DISMISSES = re.compile(r"(?:@|\b(?:useless|worthless|nothing|junk|trash|lol|haha|tbh|anyway))$")
+_HANDS_OVER = re.compile(r"(?:just )?(?:take|keep) (?:them|those|it|all|both)\b(?! or)")
 _BEFORE_A_CLAUSE = english.word_class("contrasts", "reasons") | {",", "and", "honestly"}
 _NEW_CLAUSE = english.any_of(
     r"and(?= my | (?:the )?@ (?:is|are|the|least|last|second|next|comes?|matters?|not|my)\b)",
@@ -122,12 +124,17 @@ def sentences(goods: Goods, utterance: str) -> tuple[Sentence, ...]:
 
 
 def _reworded(sentence: Sequence[PlainWord]) -> Iterator[PlainWord]:
-    """Puts "need" for the "without" of "without the hat I get nothing", and "let" for "letting"."""
+    """Puts "need" for the "without" of "without the hat I get nothing", and "let" for "letting".
+
+    It also supplies the comma that "balls are useless lol take them" lacks.
+    """
     texts = [word.text for word in sentence]
     for at, word in enumerate(sentence):
         if word.text == "without" and _AT_A_LOSS.match(" ".join(texts[at:])):
             opens = not at or texts[at - 1] in _BEFORE_A_CLAUSE
             word = word._replace(text="need") if opens else word
+        if _DISMISSES.search(" ".join(texts[:at])) and _HANDS_OVER.match(" ".join(texts[at:])):
+            yield PlainWord(",", (word.span[0], word.span[0]))
         yield word._replace(text="let") if word.text == "letting" else word
 
 

@@ -39,7 +39,7 @@ from .doubts import Doubts, doubts_in
 from .listeners import ListenersReader
 from .places import up_to_date, worth_of_sighting
 from .questions import best_question
-from .remarks import opening_remark, remark
+from .remarks import opening_remark, put_first, remark
 
 _ROWS_AT_ONCE = 3
 _FAMILIAR = 0.3
@@ -117,6 +117,8 @@ class GeneralPlanner:
             opening.append(self._can_be_asked(view, rng))
         words = self._worded(view, opening, each_once(claims), rng)
         return Move(words or ("" if view.changing else remark("listening", rng)), action)
+
+    _put_first = staticmethod(put_first)
 
     def heard(self, view: View) -> list[Heard]:
         """The claims that still stand, this seat's own among them."""

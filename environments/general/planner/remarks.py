@@ -43,6 +43,13 @@ def opening_remark(view: View, beliefs: Beliefs, questions: Sequence[Claim]) -> 
     return None
 
 
+def put_first(sentence: str, words: str) -> str:
+    """An utterance with a sentence at its start, though after a greeting or other small talk."""
+    replies = (one for kind in SmallTalk for one in _REMARKS.get(kind, ()))
+    opening = next((one for one in replies if words.startswith(one)), "")
+    return " ".join(filter(None, (opening, sentence, words.removeprefix(opening).strip())))
+
+
 def without_remarks(words: str) -> str:
     """An utterance without a planner's remarks, which no planner may ask back about."""
     for sentence in (one for sentences in _REMARKS.values() for one in sentences):

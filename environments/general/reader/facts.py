@@ -93,6 +93,8 @@ class Facts:
             return [claim for row in rows for claim in self._claims(clause, row, row.cells, 1.0)]
         if all(len(row.cells) == 1 for row in rows) and (settings := self._settings(clause)):
             return settings
+        if later and later[0].supposes and cued(later[0], "looks_for") and len(rows) == 1:
+            self.note(later[0])  # "Try the attic if you want your keys" names its topic last.
         nearby = [*rows, *(row for one in later for row in self.rows(one))] if rows else []
         for row in rows:
             self._omissions.fill(clause, row, row is rows[0], nearby)

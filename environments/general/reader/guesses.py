@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...claims import Claim
-from ...english import Clause, Question, defers, small_talk, stance, word_class
+from ...english import Clause, Question, defers, falls_back, small_talk, stance, word_class
 from .cues import cued
 from .facts import UNGRADED
 from .lexicon import TaskLexicon
@@ -153,16 +153,17 @@ def _matched_up(lexicon: TaskLexicon, claims: Sequence[Claim]) -> list[Claim]:
 
 
 def left_open(claim: Claim, said: Sequence[Clause]) -> Claim:
-    """A choice is doubtful if its speaker puts it off, or asks next whether a rival is better."""
+    """A choice is doubtful if its speaker puts it off, falls back on it, or asks about a rival."""
     if claim.kind not in ("accepts", "proposes"):
         return claim
     at = next((at for at, clause in enumerate(said) if clause.typed == claim.words), 0)
-    undecided = defers(said, at) or any(_asks_of_rival(one, claim) for one in said[at + 1 :])
+    undecided = defers(said, at) or falls_back(said, at)
+    undecided |= any(_asks_of_rival(one, claim) for one in (*said[:at], *said[at + 1 :]))
     return replace(claim, confidence=min(claim.confidence, GUESSED)) if undecided else claim
 
 
 def _asks_of_rival(clause: Clause, choice: Claim) -> bool:
-    if not (clause.question and (cued(clause, "weighs") or cued(clause, "floats"))):
+    if not (clause.question and any(cued(clause, c) for c in ("weighs", "floats", "tries"))):
         return False
     terms = [term for _, term, _ in terms_in(clause)]
     named = {term.value for term in terms}

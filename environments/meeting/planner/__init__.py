@@ -28,6 +28,8 @@ _SHARED = 0.6
 _CONTENT = 0.5
 """It accepts a time that is this likely to be the best, relative to its own favourite."""
 _WORTH_SAYING = 0.02
+_SAID_FREE = 0.05
+"""A seat that is no likelier than this to be busy has said that it is free."""
 
 
 class MeetingPlanner:
@@ -168,6 +170,8 @@ class _Deliberation:
             theirs = {r.stance for other, r in self.heard if other == seat}
             alone = theirs == {Stance.UNCLEAR} and remark.time == self._best_of(remark.words)
             unclear &= (remark.exact or alone) and Stance.CHOOSES not in theirs
+            # Nor does it ask whether a seat is free when the seat has already said so.
+            unclear &= self.talk.calendars[seat, TIMES.index(remark.time), 0] > _SAID_FREE
             matters = remark.exact or remark.time == self._best_of(remark.words)
             unclear |= remark.stance is Stance.BUSY and remark.confidence <= 0.5 and matters
             half_agreed = remark.stance is Stance.CHOOSES and remark.confidence < SURE

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...english import Question, addressees, defers, word_class
+from ...english import Question, addressees, defers, falls_back, word_class
 from ..week import TIMES
 from .cues import PLEASED, Stance, cue_in, hearsay, says
 from .references import asked_about, narrowed, respectively, singled_out
@@ -41,14 +41,17 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
             quoted = [time for phrase in verdict.phrases for time in phrase.times] or quoted
             praised = [t for t in quoted if t in liked] or quoted if stance in PLEASED else []
             continue
+        if _leads_in(found, at):
+            continue
+        meant = praised or _favoured(remarks, found, at) or liked
         if verdict.phrases:
             praised = []
             remarks += _of_named(verdict, remarks, named, context, to)
         elif stance and (picked := singled_out(clause, _times(remarks), context, to)):
             remarks += [TimeRemark(time, stance, verdict.words, to=to) for time in picked]
             named.update(picked)
-        elif _closes(verdict, praised or liked, context):
-            time = (praised or liked or context.times)[-1]
+        elif _closes(verdict, meant, context):
+            time = (meant or context.times)[-1]
             remarks.append(TimeRemark(time, Stance.CHOOSES, verdict.words))
         elif stance is Stance.ASKS:
             about_times = _asks_about_times(verdict, to)
@@ -87,14 +90,31 @@ def read_utterance(text: str, context: MeetingContext) -> MeetingReading:
 
 
 def _left_open(choice: TimeRemark, found: Sequence[Verdict]) -> bool:
-    """Whether the speaker puts a choice off, or goes on to ask about other times."""
+    """Whether the speaker puts a choice off, only falls back on it, or asks about other times."""
     at = max((at for at, one in enumerate(found) if one.words == choice.words), default=0)
-    for one in found[at + 1 :]:
-        times = {time for phrase in one.phrases for time in phrase.times}
-        seeks = choice.time not in times if times else says(one.clause, "other_times")
+    # In "Monday might work, but let's take Friday" the first clause asks nothing.
+    before = [one for one in found[:at] if one.clause.question or one.clause.certainty >= 0.5]
+    for one in (*before, *found[at + 1 :]):
+        others = any(choice.time not in phrase.times for phrase in one.phrases)
+        seeks = others if one.phrases else says(one.clause, "other_times")
         if one.stance is Stance.ASKS and seeks:
             return True
-    return defers([one.clause for one in found], at)
+    said = [one.clause for one in found]
+    return defers(said, at) or falls_back(said, at)
+
+
+def _leads_in(found: Sequence[Verdict], at: int) -> bool:
+    """Whether a clause is only the "otherwise" or "failing that" before a time."""
+    clause = found[at].clause
+    named = any(one.phrases and one.clause.sentence == clause.sentence for one in found[at:])
+    return named and not found[at].phrases and len(clause.words) < 3 and falls_back([clause], 0)
+
+
+def _favoured(remarks: Sequence[TimeRemark], found: Sequence[Verdict], at: int) -> list[str]:
+    """The times named and not spoken against, in the sentence of a verdict if there are any."""
+    near = {one.words for one in found[:at] if one.clause.sentence == found[at].clause.sentence}
+    standing = [r for r in remarks if r.exact and r.stance not in (Stance.BUSY, Stance.POOR)]
+    return _times([one for one in standing if one.words in near] or standing)
 
 
 def _addressees(found: Sequence[Verdict], at: int, context: MeetingContext) -> tuple[int, ...]:

@@ -8,8 +8,12 @@ from .clauses import FriendClause
 
 DOUBTFUL = 0.6
 """How sure an answer is that was hedged."""
+_SOMEBODY_ELSE = r"(?:an? (?:\w+ )?different|another|some other|some(?:one|body) else)"
+ANOTHER = english.any_of(f"(?:be|is) (?:\\w+ly )?{_SOMEBODY_ELSE}")
+"""The speaker's friend is not the one who was asked about."""
 FINDS = english.any_of(
-    "(?:that|it) is (?:it|the (?:one|1)|him|her|them|our)|must be|has to be|got to (?:be|b)",
+    "(?:that|it) is (?:it|the (?:one|1)|him|her|them|our)",
+    f"(?:must be|has to be|got to (?:be|b))(?! {_SOMEBODY_ELSE})",
     "found (?:it|them|him|her|our|the)|an? (?:exact |perfect )?match|bingo|is our|is the one",
     "going with|go with that|winner|(?:that|it) is my (?:guy|girl|gal|man|boy|friend|dude)",
 )
@@ -47,6 +51,8 @@ def bare_answer(clause: FriendClause) -> bool | None:
         return None
     if _NON_ANSWERS.search(clause.text) and not clause.holds(game.ANY | {"them", "him", "her"}):
         return None
+    if ANOTHER.search(clause.text) and not clause.lacks:
+        return False
     said = english.answer([clause])
     if said.yes is False or (said.yes and said.confidence > 0.5 and not clause.lacks):
         return said.yes
@@ -95,4 +101,5 @@ def sureness(yes: FriendClause, clauses: Sequence[FriendClause]) -> float:
     hedged = yes.text == "got it" or any(clause.certainty < 1 for clause in around)
     stalls = english.SmallTalk.PAUSE in english.small_talk(later)
     stalls |= english.defers(clauses, len(clauses))
+    stalls |= english.falls_back(clauses, clauses.index(yes))
     return DOUBTFUL if hedged or stalls else 1.0

@@ -29,6 +29,10 @@ _NO_COUNTS = english.any_of(
 )
 _ROUGHLY = frozenset(("about", "around", "like", "maybe", "than", "another", "other", "more"))
 _INSTEAD = (("rather", "than"), ("instead", "of"))
+_WHOM_I_KNOW = english.any_of(
+    r"(?<!hi )(?<!hey )(?<!hello )(?:every|no ?)(?:one|body) \| i (?:know|have|got)(?! no| not)",
+    r"(?:the|all|most|of) (?:people|friends|folks) \| i (?:know|have|got)",
+)
 _ITEM_NUMBER = re.compile(r"^\W*\d+(?=[.)] )", re.MULTILINE)
 
 
@@ -116,13 +120,26 @@ def clauses(text: str, words: Sequence[Word], spans: Sequence[Span]) -> list[Fri
     )
     numbering = {match.end() for match in _ITEM_NUMBER.finditer(text) if "\n" in text}
     found: list[FriendClause] = []
-    for whole in english.clauses(text, mentions):
+    for whole in _with_relatives(english.clauses(text, mentions)):
         line = tuple(word for word in _tidied(whole.words) if word.end not in numbering)
         for part in _parts(replace(whole, words=line)):
             opens = not found or found[-1].sentence != part.sentence
             found.append(
                 FriendClause(text, part.words, part.link, part.sentence, part.queried, opens)
             )
+    return found
+
+
+def _with_relatives(said: Sequence[Clause]) -> list[Clause]:
+    """The clauses, with "everyone" and "I know is tall" put together again."""
+    found: list[Clause] = []
+    for clause in said:
+        last = found[-1] if found else None
+        between = clause.utterance[last.words[-1].end : clause.words[0].start] if last else ""
+        if last and between.isspace() and _WHOM_I_KNOW.search(f"{last.text} | {clause.text}"):
+            found[-1] = replace(last, words=last.words + clause.words, queried=clause.queried)
+        else:
+            found.append(clause)
     return found
 
 

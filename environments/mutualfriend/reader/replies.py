@@ -137,12 +137,15 @@ def apart(clause: FriendClause, claims: Sequence[Statement], context: Context) -
     if not source:
         return list(claims)
     denied = {claim.key for claim in claims if not claim.positive}
+    # "My Tom plays darts, so it is not the same person" grants no other value of the question.
+    told = [claim.terms for claim in earlier if claim.positive and not joint]
+    differs = any(len({context.asked(term) for term in terms}) == 2 for terms in told)
     typed, sure = (joint.words, 1.0) if joint else (clause.typed, 0.7)
     return [
         *(
             Statement(SpeechAct.HAS, (term,), typed, sure=sure, reply=True, implied=not joint)
             for term in source.terms
-            if frozenset([term.key]) not in denied
+            if frozenset([term.key]) not in denied and not differs
         ),
         Statement(SpeechAct.LACKS, source.terms, clause.typed, reply=True),
         *(claim for claim in claims if claim is not joint),

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...english import falls_back
 from . import corrections as revisions
 from . import questions, references, replies
-from .bare_answers import bare_answer, settles, sureness
+from .bare_answers import ANOTHER, bare_answer, settles, sureness
 from .clauses import FriendClause
 from .evidence import Reading, SpeechAct, Statement
 from .replies import Context
@@ -82,7 +83,7 @@ def interpret(text: str, clauses: Sequence[FriendClause], context: Context) -> R
         asks_commonest=bool(topics)
         and any(c.asks and questions.COMMONEST.search(c.text) for c in clauses),
         asks_total=asks_total,
-        settles=any(map(settles, clauses)),
+        settles=any(settles(c) and not falls_back(clauses, at) for at, c in enumerate(clauses)),
         remark=remark(text, spoken, on_topic=bool(claims or answers or topics or asks_total)),
     )
 
@@ -95,7 +96,7 @@ def _leads_into_no(clause: FriendClause, later: Sequence[FriendClause]) -> bool:
 
 
 def _separates(clause: FriendClause) -> bool:
-    if clause.asks:
+    if clause.asks or (ANOTHER.search(clause.text) and not (clause.terms or clause.link == "but")):
         return False
     if clause.lacks:
         # "That combination isn't on my list" grants none of its values.

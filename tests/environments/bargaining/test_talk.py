@@ -293,3 +293,28 @@ def test_the_one_item_that_is_needed_goes_to_the_speaker(words):
 )
 def test_a_yes_that_is_put_off_closes_nothing(words):
     assert plan(CASINO, view_after(OFFER, words)).action is None
+
+
+@pytest.mark.parametrize(
+    "words",
+    cases("""
+    Failing that, I accept your offer. | worst case ill take that deal | Otherwise, I accept.
+    Any chance of a better split? If not, deal. | As a last resort, I accept.
+    """),
+)
+def test_a_yes_that_is_only_a_fallback_closes_nothing(words):
+    assert plan(CASINO, view_after(OFFER, words)).action is None
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        ("balls are useless to me lol take em all. i just want the books n the hat", False),
+        ("dont need the balls take them. books and hat for me", False),
+        ("balls are worthless just keep em, i want the books and hat", False),
+        ("i love the balls lol i take em all", True),
+    ],
+)
+def test_take_them_is_said_to_the_listener_even_without_a_comma(words, kept):
+    view = DEALS.view(DEALS.start(DEALS.generate(Random(0))), 0)
+    assert bool(DEALS.reader().meaning(view, words).shares[2]) == kept

@@ -118,3 +118,30 @@ def test_the_planner_guesses_the_one_move_that_it_was_not_told_of_unless_it_is_s
 def test_other_numbers_of_seats_are_refused():
     with pytest.raises(InputError, match="Choose 2 or 3"):
         load_task("house", {"seats": 4})
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Please look in the cellar when you need your umbrella.",
+        "When you need your umbrella, look in the cellar.",
+        "If you need your umbrella, it is in the cellar.",
+        "check the cellar if u want ur umbrella",
+        "Try the cellar when you go looking for your umbrella.",
+    ],
+)
+def test_advice_on_where_to_look_tells_where_a_thing_is(words):
+    claims = TASK.strategy().reader.read(TASK.view(tidied(0), 0), words)
+    assert [(c.kind, c.values) for c in claims] == [
+        ("has", {"thing": "umbrella", "room": "cellar"})
+    ]
+
+
+def test_a_chore_that_is_done_is_refused_with_the_choices_that_are_left():
+    state = TASK.start(TASK.generate(Random(0)))
+    seat, form = state.seat, TASK.view(state, state.seat).form("move")
+    done = form.pick(form.rows[0])
+    left = TASK.view(TASK.step(state, Move(action=done)), seat).form("move")
+    with pytest.raises(IllegalMove, match="is not one of your choices now") as refusal:
+        left.fill(done.values)
+    assert "|".join(left.rows[0]) in str(refusal.value)

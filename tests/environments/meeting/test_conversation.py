@@ -241,3 +241,60 @@ def test_a_choice_that_is_left_open_makes_nobody_select(words):
     assert not reply(ALICE, *talk, (CAROL, words))[0].action
     meant = TASK.reader().meaning(view_after(CAROL, *talk), words)
     assert {stance.name for time, stance in meant if time == "Mon 10am"} == {"FREE"}
+
+
+def stances(words, *before):
+    meant = TASK.reader().meaning(view_after(CAROL, *before), words)
+    return {(time, stance.name.lower()) for time, stance in meant}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Bob, could you make Monday at 2pm? If not, Monday at 10am seems to be our best option.",
+        "otherwise lets go with mon 10",
+        "Failing that, I vote for Mon 10am.",
+        "worst case we go with mon 10",
+        "If nothing else works, let's take Mon 10am.",
+        "Let's go with Mon 10am if Bob can't stay late.",
+        "Is Mon 2pm possible, Bob? Let's pick Mon 10am.",
+        "Any better times, Bob? I propose Mon 10am.",
+    ],
+)
+def test_a_fallback_or_a_choice_beside_an_open_question_is_no_agreement(words):
+    assert ("Mon 10am", "chooses") not in stances(words)
+    assert {time for time, stance in stances(words) if stance == "free"} == {"Mon 10am"}
+    assert not reply(ALICE, (CAROL, words))[0].action
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Tue 2pm isn't great. Since Mon 10am suits all three of us, shall we settle on that?",
+        "tue 2 is meh for me. i think mon 10 is the best we got, lock it in?",
+        "just do mon 10 guys",
+        "mon 10 seems like the winner",
+        "mon 10 looks like the way to go",
+        "Mon 2pm? No, I'm busy. Let's go with Mon 10am.",
+        "Let's take Mon 10am, otherwise we will run out of turns.",
+    ],
+)
+def test_a_firm_choice_is_heard_in_loose_words(words):
+    assert {one for one in stances(words) if one[1] in ("chooses", "asks")} == {
+        ("Mon 10am", "chooses")
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "stance"),
+    [("a good fallback for me", "good"), ("a solid backup", "good"), ("only a fallback", "poor")],
+)
+def test_a_fallback_is_as_good_as_it_is_called(words, stance):
+    assert stances(f"Monday at 10am is {words}") == {("Mon 10am", stance)}
+
+
+def test_it_does_not_ask_whether_a_seat_is_free_at_its_best_time():
+    unclear = (CAROL, "mon 10 ftw-ish yolo")
+    assert "are you free" in reply(ALICE, unclear)[0].utterance
+    told = (CAROL, "mon 10 is my best"), (ALICE, "Mon 2pm is ideal."), (BOB, "Fri 2pm is ideal.")
+    assert "are you free" not in reply(ALICE, *told, unclear)[0].utterance

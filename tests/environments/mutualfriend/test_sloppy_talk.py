@@ -182,3 +182,26 @@ def test_a_long_shot_is_not_named_as_the_belief(task, after):
 )
 def test_a_reply_claims_what_it_says_and_no_more(read, asked, text, claims):
     assert read(asked, text) == claims
+
+
+@pytest.mark.parametrize(
+    "ending", ["she must be a different person", "not the same person", "that must be someone else"]
+)
+def test_a_namesake_grants_no_other_value_of_the_question(task, after, read, ending):
+    text = f"My Priya likes Swimming, so {ending}."
+    assert read(ROW, text, sure=0) == {f"-{WHOLE}", "+Priya&Swimming"}
+    assert not task.reader().last(after(ROW, text)).settles
+
+
+def test_a_friend_who_is_only_a_fallback_is_not_settled_on(task, after, read):
+    text = "Do you have Omar? If not, I'll go with that one."
+    assert f"+{WHOLE}" not in read(ROW, text, sure=0.7)
+    assert not task.reader().last(after(ROW, text)).settles
+
+
+@pytest.mark.parametrize(
+    ("whom", "share"), [("everyone i know", 1), ("all the people i have", 1), ("nobody i know", 0)]
+)
+def test_a_count_reaches_over_i_know(task, after, whom, share):
+    (claim,) = task.reader().last(after(f"{whom} likes chess")).claims
+    assert (claim.share if claim.positive else 0) == share

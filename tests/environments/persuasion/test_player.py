@@ -147,3 +147,33 @@ def test_a_question_that_ranks_two_proposals_asks_for_the_preference(decision, w
 def test_a_choice_that_is_left_open_is_doubtful(decision, rest, sure):
     choice = claims(decision, f"Let's go with B. {rest}")[0]
     assert (choice.values, choice.confidence > 0.5) == ({"proposal": "B"}, sure)
+
+
+def claims_in(decision, words):
+    return TASK.reader().read(TASK.view(after(decision), 0), words)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "You may be interested to learn that Proposal C would reduce noise.",
+        "You might be surprised to hear C reduces noise",
+        "C seems the best option for me, since it lowers noise without the drawback of A.",
+        "C lowers noise without A's downsides",
+    ],
+)
+def test_a_polite_opening_or_a_comparison_leaves_a_fact_as_it_is(decision, words):
+    (fact,) = (claim for claim in claims_in(decision, words) if claim.kind != "proposes")
+    assert fact.values == {"proposal": "C", "attribute": "noise", "effect": "decrease"}
+    assert fact.kind == "has"
+    assert fact.confidence >= 0.8
+
+
+@pytest.mark.parametrize(
+    ("opening", "firm"),
+    [("Failing that,", False), ("How about B?", False), ("Would B work?", False), ("Well,", True)],
+)
+def test_a_fallback_or_a_choice_after_an_open_question_is_doubtful(decision, opening, firm):
+    claims = claims_in(decision, f"{opening} let's go with C.")
+    (choice,) = (claim for claim in claims if claim.values == {"proposal": "C"})
+    assert (choice.confidence > 0.5) == firm

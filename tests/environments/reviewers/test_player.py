@@ -156,3 +156,8 @@ def test_one_reviewer_can_be_rated_on_all_other_papers(words):
 )
 def test_anything_else_leaves_the_last_paper(question, about):
     assert [claim.values for claim in read(f"ethan roberta. {question}", "asks")] == [about]
+
+
+def test_a_greeting_comes_before_the_verdict_on_a_wish():
+    words = reply(heard("hey! Let's put Ava on Electra.")).utterance
+    assert words.startswith(("Hi! I can fit that in.", "Hello! I can fit that in."))
