@@ -10,6 +10,13 @@ prints a task's rules with its first game. `say` reads lines such as `3 any Bobs
 begin with a game's number, and prints the replies. `show` prints whole games. `read` prints what
 the next seat read in each of your utterances and how its beliefs changed, for labelling afterwards.
 Those beliefs give secrets away, so finish a game before you read it.
+
+talk_by_hand.tsv holds the measured utterances, which are model-played and model-labelled.
+
+understood  What mattered was read rightly, and any question was answered or declined.
+asked_back  The planner checked, or said that it had not followed, and concluded nothing wrong.
+misread     It drew a wrong fact, offer, yes or no.
+ignored     It passed over a fact, offer or question that mattered.
 """
 
 import argparse
