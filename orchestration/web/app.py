@@ -64,7 +64,8 @@ def make_app(site: Site, password: str | None) -> ASGIApp:
     routes = [
         Route("/", HTMLResponse(page), methods=["GET"]),
         Route("/click", answer, methods=["POST"]),
-        Mount("/static", StaticFiles(packages=[(__package__, "static")])),
+        # Some installers put links in place of the package's files.
+        Mount("/static", StaticFiles(packages=[(__package__, "static")], follow_symlink=True)),
     ]
     app = Starlette(routes=routes, max_body_size=MAX_BODY)
     return _guarded(app, password, _HEADERS | {"Content-Security-Policy": policy})
