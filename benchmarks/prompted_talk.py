@@ -5,7 +5,7 @@
 SmolLM2-1.7B-Instruct takes the second seat against the planner, with the `bayes` mind and greedy
 decoding, in games of 8 turns. Both sets of prompts play the same scenarios. The model is asked for
 an action only where the rules demand one, so that it cannot end a game with its first words. It
-takes about an hour of CPU and 14 GB of memory, and goes on where it stopped.
+takes about an hour of CPU and 18 GB of memory, and goes on where it stopped.
 
 The labels in prompted_talk.tsv are model-labelled, by these rules. An utterance that has no label
 is printed, to be labelled in the same way.
