@@ -87,7 +87,9 @@ class Facts:
         claims: list[Claim] = []
         rows = self.rows(clause)
         literal = cued(clause, "row") or all(self._is_labelled(clause, row) for row in rows)
-        if any(len(cell.values) > self._schema.most_rows for r in rows for cell in r.spoken):
+        # A list that no table could hold is of something else, unless the speaker claims it.
+        too_long = any(len(c.values) > self._schema.most_rows for r in rows for c in r.spoken)
+        if too_long and not (clause.holds(("i",)) and cued(clause, "owns")):
             rows = [row for row in rows if row.denied]
         if literal and cued(clause, "owns") and not self._of_others(clause, len(clause.words)):
             return [claim for row in rows for claim in self._claims(clause, row, row.cells, 1.0)]
