@@ -1,6 +1,7 @@
 """All that each seat is given over a game. Checks compare the traces of two playings."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -51,6 +52,8 @@ def observe(
             for move in [*illegal_moves(view), *_doubtful_moves(view)]:
                 own[f"error message for {_described(move)}"] = refusal(task, state, move)
         if not state.reason and len(view.history) < _THOUGHTFUL_MOVES:
+            # A mind starts imagined games, which would overwrite a secret kept on the task itself.
+            task = copy(task)
             if tracker := tracker_of(task):
                 own["beliefs"] = repr(tracker.beliefs(view, Level.BOTH))
             if strategy_of(task):
